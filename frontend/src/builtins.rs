@@ -1,0 +1,40 @@
+//! What the runtime declares, as the compiler sees it.
+
+use std::collections::HashMap;
+
+use phpc_abi::codec::Codec;
+use phpc_abi::decl::{BuiltinDecl, ConstExpr, FunctionDecl};
+
+#[derive(Default)]
+pub struct Builtins {
+    functions: HashMap<Vec<u8>, FunctionDecl>,
+    constants: HashMap<Vec<u8>, ConstExpr>,
+}
+
+impl Builtins {
+    /// Reads the runtime's [`phpc_abi::module::BUILTINS_SECTION`].
+    pub fn from_section(mut section: &'static [u8]) -> Self {
+        let mut builtins = Self::default();
+        while !section.is_empty() {
+            match BuiltinDecl::decode(&mut section) {
+                BuiltinDecl::Function(_, function) => {
+                    builtins.functions.insert(function.name.to_ascii_lowercase(), function);
+                }
+                BuiltinDecl::Constant(_, name, Some(value)) => {
+                    builtins.constants.insert(name.to_vec(), value);
+                }
+                BuiltinDecl::Constant(..) | BuiltinDecl::Class(..) => {}
+            }
+        }
+        builtins
+    }
+
+    pub fn function(&self, lower_case_name: &[u8]) -> Option<&FunctionDecl> {
+        self.functions.get(lower_case_name)
+    }
+
+    /// The value of a constant that is the same in every run.
+    pub fn constant(&self, name: &[u8]) -> Option<&ConstExpr> {
+        self.constants.get(name)
+    }
+}

@@ -1,0 +1,8 @@
+//! What the compiler and the runtime agree on. Both read these tables, so they cannot drift apart.
+
+pub mod codec;
+pub mod decl;
+pub mod layout;
+pub mod module;
+pub mod ops;
+pub mod types;

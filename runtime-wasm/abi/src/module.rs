@@ -1,0 +1,31 @@
+//! The names that join a program module, the runtime and the host.
+//!
+//! A program module is one compiled PHP file. It imports only from [`RUNTIME`]. Its one data segment and its one
+//! element segment are active, at the imported bases; the data segment may start past the base, after zeroes. It has
+//! no exports and no start function, and may define a table of its own for suspended frames.
+
+pub const RUNTIME: &str = "phpc";
+pub const MEMORY: &str = "memory";
+pub const TABLE: &str = "__indirect_function_table";
+/// An immutable `i32` global: the address of the unit's zeroed memory, a multiple of 16.
+pub const MEMORY_BASE: &str = "memory_base";
+/// An immutable `i32` global: the table index of the unit's first entry.
+pub const TABLE_BASE: &str = "table_base";
+
+/// Followed by an operation's function name, as in `op:dim_read`.
+pub const OP_PREFIX: &str = "op:";
+/// Followed by a builtin function's lower-case name: its uniform entry.
+pub const ENTRY_PREFIX: &str = "call:";
+
+/// Prefixes of the statics that describe builtins. Functions, classes and extensions follow in lower case, constants
+/// and settings as they are written. The linker gathers the ones that a program can reach into [`BUILTIN_TABLES`].
+pub const BUILTIN_PREFIXES: [&str; 5] = ["function:", "class:", "constant:", "ini:", "extension:"];
+
+/// A static of the runtime that the linker fills in: an address and a count for each of [`BUILTIN_PREFIXES`], then
+/// for the compiled files, then for the embedded files. A table of builtins has three words to a row (address of the
+/// name, its length, address of the static), sorted by name. A table of files has four (address of the path, its
+/// length, then the memory base and table base, or the address and length of the contents), sorted by path.
+pub const BUILTIN_TABLES: &str = "phpc_tables";
+
+/// A custom section of the runtime: one encoded [`crate::decl::BuiltinDecl`] after another.
+pub const BUILTINS_SECTION: &str = "phpc.builtins";
