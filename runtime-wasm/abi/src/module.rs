@@ -2,11 +2,15 @@
 //!
 //! A program module is one compiled PHP file. It imports only from [`RUNTIME`]. Its one data segment and its one
 //! element segment are active, at the imported bases; the data segment may start past the base, after zeroes. It has
-//! no exports and no start function, and may define a table of its own for suspended frames.
+//! no exports and no start function, and defines no table and no global.
 
 pub const RUNTIME: &str = "phpc";
 pub const MEMORY: &str = "memory";
 pub const TABLE: &str = "__indirect_function_table";
+/// A table of `anyref` that holds suspended frames. It starts empty, and whoever stores in it grows it.
+pub const FRAMES: &str = "frames";
+/// The top of the runtime's shadow stack.
+pub const STACK_POINTER: &str = "__stack_pointer";
 /// An immutable `i32` global: the address of the unit's zeroed memory, a multiple of 16.
 pub const MEMORY_BASE: &str = "memory_base";
 /// An immutable `i32` global: the table index of the unit's first entry.
@@ -25,6 +29,7 @@ pub const BUILTIN_PREFIXES: [&str; 5] = ["function:", "class:", "constant:", "in
 /// for the compiled files, then for the embedded files. A table of builtins has three words to a row (address of the
 /// name, its length, address of the static), sorted by name. A table of files has four (address of the path, its
 /// length, then the memory base and table base, or the address and length of the contents), sorted by path.
+/// Last come the address and the length of the entry script's path, which are zero if there is no program.
 pub const BUILTIN_TABLES: &str = "phpc_tables";
 
 /// A custom section of the runtime: one encoded [`crate::decl::BuiltinDecl`] after another.
