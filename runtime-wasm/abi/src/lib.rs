@@ -5,4 +5,5 @@ pub mod decl;
 pub mod layout;
 pub mod module;
 pub mod ops;
+pub mod service;
 pub mod types;
