@@ -8,6 +8,7 @@
 mod error;
 mod explain;
 mod expression;
+mod fibers;
 mod image;
 mod live;
 mod merge;
@@ -24,6 +25,7 @@ use wasmparser::{Chunk, Parser, Payload};
 
 pub use crate::error::Error;
 use crate::error::{Result, malformed};
+use crate::fibers::Role;
 use crate::live::Live;
 pub use crate::live::{Needs, Wanted};
 use crate::merge::Merger;
@@ -50,14 +52,21 @@ pub struct Program<'a> {
     pub units: Vec<Unit<'a>>,
     pub embedded: Vec<File<'a>>,
     pub needs: Needs,
+    /// Whether to make the code resumable, which fibers need. It is then larger and slower.
+    pub fibers: bool,
     /// Whether to write a name section, for debuggers and profilers.
     pub names: bool,
 }
 
 /// Makes a self-contained WASI command, and validates it.
 pub fn link(runtime: &[u8], program: &Program) -> Result<Vec<u8>> {
+    let wasm = merge(runtime, program)?;
+    if program.fibers { fibers::make_resumable(&wasm, Role::Linked { open: program.needs.open }) } else { Ok(wasm) }
+}
+
+fn merge(runtime: &[u8], program: &Program) -> Result<Vec<u8>> {
     let (runtime, units, live) = analyse(runtime, program)?;
-    let mut merger = Merger::place(&runtime, &live, &units, &program.embedded)?;
+    let mut merger = Merger::place(&runtime, &live, &units, program)?;
     let mut module = merger.write(&program.needs)?;
     if program.names {
         module.section(&validate::name_section(&merger.origins));
@@ -82,7 +91,23 @@ fn analyse<'a>(runtime: &'a [u8], program: &Program<'a>) -> Result<(Runtime<'a>,
 
 /// The whole runtime with no program, for program modules to be instantiated beside.
 pub fn prepare_runtime(runtime: &[u8]) -> Result<Vec<u8>> {
-    link(runtime, &Program { needs: Needs::everything(), names: true, ..Program::default() })
+    merge(runtime, &no_program(false))
+}
+
+/// The twin of the prepared runtime in which fibers work. It imports the other's memory, tables and stack pointer,
+/// and instantiating it puts its functions in place of the other's in the table.
+pub fn resumable_runtime(runtime: &[u8]) -> Result<Vec<u8>> {
+    fibers::make_resumable(&merge(runtime, &no_program(true))?, Role::Runtime)
+}
+
+/// A program module for a resumable runtime. If the module is `loaded` already, this one has no data, and
+/// instantiating it at the same bases only replaces the functions in the table.
+pub fn resumable_unit(wasm: &[u8], loaded: bool) -> Result<Vec<u8>> {
+    fibers::make_resumable(wasm, Role::Unit { loaded })
+}
+
+fn no_program(fibers: bool) -> Program<'static> {
+    Program { needs: Needs::everything(), names: true, fibers, ..Program::default() }
 }
 
 /// The runtime's declarations of its builtins, for the compiler.

@@ -5,10 +5,10 @@
 
 use std::cmp::Reverse;
 
-use phpc_abi::module::{FRAMES, MEMORY, STACK_POINTER, TABLE};
+use phpc_abi::module::{FRAMES, MEMORY, STACK_POINTER, TABLE, fiber};
 use wasm_encoder::{
     BranchHints, CodeSection, ConstExpr, ElementSection, Elements, Encode, EntityType, ExportKind, ExportSection,
-    FunctionSection, GlobalSection, GlobalType, ImportSection, MemorySection, MemoryType, Module, RefType,
+    Function, FunctionSection, GlobalSection, GlobalType, ImportSection, MemorySection, MemoryType, Module, RefType,
     TableSection, TableType, ValType,
 };
 
@@ -21,7 +21,7 @@ use crate::runtime::{Encoding, Kind, NodeId, Runtime, Target};
 use crate::types::{Types, renumber};
 use crate::unit::{FRAMES_INDEX, ParsedUnit};
 use crate::validate::Origin;
-use crate::{File, tables};
+use crate::{Program, tables};
 
 const PAGE: u32 = 1 << 16;
 const PADDED_LEB_SIZE: usize = 5;
@@ -34,6 +34,10 @@ pub struct Merger<'a> {
     pub units: Vec<PlacedUnit<'a>>,
     /// Where each of the output's functions came from.
     pub origins: Vec<Origin<'a>>,
+    /// The runtime's functions that are kept, imports first.
+    functions: Vec<NodeId>,
+    /// Whether the functions that switch stacks are left as imports, for [`crate::fibers`] to define.
+    fibers: bool,
     /// Each node's function index or address.
     places: Vec<u32>,
     /// Each function's index in the table, or zero.
@@ -47,13 +51,15 @@ pub struct Merger<'a> {
 }
 
 impl<'a> Merger<'a> {
-    pub fn place(runtime: &'a Runtime, live: &'a Live, units: &'a [ParsedUnit], embedded: &[File]) -> Result<Self> {
+    pub fn place(runtime: &'a Runtime, live: &'a Live, units: &'a [ParsedUnit], program: &Program) -> Result<Self> {
         let mut merger = Self {
             runtime,
             live,
             image: Image::new(runtime.data.start),
             units: Vec::new(),
             origins: Vec::new(),
+            functions: Vec::new(),
+            fibers: program.fibers,
             places: vec![0; runtime.nodes.len()],
             table_indices: vec![0; runtime.nodes.len()],
             table: Vec::new(),
@@ -67,20 +73,19 @@ impl<'a> Merger<'a> {
             merger.place_unit(unit)?;
         }
         // The size of the tables decides where the heap starts, which statics may point to, and one static is theirs.
-        tables::write(&mut merger, embedded)?;
+        tables::write(&mut merger, &program.embedded)?;
         merger.relocate_statics()?;
         Ok(merger)
     }
 
     fn place_runtime(&mut self) -> Result<()> {
         let runtime = self.runtime;
-        let mut statics = Vec::new();
+        let (mut functions, mut statics) = (Vec::new(), Vec::new());
         for id in self.live.nodes() {
             let node = &runtime.nodes[id];
             match node.kind {
                 Kind::Import { ty, .. } | Kind::Function { ty } => {
-                    self.places[id] = self.origins.len() as u32;
-                    self.origins.push(Origin::Runtime(node.name));
+                    functions.push(id);
                     self.keep_type(ty)?;
                 }
                 Kind::Static { alignment } => {
@@ -90,6 +95,12 @@ impl<'a> Merger<'a> {
                 }
             }
         }
+        functions.sort_by_key(|&id| !self.is_imported(id));
+        for &id in &functions {
+            self.places[id] = self.origins.len() as u32;
+            self.origins.push(Origin::Runtime(runtime.nodes[id].name));
+        }
+        self.functions = functions;
         statics.sort_unstable();
         for (_, Reverse(alignment), id, bytes) in statics {
             self.places[id] = self.image.append(bytes, alignment)?;
@@ -108,6 +119,10 @@ impl<'a> Merger<'a> {
             }
         }
         Ok(())
+    }
+
+    fn is_imported(&self, id: NodeId) -> bool {
+        matches!(self.runtime.nodes[id].kind, Kind::Import { module, .. } if self.fibers || module != fiber::MODULE)
     }
 
     fn keep_type(&mut self, ty: u32) -> Result<()> {
@@ -211,10 +226,14 @@ impl<'a> Merger<'a> {
     pub fn write(&mut self, needs: &Needs) -> Result<Module> {
         let (mut imports, mut functions, mut code) = (ImportSection::new(), FunctionSection::new(), CodeSection::new());
         let mut body = Vec::new();
-        for id in self.live.nodes() {
+        for &id in &self.functions {
             match self.runtime.nodes[id].kind {
-                Kind::Import { ty, module, name } => {
+                Kind::Import { ty, module, name } if self.is_imported(id) => {
                     imports.import(module, name, EntityType::Function(self.number(Target::Type(ty))));
+                }
+                Kind::Import { ty, name, .. } => {
+                    functions.function(self.number(Target::Type(ty)));
+                    code.function(&without_fibers(name));
                 }
                 Kind::Function { ty } => {
                     functions.function(self.number(Target::Type(ty)));
@@ -285,6 +304,16 @@ impl<'a> Merger<'a> {
         }
         exports
     }
+}
+
+/// Stands for one of the functions that switch stacks.
+fn without_fibers(name: &str) -> Function {
+    let mut function = Function::new([]);
+    match name {
+        fiber::SUPPORTED => function.instructions().i32_const(0).end(),
+        _ => function.instructions().unreachable().end(),
+    };
+    function
 }
 
 fn word_global(mutable: bool) -> GlobalType {

@@ -34,3 +34,19 @@ pub const BUILTIN_TABLES: &str = "phpc_tables";
 
 /// A custom section of the runtime: one encoded [`crate::decl::BuiltinDecl`] after another.
 pub const BUILTINS_SECTION: &str = "phpc.builtins";
+
+/// Stack switching, which Rust cannot express: the runtime imports it from [`fiber::MODULE`], and the linker supplies it.
+pub mod fiber {
+    pub const MODULE: &str = "phpc.fiber";
+    /// `() -> i32`: whether this code was made resumable. If not, the other two trap.
+    pub const SUPPORTED: &str = "supported";
+    /// `(entry, stack pointer, handle) -> i32`: calls the table's `entry`, a `() -> ()`, on another shadow stack, or
+    /// resumes the frames that are kept under `handle` if there are any. Returns whether it was suspended, in which
+    /// case its frames are kept under `handle`, a small number.
+    pub const RUN: &str = "run";
+    /// `() -> ()`: returns from the innermost `run`.
+    pub const SUSPEND: &str = "suspend";
+    /// Globals that a resumable runtime exports, and resumable program modules import from [`super::RUNTIME`].
+    pub const SITE: &str = "fiber:site";
+    pub const CHAIN: &str = "fiber:chain";
+}
