@@ -1,0 +1,19 @@
+//! The runtime's one way to the operating system. It uses the services of `phpc` where they are there, and WASI
+//! preview 1 otherwise. It knows nothing of PHP's values.
+
+mod errno;
+pub mod fs;
+pub mod image;
+mod process;
+pub mod service;
+mod units;
+
+pub use errno::Errno;
+pub use phpc_abi::service::SHADOW_STACK_SIZE;
+pub use process::{
+    arguments, environment, exit, is_terminal, monotonic, now, random, set_time_limit, settings, sleep, stack_budget,
+    write_stderr, write_stdout,
+};
+pub use units::{LoadedUnit, SourceKind, compile, compiled_unit, entry_unit};
+
+pub type Result<T> = std::result::Result<T, Errno>;
