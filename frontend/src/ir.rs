@@ -9,8 +9,16 @@
 //! operation that never succeeds does not end its block, and a loop keeps its exit edge even if the condition is a
 //! constant: what follows keeps temporaries alive until they are unwound.
 
+mod display;
+mod dominators;
+mod verify;
+
 use phpc_abi::decl::{ClassDecl, ConstExpr, FunctionDecl, Signature, UnitDecl};
-use phpc_abi::ops::{ArgumentMode, Op};
+use phpc_abi::ops::{ArgumentMode, Op, Output};
+use phpc_abi::types::Tags;
+pub use verify::verify;
+
+pub(crate) use self::dominators::reverse_postorder;
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident $prefix:literal;)*) => {$(
@@ -60,6 +68,15 @@ impl Unit {
     pub fn literal(&self, literal: Literal) -> &ConstExpr {
         &self.decl.literals[literal.index()]
     }
+
+    /// A function's name with its class, for people to read.
+    pub fn name_of(&self, function: &Function) -> String {
+        let name = if function.decl.name.is_empty() { b"{main}" } else { &*function.decl.name };
+        match function.class {
+            Some(class) => format!("{}::{}", self.classes[class as usize].name.escape_ascii(), name.escape_ascii()),
+            None => String::from_utf8_lossy(name).into_owned(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -100,6 +117,34 @@ pub struct Block {
     pub handler: Option<BlockId>,
 }
 
+impl Block {
+    /// Its successors and its handler.
+    pub(crate) fn targets(&self) -> Vec<BlockId> {
+        let mut targets = self.terminator.successors();
+        targets.extend(self.handler);
+        targets
+    }
+
+    pub(crate) fn targets_mut(&mut self) -> impl Iterator<Item = &mut BlockId> {
+        let successors = match &mut self.terminator {
+            Terminator::Jump(target, _) => vec![target],
+            Terminator::Branch { then, otherwise, .. } => vec![then, otherwise],
+            Terminator::Switch { cases, default, .. } => cases.iter_mut().chain([default]).collect(),
+            Terminator::Return(_) | Terminator::Unreachable => Vec::new(),
+        };
+        successors.into_iter().chain(&mut self.handler)
+    }
+
+    pub(crate) fn operands_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
+        let last = match &mut self.terminator {
+            Terminator::Jump(_, arguments) => &mut arguments[..],
+            Terminator::Branch { condition: operand, .. } | Terminator::Return(operand) => std::slice::from_mut(operand),
+            Terminator::Switch { .. } | Terminator::Unreachable => &mut [],
+        };
+        self.instructions.iter_mut().flat_map(|instruction| &mut instruction.operands).chain(last)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Instruction {
     /// May be left out if nothing uses it.
@@ -123,6 +168,16 @@ pub enum Action {
     /// Returns from a generator's body to whoever resumed it, and goes on from here next time. It stands between
     /// `Yield` or `YieldFrom` and `Resumed`.
     Suspend,
+}
+
+impl Action {
+    pub fn output(&self) -> Output {
+        match self {
+            Self::Op(op) => op.info().output,
+            Self::Call(_) | Self::CallFunction(_) | Self::CallBuiltin(_) => Output::Value(Tags::ANY_OR_REF),
+            Self::Suspend => Output::Nothing,
+        }
+    }
 }
 
 /// Where an operation takes a place, the operand is a variable, `This`, a temporary value, or the result of a place

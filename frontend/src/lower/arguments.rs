@@ -1,0 +1,223 @@
+//! The arguments of a call, whose meaning depends on whether the callee takes them by reference.
+
+use phpc_abi::decl::flag;
+use phpc_abi::ops::{ArgumentMode, Op};
+
+use super::Lowerer;
+use super::paths::{Link, Root};
+use crate::ir::{Action, Operand};
+use crate::syntax::{
+    Arg, BinaryOp, Expr, ExprKind, UnaryPrefixOp, bare, chain_base, is_call, is_referenceable, is_variable,
+    variable_name,
+};
+
+#[derive(Clone, Copy)]
+pub enum ArgumentValue<'r, 'a> {
+    Written(&'r Expr<'a>),
+    /// One that the language supplies, as for `|>`.
+    Evaluated(Operand),
+}
+
+pub struct Argument<'r, 'a> {
+    pub name: Option<String>,
+    pub value: ArgumentValue<'r, 'a>,
+    pub is_spread: bool,
+}
+
+impl<'r, 'a> Argument<'r, 'a> {
+    pub fn positional(value: &'r Expr<'a>) -> Self {
+        Self { name: None, value: ArgumentValue::Written(value), is_spread: false }
+    }
+
+    pub fn evaluated(value: Operand) -> Self {
+        Self { name: None, value: ArgumentValue::Evaluated(value), is_spread: false }
+    }
+
+    pub fn list(arguments: &'r [Arg<'a>]) -> Vec<Self> {
+        let convert = |argument: &'r Arg<'a>| {
+            let name = argument.name.as_ref().map(|name| name.join_parts().into_owned());
+            Some(Self { name, value: ArgumentValue::Written(argument.value()?), is_spread: argument.is_spread() })
+        };
+        arguments.iter().filter_map(convert).collect()
+    }
+
+    pub fn is_positional(&self) -> bool {
+        self.name.is_none() && !self.is_spread
+    }
+
+    pub fn written(&self) -> Option<&'r Expr<'a>> {
+        match self.value {
+            ArgumentValue::Written(expr) => Some(expr),
+            ArgumentValue::Evaluated(_) => None,
+        }
+    }
+}
+
+/// What evaluating an expression can do before the operation that takes its value runs.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Effect {
+    None,
+    /// It may warn or throw, but it has no assignment or call.
+    Diagnostics,
+    Any,
+}
+
+fn effect(expr: &Expr) -> Effect {
+    let computes = |operands: &[&Expr]| {
+        let harmless = operands.iter().all(|operand| effect(operand) != Effect::Any);
+        if harmless { Effect::Diagnostics } else { Effect::Any }
+    };
+    match &bare(expr).kind {
+        ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::String(_) | ExprKind::Bool(_) | ExprKind::Null => Effect::None,
+        ExprKind::Variable(_) | ExprKind::Identifier(_) | ExprKind::MagicConst(_) => Effect::None,
+        ExprKind::Array(elements) if elements.is_empty() => Effect::None,
+        ExprKind::Name(_) => Effect::Diagnostics,
+        ExprKind::ClassConstAccess(access) => computes(&[access.class]),
+        ExprKind::PropertyAccess(access) => computes(&[access.object, access.property]),
+        ExprKind::ArrayAccess(access) => access.index.map_or(Effect::Any, |key| computes(&[access.array, key])),
+        ExprKind::Binary(binary) if binary.op != BinaryOp::Pipe => computes(&[binary.right, binary.left]),
+        ExprKind::UnaryPrefix(unary) => match unary.op {
+            UnaryPrefixOp::PreIncrement | UnaryPrefixOp::PreDecrement => Effect::Any,
+            _ => computes(&[unary.operand]),
+        },
+        _ => Effect::Any,
+    }
+}
+
+/// How an expression that is not a variable passes to a parameter by reference.
+fn mode_of_value(expr: &Expr) -> ArgumentMode {
+    match bare(expr).kind {
+        _ if is_call(expr) => ArgumentMode::Result,
+        ExprKind::New(_) | ExprKind::Include(..) | ExprKind::Eval(_) | ExprKind::Yield(_) => ArgumentMode::Result,
+        _ => ArgumentMode::Temporary,
+    }
+}
+
+impl Lowerer<'_, '_> {
+    /// For each of a list of operands: whether, if it is a variable, it must be read before the later ones are
+    /// evaluated. Mere diagnostics cannot change a function's variable, nor precede a warning of its own if it has
+    /// been mentioned before.
+    pub(super) fn read_early(&self, operands: &[&Expr]) -> Vec<bool> {
+        let Some(first_variable) = operands.iter().position(|operand| variable_name(operand).is_some()) else {
+            return vec![false; operands.len()];
+        };
+        let mut early = vec![false; operands.len()];
+        let mut later = Effect::None;
+        for index in (first_variable..operands.len()).rev() {
+            let is_known_local = !self.function.is(flag::TOP_LEVEL)
+                && variable_name(operands[index]).is_some_and(|name| self.function.slots.contains_key(name));
+            early[index] = later == Effect::Any || later == Effect::Diagnostics && !is_known_local;
+            if later != Effect::Any && index > first_variable {
+                later = later.max(effect(operands[index]));
+            }
+        }
+        early
+    }
+
+    fn arguments_read_early(&self, arguments: &[Argument]) -> Vec<bool> {
+        let mut early = self.read_early(&arguments.iter().filter_map(Argument::written).collect::<Vec<_>>()).into_iter();
+        arguments.iter().map(|argument| argument.written().is_some() && early.next() == Some(true)).collect()
+    }
+
+    /// The operands of a direct call. `by_ref` says which of the arguments are passed as references.
+    pub(super) fn known_arguments(&mut self, arguments: &[Argument], by_ref: &[bool]) -> Vec<Operand> {
+        let mut early = self.arguments_read_early(arguments);
+        // Making a reference defines a variable, which an earlier argument must still find undefined.
+        let undefined = |argument: &Argument| {
+            argument.written().and_then(variable_name).is_some_and(|name| !self.function.slots.contains_key(name))
+        };
+        let last_reference = by_ref.iter().rposition(|&by_ref| by_ref).unwrap_or(0);
+        (0..last_reference).for_each(|index| early[index] |= undefined(&arguments[index]));
+        (arguments.iter().enumerate())
+            .map(|(index, argument)| match argument.value {
+                ArgumentValue::Evaluated(operand) => operand,
+                ArgumentValue::Written(expr) if by_ref[index] => self.reference_or_value(expr),
+                ArgumentValue::Written(expr) if early[index] => self.value_now(expr),
+                ArgumentValue::Written(expr) => self.expr(expr),
+            })
+            .collect()
+    }
+
+    /// Evaluates the arguments and calls a callee that is resolved at run time.
+    pub(super) fn call(&mut self, callee: Operand, arguments: &[Argument], line: u32, is_used: bool) -> Operand {
+        let (action, operands) = if arguments.iter().all(Argument::is_positional) {
+            let early = self.arguments_read_early(arguments);
+            let (mut operands, mut modes) = (vec![callee], Vec::new());
+            for (position, argument) in arguments.iter().enumerate() {
+                let (operand, mode) = self.argument(callee, position, Operand::Absent, argument, early[position]);
+                operands.push(operand);
+                modes.push(mode);
+            }
+            (Action::Call(modes), operands)
+        } else {
+            (Action::Op(Op::CallWithArray), vec![callee, self.argument_array(callee, arguments)])
+        };
+        self.line = line;
+        if !is_used {
+            self.emit(Op::CheckDiscard, [callee]);
+        }
+        self.emit_action(action, operands)
+    }
+
+    fn argument_array(&mut self, callee: Operand, arguments: &[Argument]) -> Operand {
+        let mut array = self.emit(Op::NewArray, [Operand::Immediate(arguments.len() as u32)]);
+        for (position, argument) in arguments.iter().enumerate() {
+            array = match argument.written() {
+                Some(source) if argument.is_spread => {
+                    let source = self.expr(source);
+                    let source = self.addressable(source);
+                    self.emit(Op::SpreadArguments, [callee, array, source])
+                }
+                _ => {
+                    let name = argument.name.as_ref().map_or(Operand::Absent, |name| self.string(name));
+                    let (value, mode) = self.argument(callee, position, name, argument, false);
+                    self.emit(Op::AddArgument, [callee, array, name, value, Operand::Immediate(mode as u32)])
+                }
+            };
+        }
+        array
+    }
+
+    fn argument(
+        &mut self,
+        callee: Operand,
+        position: usize,
+        name: Operand,
+        argument: &Argument,
+        early: bool,
+    ) -> (Operand, ArgumentMode) {
+        let expr = match argument.value {
+            ArgumentValue::Evaluated(operand) => return (operand, ArgumentMode::Temporary),
+            ArgumentValue::Written(expr) => bare(expr),
+        };
+        if let ExprKind::Assign(assignment) = &expr.kind
+            && assignment.by_ref
+        {
+            return (self.reference_assignment(assignment).1, ArgumentMode::Result);
+        }
+        if !is_referenceable(expr) {
+            return (self.expr(expr), mode_of_value(expr));
+        }
+        let position = Operand::Immediate(position as u32);
+        let path = self.path(expr, false);
+        if let (Root::Direct(variable @ Operand::Var(_)), []) = (path.root, &path.links[..]) {
+            return match early {
+                true => (self.emit(Op::PassVariable, [callee, position, name, variable]), ArgumentMode::Ready),
+                false => (variable, ArgumentMode::Variable),
+            };
+        }
+        let by_ref = self.emit(Op::TakesReference, [callee, position, name]);
+        let base = std::iter::successors(Some(expr), |link| chain_base(link)).find(|link| !is_variable(link));
+        let is_temporary = matches!((path.root, path.links.first()), (Root::Direct(_), Some((Link::Dim(_), _))))
+            && base.is_some_and(|base| mode_of_value(base) == ArgumentMode::Temporary);
+        let value = self.choose(
+            by_ref,
+            |this| match is_temporary {
+                true => this.throw_error("Cannot use temporary expression in write context"),
+                false => this.make_reference(&path),
+            },
+            |this| this.read(&path, false),
+        );
+        (value, ArgumentMode::Ready)
+    }
+}

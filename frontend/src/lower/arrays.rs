@@ -1,0 +1,43 @@
+//! Array literals.
+
+use phpc_abi::ops::Op;
+
+use super::Lowerer;
+use super::builder::flag_operand;
+use super::constants::Substitute;
+use crate::ir::Operand;
+use crate::syntax::{ArrayElement, ArrayElementKind, Expr};
+
+/// Longer lists are built an element at a time, since all of an operation's operands are alive at once.
+const MAX_LIST_OPERANDS: usize = 32;
+
+impl Lowerer<'_, '_> {
+    pub(super) fn array(&mut self, whole: &Expr, elements: &[ArrayElement]) -> Operand {
+        if let Some(constant) = self.fold(whole, Substitute::Constants) {
+            return self.literal(constant);
+        }
+        let is_plain = |element: &ArrayElement| element.key.is_none() && !element.is_spread() && !element.is_by_ref();
+        if elements.len() <= MAX_LIST_OPERANDS && elements.iter().all(is_plain) {
+            let values: Vec<_> = elements.iter().map(ArrayElement::value).collect();
+            let early = self.read_early(&values);
+            let operands: Vec<_> = (values.iter().zip(early))
+                .map(|(value, early)| if early { self.value_now(value) } else { self.expr(value) })
+                .collect();
+            return self.emit(Op::NewList, operands);
+        }
+        let mut array = self.emit(Op::NewArray, [Operand::Immediate(elements.len() as u32)]);
+        for element in elements {
+            let key = element.key.as_ref().map_or(Operand::Absent, |key| self.expr(key));
+            let value = match &element.kind {
+                ArrayElementKind::ByRef(variable) => self.reference_or_value(variable),
+                _ => self.expr(element.value()),
+            };
+            array = if element.is_spread() {
+                self.emit(Op::ArraySpread, [array, value])
+            } else {
+                self.emit(Op::ArrayInsert, [array, key, value, flag_operand(element.is_by_ref())])
+            };
+        }
+        array
+    }
+}

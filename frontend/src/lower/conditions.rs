@@ -1,0 +1,111 @@
+//! Conditions, which branch without making a value, and the operators that evaluate only one of their sides.
+
+use phpc_abi::ops::Op;
+
+use super::Lowerer;
+use crate::ir::{BlockId, Operand};
+use crate::syntax::{BinaryOp, Expr, ExprKind, TernaryExpr, UnaryPrefixOp, bare, is_variable};
+
+/// Whether an expression is a boolean whatever its operands are.
+pub fn is_boolean(expr: &Expr) -> bool {
+    use BinaryOp::*;
+    match &bare(expr).kind {
+        ExprKind::Binary(binary) => {
+            matches!(binary.op, BooleanAnd | BooleanOr | LogicalAnd | LogicalOr | LogicalXor | Instanceof)
+                || matches!(binary.op, Equal | NotEqual | Identical | NotIdentical)
+                || matches!(binary.op, Less | LessOrEqual | Greater | GreaterOrEqual)
+        }
+        ExprKind::UnaryPrefix(unary) => unary.op == UnaryPrefixOp::BooleanNot,
+        ExprKind::Isset(_) | ExprKind::Empty(_) | ExprKind::Bool(_) => true,
+        _ => false,
+    }
+}
+
+impl Lowerer<'_, '_> {
+    /// Ends the current block by going to `then` if `expr` is truthy.
+    pub(super) fn condition(&mut self, expr: &Expr, then: BlockId, otherwise: BlockId) {
+        let expr = bare(expr);
+        self.at(expr.span);
+        match &expr.kind {
+            ExprKind::UnaryPrefix(not) if not.op == UnaryPrefixOp::BooleanNot => {
+                self.condition(not.operand, otherwise, then);
+            }
+            ExprKind::Binary(and) if matches!(and.op, BinaryOp::BooleanAnd | BinaryOp::LogicalAnd) => {
+                let right = self.new_block();
+                self.condition(and.left, right, otherwise);
+                self.start(right);
+                self.condition(and.right, then, otherwise);
+            }
+            ExprKind::Binary(or) if matches!(or.op, BinaryOp::BooleanOr | BinaryOp::LogicalOr) => {
+                let right = self.new_block();
+                self.condition(or.left, then, right);
+                self.start(right);
+                self.condition(or.right, then, otherwise);
+            }
+            ExprKind::Binary(differ) if matches!(differ.op, BinaryOp::NotEqual | BinaryOp::NotIdentical) => {
+                let (left, right) = (self.expr(differ.left), self.expr(differ.right));
+                let opposite = if differ.op == BinaryOp::NotEqual { BinaryOp::Equal } else { BinaryOp::Identical };
+                let same = self.arithmetic(opposite, left, right);
+                self.branch(same, otherwise, then);
+            }
+            ExprKind::Empty(operand) => {
+                let filled = self.is_filled(operand);
+                self.branch(filled, otherwise, then);
+            }
+            ExprKind::Isset(variables) => {
+                for variable in variables.iter() {
+                    let (is_set, next) = (self.is_set(variable, false), self.new_block());
+                    self.branch(is_set, next, otherwise);
+                    self.start(next);
+                }
+                self.jump(then);
+            }
+            _ => {
+                let value = self.expr(expr);
+                self.branch(value, then, otherwise);
+            }
+        }
+    }
+
+    /// Goes on where `expr` is truthy, and returns the block for where it is not.
+    pub(super) fn when_true(&mut self, expr: &Expr) -> BlockId {
+        let (then, otherwise) = (self.new_block(), self.new_block());
+        self.condition(expr, then, otherwise);
+        self.start(then);
+        otherwise
+    }
+
+    /// The value of an expression that [`Self::condition`] takes apart.
+    pub(super) fn condition_value(&mut self, expr: &Expr) -> Operand {
+        let (yes, no, merge) = (self.bool(true), self.bool(false), self.new_merge());
+        let otherwise = self.when_true(expr);
+        self.jump_with(merge, yes);
+        self.start(otherwise);
+        self.finish_merge(merge, no)
+    }
+
+    /// A value that is truthy unless `empty(expr)`.
+    pub(super) fn is_filled(&mut self, expr: &Expr) -> Operand {
+        if is_variable(expr) { self.is_set(expr, true) } else { self.expr(expr) }
+    }
+
+    pub(super) fn ternary(&mut self, ternary: &TernaryExpr) -> Operand {
+        let Some(then) = ternary.then_expr else {
+            let value = self.value_now(ternary.condition);
+            return self.choose(value, |_| value, |this| this.expr(ternary.else_expr));
+        };
+        let merge = self.new_merge();
+        let otherwise = self.when_true(ternary.condition);
+        let value = self.expr(then);
+        self.jump_with(merge, value);
+        self.start(otherwise);
+        let value = self.expr(ternary.else_expr);
+        self.finish_merge(merge, value)
+    }
+
+    pub(super) fn coalesce(&mut self, left: &Expr, right: &Expr) -> Operand {
+        let value = self.read_quietly(left);
+        let is_set = self.emit(Op::IsSet, [value]);
+        self.choose(is_set, |_| value, |this| this.expr(right))
+    }
+}

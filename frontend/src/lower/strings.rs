@@ -1,0 +1,112 @@
+//! Concatenation and interpolation.
+
+use phpc_abi::decl::ConstExpr;
+use phpc_abi::ops::Op;
+use phpc_abi::types::Tags;
+
+use super::Lowerer;
+use crate::diagnostics::Severity;
+use crate::fold;
+use crate::ir::Operand;
+use crate::syntax::{BinaryExpr, BinaryOp, Expr, ExprKind, StringPart, bare, unknown_syntax};
+
+/// Longer strings are built in steps, since all of an operation's operands are alive at once.
+const MAX_JOIN_OPERANDS: usize = 16;
+
+/// A string under construction.
+#[derive(Default)]
+struct Rope {
+    /// What came before `parts`.
+    head: Option<Operand>,
+    parts: Vec<Operand>,
+    /// Constant text that follows `parts`.
+    tail: Vec<u8>,
+}
+
+impl Lowerer<'_, '_> {
+    pub(super) fn concatenation(&mut self, last: &BinaryExpr) -> Operand {
+        let (mut first, mut rest) = (last.left, vec![last.right]);
+        while let ExprKind::Binary(binary @ BinaryExpr { op: BinaryOp::Concat, .. }) = &bare(first).kind {
+            first = binary.left;
+            rest.push(binary.right);
+        }
+        // The first two operands are both evaluated before either is converted.
+        let left = self.expr(first);
+        let right = self.expr(rest.pop().unwrap_or(last.right));
+        if rest.is_empty() {
+            return self.arithmetic(BinaryOp::Concat, left, right);
+        }
+        let mut rope = Rope::default();
+        self.append(&mut rope, left);
+        self.append(&mut rope, right);
+        for part in rest.iter().rev() {
+            let part = self.expr(part);
+            self.append(&mut rope, part);
+        }
+        self.finish_rope(rope)
+    }
+
+    pub(super) fn interpolation(&mut self, parts: &[StringPart]) -> Operand {
+        if let [first @ StringPart::Literal(_), second] | [first, second @ StringPart::Literal(_)] = parts {
+            let (left, right) = (self.string_part(first), self.string_part(second));
+            return self.arithmetic(BinaryOp::Concat, left, right);
+        }
+        let mut rope = Rope::default();
+        for part in parts {
+            let part = self.string_part(part);
+            self.append(&mut rope, part);
+        }
+        self.finish_rope(rope)
+    }
+
+    fn string_part(&mut self, part: &StringPart) -> Operand {
+        match part {
+            StringPart::Literal(text) => self.literal(ConstExpr::Str(self.text.restore(text))),
+            StringPart::Expr(expr) => {
+                self.check_dollar_brace(expr);
+                self.expr(expr)
+            }
+            _ => unknown_syntax(),
+        }
+    }
+
+    fn check_dollar_brace(&mut self, part: &Expr) {
+        let (before, from) = self.text.as_str().as_bytes().split_at(part.span.start as usize);
+        if from.starts_with(b"${") || before.ends_with(b"${") && !from.starts_with(b"$") {
+            let message = if matches!(part.kind, ExprKind::VariableVariable(_)) {
+                "Using ${expr} (variable variables) in strings is deprecated, use {${expr}} instead"
+            } else {
+                "Using ${var} in strings is deprecated, use {$var} instead"
+            };
+            self.report(Severity::Deprecated, part.span, message);
+        }
+    }
+
+    fn append(&mut self, rope: &mut Rope, part: Operand) {
+        if let Some(text) = self.literal_value(part).and_then(fold::string) {
+            return rope.tail.extend(text);
+        }
+        self.flush_tail(rope);
+        let is_joinable = self.tags_of(part).within(Tags::STR | Tags::INT);
+        rope.parts.push(if is_joinable { part } else { self.emit(Op::ToStr, [part]) });
+        if rope.parts.len() >= MAX_JOIN_OPERANDS {
+            rope.head = Some(self.finish_rope(std::mem::take(rope)));
+        }
+    }
+
+    fn flush_tail(&mut self, rope: &mut Rope) {
+        if !rope.tail.is_empty() {
+            rope.parts.push(self.literal(ConstExpr::Str(std::mem::take(&mut rope.tail).into())));
+        }
+    }
+
+    fn finish_rope(&mut self, mut rope: Rope) -> Operand {
+        self.flush_tail(&mut rope);
+        let joined = match rope.parts[..] {
+            [] => return rope.head.unwrap_or_else(|| self.string("")),
+            [only] if self.tags_of(only) == Tags::STR => only,
+            _ => self.emit(Op::Join, rope.parts),
+        };
+        rope.head.map_or(joined, |head| self.emit(Op::Concat, [head, joined]))
+    }
+}
