@@ -1,0 +1,221 @@
+//! A function body made ready for inference and emission: every release of a temporary is a step, each step knows
+//! which temporaries it uses for the last time, and suspensions end their blocks.
+
+mod liveness;
+mod releases;
+pub mod structure;
+
+use phpc_abi::decl::flag;
+use phpc_abi::ops::{ArgumentMode, Input, Op, Output, Trait};
+use phpc_abi::types::Tags;
+use phpc_frontend::ir::{self, Action, BlockId, Operand, Temp, Terminator};
+
+pub use liveness::live_variables;
+
+pub const ENTRY: BlockId = BlockId(0);
+
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    /// What each temporary holds.
+    pub outputs: Vec<Output>,
+    /// The reachable blocks, in reverse postorder.
+    pub order: Vec<BlockId>,
+    /// For each block, the temporaries that are live on entry, sorted, not counting its parameters.
+    pub live_temps: Vec<Vec<Temp>>,
+}
+
+pub struct Node {
+    pub params: Vec<Temp>,
+    pub steps: Vec<Step>,
+    pub exit: Terminator,
+    /// Whether the exit, a jump, is taken only when the generator is next resumed.
+    pub suspends: bool,
+    pub line: u32,
+    pub handler: Option<BlockId>,
+}
+
+#[derive(Clone)]
+pub struct Step {
+    pub result: Option<Temp>,
+    pub action: Action,
+    pub operands: Vec<Operand>,
+    pub line: u32,
+    /// The temporaries that this step takes over.
+    pub dying: Vec<Temp>,
+    /// The index of its inline cache, if it has one.
+    pub cache: u32,
+}
+
+impl Step {
+    fn new(result: Option<Temp>, op: Op, operands: Vec<Operand>, line: u32) -> Self {
+        Self { result, action: Action::Op(op), operands, line, dying: Vec::new(), cache: 0 }
+    }
+
+    pub fn op(&self) -> Option<Op> {
+        match self.action {
+            Action::Op(op) => Some(op),
+            _ => None,
+        }
+    }
+
+    pub fn output(&self) -> Output {
+        self.op().unwrap_or(Op::Call).info().output
+    }
+
+    /// How the operand at `index` is passed.
+    pub fn input(&self, index: usize) -> Input {
+        match &self.action {
+            Action::Op(op) => op.info().inputs.get(index).copied().unwrap_or(Input::List),
+            Action::Call(_) if index == 0 => Input::Callee,
+            _ => Input::List,
+        }
+    }
+
+    /// Whether the step may change the variable that is its operand at `index`.
+    pub fn may_write(&self, index: usize) -> bool {
+        match &self.action {
+            Action::Call(modes) => index > 0 && modes[index - 1] == ArgumentMode::Variable,
+            _ => self.input(index) == Input::Place,
+        }
+    }
+
+    pub fn immediate(&self, index: usize) -> u32 {
+        match self.operands[index] {
+            Operand::Immediate(number) => number,
+            other => panic!("{other:?} where an immediate operand belongs"),
+        }
+    }
+
+    /// Whether the operand at `index` is the last use of a temporary.
+    pub fn takes(&self, index: usize) -> bool {
+        let operand = self.operands[index];
+        matches!(operand, Operand::Temp(temp) if self.dying.contains(&temp))
+    }
+}
+
+impl Node {
+    fn successors(&self) -> impl Iterator<Item = BlockId> + use<> {
+        self.exit.successors().into_iter().chain(self.handler)
+    }
+}
+
+impl Graph {
+    /// `caches` counts the function's inline caches, over both of a generator's bodies.
+    pub fn new(function: &ir::Function, body: &ir::Body, caches: &mut u32) -> Self {
+        let outputs = vec![Output::Value(Tags::ANY_OR_REF); body.temp_count as usize];
+        let mut graph = Self { nodes: Vec::new(), outputs, order: Vec::new(), live_temps: Vec::new() };
+        for block in &body.blocks {
+            let steps = block.instructions.iter().map(|instruction| Step {
+                result: instruction.result,
+                action: instruction.action.clone(),
+                operands: instruction.operands.clone(),
+                line: instruction.line,
+                dying: Vec::new(),
+                cache: 0,
+            });
+            graph.nodes.push(Node {
+                params: block.params.clone(),
+                steps: steps.collect(),
+                exit: block.terminator.clone(),
+                suspends: false,
+                line: block.line,
+                handler: block.handler,
+            });
+        }
+        graph.record_outputs();
+        if function.generator_body.is_some() {
+            graph.split_at_suspensions();
+            graph.count_this();
+        }
+        graph.return_temporaries(function.decl.flags & flag::BY_REF != 0 && function.generator_body.is_none());
+        releases::place(&mut graph);
+        for step in graph.nodes.iter_mut().flat_map(|node| &mut node.steps) {
+            if step.op().is_some_and(|op| op.is(Trait::Cached)) {
+                step.cache = *caches;
+                *caches += 1;
+            }
+        }
+        graph
+    }
+
+    pub fn node(&self, block: BlockId) -> &Node {
+        &self.nodes[block.index()]
+    }
+
+    pub fn step_count(&self) -> usize {
+        self.nodes.iter().map(|node| node.steps.len() + 1).sum()
+    }
+
+    pub fn handlers(&self) -> impl Iterator<Item = BlockId> {
+        self.order.iter().filter_map(|&block| self.node(block).handler)
+    }
+
+    fn new_temp(&mut self, output: Output) -> Temp {
+        self.outputs.push(output);
+        Temp(self.outputs.len() as u32 - 1)
+    }
+
+    fn add_node(&mut self, node: Node) -> BlockId {
+        self.nodes.push(node);
+        BlockId(self.nodes.len() as u32 - 1)
+    }
+
+    fn record_outputs(&mut self) {
+        for step in self.nodes.iter().flat_map(|node| &node.steps) {
+            if let Some(result) = step.result {
+                self.outputs[result.index()] = step.output();
+            }
+        }
+    }
+
+    fn split_at_suspensions(&mut self) {
+        let mut index = 0;
+        while index < self.nodes.len() {
+            let rest = BlockId(self.nodes.len() as u32);
+            let node = &mut self.nodes[index];
+            if let Some(at) = node.steps.iter().position(|step| step.action == Action::Suspend) {
+                let steps = node.steps.drain(at..).skip(1).collect();
+                let exit = std::mem::replace(&mut node.exit, Terminator::Jump(rest, Vec::new()));
+                node.suspends = true;
+                let (line, handler) = (node.line, node.handler);
+                self.add_node(Node { params: Vec::new(), steps, exit, suspends: false, line, handler });
+            }
+            index += 1;
+        }
+    }
+
+    /// The runtime releases every slot of a generator's frame, so `$this` cannot lie in one uncounted.
+    fn count_this(&mut self) {
+        for index in 0..self.nodes.len() {
+            for mut step in std::mem::take(&mut self.nodes[index].steps) {
+                for operand in step.operands.iter_mut().filter(|operand| **operand == Operand::This) {
+                    let this = self.new_temp(Op::This.info().output);
+                    self.nodes[index].steps.push(Step::new(Some(this), Op::This, Vec::new(), step.line));
+                    *operand = Operand::Temp(this);
+                }
+                self.nodes[index].steps.push(step);
+            }
+        }
+    }
+
+    /// Leaves `Return` with a literal, or a temporary that can go to the caller as it is.
+    fn return_temporaries(&mut self, by_ref: bool) {
+        for index in 0..self.nodes.len() {
+            let Terminator::Return(operand) = self.nodes[index].exit else { continue };
+            let (op, operands) = match operand {
+                Operand::This => (Op::This, Vec::new()),
+                Operand::Var(_) => (if by_ref { Op::MakeRef } else { Op::Copy }, vec![operand]),
+                Operand::Temp(temp) if !by_ref && self.may_be_reference(temp) => (Op::Copy, vec![operand]),
+                _ => continue,
+            };
+            let result = self.new_temp(op.info().output);
+            let node = &mut self.nodes[index];
+            node.steps.push(Step::new(Some(result), op, operands, node.line));
+            node.exit = Terminator::Return(Operand::Temp(result));
+        }
+    }
+
+    fn may_be_reference(&self, temp: Temp) -> bool {
+        matches!(self.outputs[temp.index()], Output::Value(tags) if tags.intersects(Tags::REF))
+    }
+}
