@@ -94,13 +94,17 @@ impl<'a> Subject<'a> {
     fn run_block(&self, block: BlockId, analysis: &mut Analysis) -> Vec<(BlockId, State)> {
         let node = self.graph().node(block);
         let mut state = analysis.entries[block.index()].clone().expect("only reached blocks are queued");
-        state.temps.iter().for_each(|(temp, ty)| analysis.temp_tags[temp.index()] = analysis.temp_tags[temp.index()] | ty.tags);
+        state
+            .temps
+            .iter()
+            .for_each(|(temp, ty)| analysis.temp_tags[temp.index()] = analysis.temp_tags[temp.index()] | ty.tags);
         let mut thrown = node.handler.map(|handler| (handler, self.along_edge(&state, handler, &[])));
         let mut tested = Vec::new();
         let mut completes = true;
         for step in &node.steps {
             if step.op() == Some(Op::NewGenerator) {
-                analysis.generator_start = Some(State { variables: state.variables.clone(), temps: Default::default() });
+                analysis.generator_start =
+                    Some(State { variables: state.variables.clone(), temps: Default::default() });
             }
             let effect = self.effect(&state, step);
             tested = step.operands.iter().take(2).map(|&operand| self.operand(&state, operand)).collect();
@@ -159,7 +163,8 @@ impl<'a> Subject<'a> {
     fn along_edge(&self, state: &State, target: BlockId, arguments: &[Operand]) -> State {
         let graph = self.graph();
         let live = graph.live_temps[target.index()].iter().map(|&temp| (temp, state.temp(temp)));
-        let params = graph.node(target).params.iter().zip(arguments).map(|(&param, &value)| (param, self.operand(state, value)));
+        let params =
+            graph.node(target).params.iter().zip(arguments).map(|(&param, &value)| (param, self.operand(state, value)));
         let variables = state.variables.iter().enumerate().map(|(index, &ty)| self.on_entry(ty, index, target));
         State { variables: variables.collect(), temps: live.chain(params).collect() }
     }

@@ -109,7 +109,8 @@ fn detour(graph: &mut Graph, from: BlockId, live: &BTreeSet<Temp>, exit: Termina
         block.is_some_and(|block| graph.live_temps[block.index()].binary_search(temp).is_ok())
     };
     let passed: Vec<Temp> = temps(&exit.operands()).chain(temps(&graph.node(from).exit.operands())).collect();
-    let left: Vec<Temp> = live.iter().filter(|temp| !is_live_in(target, temp) && !passed.contains(temp)).copied().collect();
+    let left: Vec<Temp> =
+        live.iter().filter(|temp| !is_live_in(target, temp) && !passed.contains(temp)).copied().collect();
     let Node { line, handler, .. } = *graph.node(from);
     let steps: Vec<Step> = left.iter().rev().filter_map(|&temp| discard(graph, temp, line)).collect();
     if steps.is_empty() {

@@ -68,7 +68,8 @@ pub fn structure(roots: &[BlockId], successors: &dyn Fn(BlockId) -> Vec<BlockId>
             continue;
         }
         let mut inner: HashSet<BlockId> = members.iter().copied().collect();
-        let is_entry = |block: &BlockId| roots.contains(block) || predecessors[block].iter().any(|p| !inner.contains(p));
+        let is_entry =
+            |block: &BlockId| roots.contains(block) || predecessors[block].iter().any(|p| !inner.contains(p));
         let entries: Vec<BlockId> = members.into_iter().filter(is_entry).collect();
         for entry in &entries {
             inner.remove(entry);

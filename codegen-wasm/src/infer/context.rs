@@ -140,7 +140,11 @@ impl<'a> Context<'a> {
         let body = body.as_ref().filter(|body| body.live_variables.is_some())?;
         let unusual = flag::VARIADIC | flag::GENERATOR | flag::BY_REF;
         let count = callee.decl.param_count as usize;
-        if callee.decl.flags & unusual != 0 || callee.named_scope || arguments.len() > count || body.graph.step_count() > MAX_VERSIONED_STEPS {
+        if callee.decl.flags & unusual != 0
+            || callee.named_scope
+            || arguments.len() > count
+            || body.graph.step_count() > MAX_VERSIONED_STEPS
+        {
             return None;
         }
         let parameter = |index: usize| match arguments.get(index).map(|ty| ty.value()) {
@@ -211,21 +215,31 @@ impl<'a> Context<'a> {
         let count = function.signature.variables.len();
         let mut state = State { variables: vec![Ty::UNDEF; count], temps: Default::default() };
         match &version.entry {
-            Entry::Typed(parameters) => parameters.iter().zip(&mut state.variables).for_each(|(tags, ty)| *ty = Ty::of(*tags)),
+            Entry::Typed(parameters) => {
+                parameters.iter().zip(&mut state.variables).for_each(|(tags, ty)| *ty = Ty::of(*tags))
+            }
             Entry::Uniform => {
                 for (index, ty) in state.variables.iter_mut().enumerate().take(function.decl.param_count as usize) {
-                    *ty = if takes_reference(function.decl.ref_mask, index) { Ty::ALL } else { Ty::ALL.without(Tags::REF) };
+                    *ty = if takes_reference(function.decl.ref_mask, index) {
+                        Ty::ALL
+                    } else {
+                        Ty::ALL.without(Tags::REF)
+                    };
                 }
             }
             Entry::Resume => {
                 let prologue = self.find(version.function, &Entry::Uniform).and_then(|id| self.version(id).analysis);
                 let handed = prologue.and_then(|analysis| analysis.generator_start.clone());
-                state.variables = handed.map(|state| state.variables).filter(|types| types.len() == count).unwrap_or(vec![Ty::ALL; count]);
+                state.variables = handed
+                    .map(|state| state.variables)
+                    .filter(|types| types.len() == count)
+                    .unwrap_or(vec![Ty::ALL; count]);
             }
         }
         if function.decl.flags & flag::TOP_LEVEL != 0 {
             // Before the first script, only `$argv` and `$argc` are set.
-            let inherited = |var: &&Var| !self.entry_script || function.signature.variables[var.index()].starts_with(b"arg");
+            let inherited =
+                |var: &&Var| !self.entry_script || function.signature.variables[var.index()].starts_with(b"arg");
             shared.iter().filter(inherited).for_each(|&var| state.set_variable(var, Ty::ALL));
         }
         state
@@ -238,11 +252,13 @@ pub fn takes_reference(ref_mask: u32, position: usize) -> bool {
 
 fn prepare<'a>(function: &'a ir::Function, exposed: &ExposedGlobals, optimize: bool) -> PreparedFunction<'a> {
     let is_shared = exposed.shared_variables(function);
-    let shared: Vec<Var> = (0..is_shared.len()).filter(|&index| is_shared[index]).map(|index| Var(index as u32)).collect();
+    let shared: Vec<Var> =
+        (0..is_shared.len()).filter(|&index| is_shared[index]).map(|index| Var(index as u32)).collect();
     let mut caches = 0;
     let mut prepare_body = |body: &ir::Body| {
         let graph = Graph::new(function, body, &mut caches);
-        let affordable = graph.step_count() <= MAX_OPTIMIZED_STEPS && graph.nodes.len() * is_shared.len() <= MAX_TRACKED_TYPES;
+        let affordable =
+            graph.step_count() <= MAX_OPTIMIZED_STEPS && graph.nodes.len() * is_shared.len() <= MAX_TRACKED_TYPES;
         let live_variables = (optimize && affordable).then(|| {
             let mut live = live_variables(&graph, is_shared.len());
             live.iter_mut().for_each(|block| shared.iter().for_each(|var| block[var.index()] = true));

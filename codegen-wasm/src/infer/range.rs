@@ -105,7 +105,9 @@ impl Range {
     /// For `|` and `^`.
     pub fn bit_mix(self, other: Self) -> Self {
         match self.join(other) {
-            Self { low: 0.., high, .. } => Self::new(0, (u64::MAX.checked_shr(high.leading_zeros()).unwrap_or(0)) as i64),
+            Self { low: 0.., high, .. } => {
+                Self::new(0, (u64::MAX.checked_shr(high.leading_zeros()).unwrap_or(0)) as i64)
+            }
             _ => Self::FULL,
         }
     }
@@ -145,12 +147,15 @@ impl Range {
 mod tests {
     use super::*;
 
-    const EDGES: [i64; 13] = [i64::MIN, i64::MIN + 1, -(1 << 32), -65, -2, -1, 0, 1, 3, 63, 1 << 31, i64::MAX - 1, i64::MAX];
+    const EDGES: [i64; 13] =
+        [i64::MIN, i64::MIN + 1, -(1 << 32), -65, -2, -1, 0, 1, 3, 63, 1 << 31, i64::MAX - 1, i64::MAX];
 
     /// Every range with ends among the edges, with every edge inside it.
     fn samples() -> Vec<(Range, i64)> {
         let ranges = EDGES.iter().flat_map(|&low| EDGES.iter().map(move |&high| Range::new(low, high)));
-        ranges.flat_map(|range| EDGES.into_iter().filter(move |&n| range.contains(n)).map(move |n| (range, n))).collect()
+        ranges
+            .flat_map(|range| EDGES.into_iter().filter(move |&n| range.contains(n)).map(move |n| (range, n)))
+            .collect()
     }
 
     #[test]
@@ -158,7 +163,11 @@ mod tests {
         let samples = samples();
         for &(left, a) in &samples {
             for &(right, b) in &samples {
-                let checked = [(left.add(right), a.checked_add(b)), (left.sub(right), a.checked_sub(b)), (left.mul(right), a.checked_mul(b))];
+                let checked = [
+                    (left.add(right), a.checked_add(b)),
+                    (left.sub(right), a.checked_sub(b)),
+                    (left.mul(right), a.checked_mul(b)),
+                ];
                 for ((range, overflows), result) in checked {
                     assert!(result.map_or(overflows, |n| range.contains(n)), "{a} and {b} in {left:?} and {right:?}");
                 }

@@ -46,7 +46,9 @@ fn refined(op: Op, test: &Step, index: usize, types: &[Ty], outcome: bool) -> Ty
         Op::ToBool | Op::Not if outcome == (op == Op::ToBool) => Ty::int(ty.range.without(0)),
         Op::Identical | Op::Equal | Op::Less | Op::LessOrEqual => {
             let other = types[1 - index].value();
-            if ty.is(Tags::NUMBER) && other.is(Tags::INT) && op != Op::Identical || ty.is(Tags::INT) && other.is(Tags::INT) {
+            if ty.is(Tags::NUMBER) && other.is(Tags::INT) && op != Op::Identical
+                || ty.is(Tags::INT) && other.is(Tags::INT)
+            {
                 bounded(op, ty, other, index == 0, outcome)
             } else if op == Op::Identical && (outcome || other.is(Tags::NULL)) {
                 tested(other.tags, outcome)

@@ -23,13 +23,18 @@ impl ExposedGlobals {
         }
         let mut names: HashSet<Text> = ["argc", "argv"].map(Text::from).into();
         let bodies = unit.functions.iter().flat_map(|function| function.body.iter().chain(&function.generator_body));
-        for Instruction { action, operands, .. } in bodies.flat_map(|body| &body.blocks).flat_map(|block| &block.instructions) {
+        for Instruction { action, operands, .. } in
+            bodies.flat_map(|body| &body.blocks).flat_map(|block| &block.instructions)
+        {
             let name = match action {
                 Action::Op(Op::Include | Op::Globals) => return Self::All,
                 Action::CallBuiltin(name) if names_autoloader(name.as_bytes()) => return Self::All,
                 Action::Op(Op::GlobalRef) => operands[0],
                 Action::Op(Op::NamedRead | Op::NamedPlace | Op::NamedUnset)
-                    if operands[1] == Operand::Immediate(Scope::Global as u32) => operands[0],
+                    if operands[1] == Operand::Immediate(Scope::Global as u32) =>
+                {
+                    operands[0]
+                }
                 _ => continue,
             };
             match name {
@@ -53,5 +58,6 @@ impl ExposedGlobals {
 
 /// PHP's default autoloader includes files by itself.
 fn names_autoloader(name: &[u8]) -> bool {
-    name.to_ascii_lowercase().ends_with(b"spl_autoload") || name.to_ascii_lowercase().ends_with(b"spl_autoload_register")
+    name.to_ascii_lowercase().ends_with(b"spl_autoload")
+        || name.to_ascii_lowercase().ends_with(b"spl_autoload_register")
 }

@@ -6,7 +6,7 @@ use phpc_frontend::ir::{Temp, Var};
 
 use super::ty::Ty;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
     /// Empty if variables are not tracked, so that each may hold anything.
     ///

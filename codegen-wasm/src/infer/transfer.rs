@@ -2,16 +2,16 @@
 //! types at each step, so the two cannot disagree.
 
 use phpc_abi::decl::{TypeDecl, flag, keyword};
-use phpc_abi::ops::{self, Access, Op, Operator, Output, Trait};
+use phpc_abi::ops::{self, Access, Input, Op, Operator, Output, Trait};
 use phpc_abi::types::Tags;
 use phpc_frontend::ir::{Action, Operand, Var};
 
+use super::Subject;
 use super::intrinsics::Intrinsic;
 use super::operators::{binary, comparison, is_inert, operator_of, stepped, stepping, truth};
 use super::range::Range;
 use super::state::State;
 use super::ty::Ty;
-use super::Subject;
 use crate::graph::Step;
 
 /// Releasing one of these may run a destructor.
@@ -42,6 +42,14 @@ impl Subject<'_> {
         effect.writes.iter().for_each(|&(var, ty)| state.set_variable(var, ty));
         if effect.runs_php {
             self.forget_shared(state);
+        }
+        for (index, operand) in step.operands.iter().enumerate() {
+            if let Operand::Temp(temp) = operand
+                && step.input(index) == Input::Place
+                && !state.temp(*temp).is(Tags::OBJECT)
+            {
+                state.temps.insert(*temp, Ty::ALL);
+            }
         }
         for temp in &step.dying {
             state.temps.remove(temp);
@@ -121,16 +129,19 @@ impl Subject<'_> {
                 let (operator, gives_old) = stepping(ops::Step::from_immediate(step.immediate(1)));
                 (if gives_old { value(0) } else { stepped(operator, value(0)) }, is(0, Tags::NUMBER))
             }
-            Op::Unstash if direct => (if defined(0) { types[0] } else { types[0].without(Tags::UNDEF).with(Tags::NULL) }, true),
+            Op::Unstash if direct => {
+                (if defined(0) { types[0] } else { types[0].without(Tags::UNDEF).with(Tags::NULL) }, true)
+            }
             Op::Stash | Op::Unset if direct => (Ty::NULL, !types[0].may_be(DESTRUCTIBLE)),
             Op::Discard => (Ty::NULL, kept(0)),
             Op::IsDefined if matches!(step.operands[0], Operand::Var(_)) => (has_tag(types[0], Tags::ANY_OR_REF), true),
             Op::IsSet => (has_tag(value(0), Tags::ANY.without(Tags::NULL)), kept(0)),
             Op::HasTag => (has_tag(value(0), Tags(step.immediate(1))), defined(0) && kept(0)),
             Op::Identical => (comparison(op, value(0), value(1)), (0..2).all(|index| defined(index) && kept(index))),
-            Op::Equal | Op::Less | Op::LessOrEqual => {
-                (comparison(op, value(0), value(1)), (0..2).all(|i| is(i, plain)) || (0..2).all(|i| is(i, Tags::NUMBER)))
-            }
+            Op::Equal | Op::Less | Op::LessOrEqual => (
+                comparison(op, value(0), value(1)),
+                (0..2).all(|i| is(i, plain)) || (0..2).all(|i| is(i, Tags::NUMBER)),
+            ),
             Op::Compare => (Ty::int(Range::new(-1, 1)), (0..2).all(|index| is(index, Tags::NUMBER))),
             Op::ToBool => (Ty::bool(truth(value(0))), is(0, plain)),
             Op::Not => (Ty::bool(truth(value(0)).map(|truth| !truth)), is(0, plain)),
@@ -157,7 +168,8 @@ impl Subject<'_> {
     fn narrow_builtin(&self, name: &str, types: &[Ty], result: &mut Ty) -> bool {
         let declared = self.context.builtin(name).return_tags;
         let values: Vec<Ty> = types.iter().map(|ty| ty.value()).collect();
-        let (narrowed, inert) = Intrinsic::of(name, types.len()).map_or((None, false), |intrinsic| intrinsic.result(&values));
+        let (narrowed, inert) =
+            Intrinsic::of(name, types.len()).map_or((None, false), |intrinsic| intrinsic.result(&values));
         *result = narrowed.unwrap_or(Ty::of(declared));
         inert && types.iter().all(|ty| ty.is(Tags::ANY))
     }
@@ -187,8 +199,20 @@ impl Subject<'_> {
             }
             Op::DimPlace | Op::DimAssign | Op::DimAssignOp | Op::DimIncDec | Op::DimBindRef => old,
             Op::DimUnset | Op::ListRef if old.may_be(empty) => old.with(Tags::ARRAY | Tags::NULL),
-            Op::PropPlace | Op::PropAssign | Op::PropAssignOp | Op::PropIncDec | Op::PropBindRef | Op::PropUnset
-            | Op::DimUnset | Op::SpreadArguments => if old.may_be(Tags::UNDEF) { old.with(Tags::NULL) } else { old },
+            Op::PropPlace
+            | Op::PropAssign
+            | Op::PropAssignOp
+            | Op::PropIncDec
+            | Op::PropBindRef
+            | Op::PropUnset
+            | Op::DimUnset
+            | Op::SpreadArguments => {
+                if old.may_be(Tags::UNDEF) {
+                    old.with(Tags::NULL)
+                } else {
+                    old
+                }
+            }
             _ => Ty::ALL,
         }
     }

@@ -1,0 +1,179 @@
+//! Emits one version of a function as a Wasm function.
+//!
+//! Each step has a general form, which calls the runtime. In front of it may stand a fast path, whose guards all come
+//! before its effects and branch to the general form. Both leave every value where the inferred types say it is.
+
+pub mod code;
+mod control;
+mod fast;
+pub mod frame;
+pub mod general;
+pub mod slots;
+mod source;
+mod suspend;
+
+use std::collections::BTreeSet;
+
+use phpc_abi::decl::flag;
+use phpc_abi::ops::Op;
+use phpc_abi::types::Tags;
+use phpc_frontend::ir::{BlockId, Operand};
+
+use crate::graph::{ENTRY, Step};
+use crate::infer::context::{Entry, Version, takes_reference};
+use crate::infer::state::State;
+use crate::infer::{Analysis, Subject};
+use crate::module::ModuleBuilder;
+use code::{Code, Label, Locals};
+use control::Target;
+use slots::Slots;
+use source::Address;
+use suspend::{STACK_TOP, Suspension};
+
+/// Every function's first parameter.
+const FRAME: u32 = 0;
+
+#[derive(Clone, Copy)]
+struct Exits {
+    success: Label,
+    failure: Label,
+}
+
+struct Emitter<'a> {
+    subject: Subject<'a>,
+    version: &'a Version,
+    analysis: &'a Analysis,
+    slots: &'a Slots,
+    module: &'a mut ModuleBuilder,
+    /// The same in every version, since the runtime finds the top of the stack by it.
+    frame_size: u32,
+    /// By slot: whether it is kept up to date while its value is unboxed, because something else may look at it.
+    written_through: Vec<bool>,
+    /// By variable: whether the function itself makes it a reference, so that fast paths should read through one.
+    often_reference: Vec<bool>,
+    handlers: BTreeSet<BlockId>,
+
+    code: Code,
+    locals: Locals,
+    exits: Option<Exits>,
+    targets: Vec<Option<Target>>,
+    suspension: Option<Suspension>,
+    attempt: fast::Attempt,
+
+    /// The types before the step being emitted.
+    state: State,
+    handler: Option<BlockId>,
+    /// What the frame's line is known to be.
+    known_line: Option<u32>,
+    loop_depth: u32,
+
+    /// How many bytes past its frame the function writes.
+    outgoing_size: u32,
+    uses_this_slot: bool,
+    /// The tags of each variable over all returns, if there is one.
+    types_at_exit: Option<Vec<Tags>>,
+}
+
+pub fn emit(subject: Subject, version: &Version, slots: &Slots, frame_size: u32, module: &mut ModuleBuilder) -> Code {
+    let handlers: BTreeSet<BlockId> = subject.graph().handlers().collect();
+    let mut emitter = Emitter {
+        subject,
+        version,
+        analysis: version.analysis.as_deref().expect("every version is analysed"),
+        slots,
+        module,
+        frame_size,
+        written_through: written_through(&subject, slots, &handlers),
+        often_reference: often_reference(&subject),
+        handlers,
+        code: Code::default(),
+        locals: Locals::new(frame::signature(version).0.len() as u32),
+        exits: None,
+        targets: vec![None; subject.graph().nodes.len()],
+        suspension: None,
+        attempt: fast::Attempt::default(),
+        state: State::default(),
+        handler: None,
+        known_line: None,
+        loop_depth: 0,
+        outgoing_size: 0,
+        uses_this_slot: false,
+        types_at_exit: None,
+    };
+    emitter.body();
+    let body = std::mem::take(&mut emitter.code);
+    emitter.prologue();
+    let mut function = emitter.locals.declarations();
+    function.append(emitter.code);
+    function.append(body);
+    function
+}
+
+impl Emitter<'_> {
+    fn body(&mut self) {
+        self.exits = Some(Exits { failure: self.code.block(), success: self.code.block() });
+        if self.version.entry == Entry::Resume {
+            self.emit_generator_body();
+        } else {
+            self.emit_graph(&[ENTRY], |_| {});
+        }
+        self.code.end();
+        self.epilogue();
+        self.code.end();
+        self.unwind();
+        self.code.op().end();
+    }
+
+    fn exits(&self) -> Exits {
+        self.exits.expect("the body is inside its exits")
+    }
+
+    /// Whether the code may run often enough to repay the size of guarded fast paths.
+    fn is_hot(&self) -> bool {
+        self.loop_depth > 0 || self.subject.function().decl.flags & (flag::TOP_LEVEL | flag::INITIALIZER) == 0
+    }
+
+    /// `size` bytes at `offset` past the frame.
+    fn outgoing(&mut self, offset: u32, size: u32) -> Address {
+        self.outgoing_size = self.outgoing_size.max(offset + size);
+        match self.version.entry {
+            Entry::Resume => Address::from(STACK_TOP, offset),
+            _ => Address::from(FRAME, self.frame_size + offset),
+        }
+    }
+
+    /// Says whether the step can complete.
+    fn emit_step(&mut self, step: &Step) -> bool {
+        let effect = self.subject.effect(&self.state, step);
+        self.emit_with_fast_path(step, &effect);
+        self.locals.free_scratch();
+        self.subject.apply(&mut self.state, step, &effect);
+        !effect.result.is_never()
+    }
+}
+
+/// Traces show parameters, other code reaches shared variables, and handlers are entered from anywhere.
+fn written_through(subject: &Subject, slots: &Slots, handlers: &BTreeSet<BlockId>) -> Vec<bool> {
+    let mut through = vec![false; slots.count() as usize];
+    through[..subject.function().decl.param_count as usize].fill(true);
+    subject.unit_function.shared.iter().for_each(|var| through[var.index()] = true);
+    for &handler in handlers {
+        (0..slots.variable_count as usize).for_each(|variable| through[variable] |= subject.is_live(variable, handler));
+        subject.graph().live_temps[handler.index()].iter().for_each(|&temp| through[slots.of(temp) as usize] = true);
+    }
+    through
+}
+
+fn often_reference(subject: &Subject) -> Vec<bool> {
+    let function = subject.function();
+    let mut often = vec![false; function.signature.variables.len()];
+    for (position, often) in often.iter_mut().enumerate().take(function.decl.param_count as usize) {
+        *often = takes_reference(function.decl.ref_mask, position);
+    }
+    for step in subject.graph().nodes.iter().flat_map(|node| &node.steps) {
+        if let (Some(Op::BindRef | Op::MakeRef), Some(Operand::Var(var))) = (step.op(), step.operands.first()) {
+            often[var.index()] = true;
+        }
+    }
+    often
+}

@@ -1,0 +1,190 @@
+//! The bytes of one function, with its labels, branch hints and locals.
+
+use std::collections::HashMap;
+
+use wasm_encoder::{BlockType, Encode, InstructionSink, MemArg, ValType};
+
+use crate::infer::context::VersionId;
+
+/// An enclosing block or loop, by its depth from the outside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Label(u32);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Odds {
+    Unlikely,
+    Even,
+}
+
+#[derive(Default)]
+pub struct Code {
+    pub bytes: Vec<u8>,
+    /// The offsets of branches that are seldom taken.
+    pub unlikely: Vec<u32>,
+    /// The offsets of five bytes for the index of a function of the unit, which is known once the imports are.
+    pub calls: Vec<(u32, VersionId)>,
+    depth: u32,
+}
+
+/// A point that emission can go back to.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    length: usize,
+    depth: u32,
+}
+
+pub fn at(offset: u32) -> MemArg {
+    MemArg { offset: offset.into(), align: 0, memory_index: 0 }
+}
+
+impl Code {
+    pub fn op(&mut self) -> InstructionSink<'_> {
+        InstructionSink::new(&mut self.bytes)
+    }
+
+    pub fn constant(&mut self, word: u32) {
+        self.op().i32_const(word as i32);
+    }
+
+    pub fn block(&mut self) -> Label {
+        self.op().block(BlockType::Empty);
+        self.open()
+    }
+
+    pub fn begin_loop(&mut self) -> Label {
+        self.op().loop_(BlockType::Empty);
+        self.open()
+    }
+
+    pub fn begin_if(&mut self, odds: Odds) {
+        self.hint(odds);
+        self.op().if_(BlockType::Empty);
+        self.open();
+    }
+
+    pub fn begin_if_giving(&mut self, ty: ValType) {
+        self.op().if_(BlockType::Result(ty));
+        self.open();
+    }
+
+    pub fn end(&mut self) {
+        self.op().end();
+        self.depth -= 1;
+    }
+
+    pub fn branch(&mut self, label: Label) {
+        let depth = self.distance(label);
+        self.op().br(depth);
+    }
+
+    pub fn branch_if(&mut self, label: Label, odds: Odds) {
+        let depth = self.distance(label);
+        self.hint(odds);
+        self.op().br_if(depth);
+    }
+
+    pub fn branch_table(&mut self, cases: &[Label], default: Label) {
+        let depths: Vec<u32> = cases.iter().map(|&label| self.distance(label)).collect();
+        let default = self.distance(default);
+        self.op().br_table(depths, default);
+    }
+
+    pub fn call(&mut self, version: VersionId) {
+        self.calls.push((self.bytes.len() as u32 + 1, version));
+        self.op().call(u32::MAX);
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { length: self.bytes.len(), depth: self.depth }
+    }
+
+    pub fn rewind(&mut self, mark: Mark) {
+        let kept = |offset: u32| (offset as usize) < mark.length;
+        self.bytes.truncate(mark.length);
+        self.unlikely.truncate(self.unlikely.partition_point(|&offset| kept(offset)));
+        self.calls.truncate(self.calls.partition_point(|&(offset, _)| kept(offset)));
+        self.depth = mark.depth;
+    }
+
+    pub fn append(&mut self, other: Self) {
+        let shift = self.bytes.len() as u32;
+        self.bytes.extend(other.bytes);
+        self.unlikely.extend(other.unlikely.into_iter().map(|offset| offset + shift));
+        self.calls.extend(other.calls.into_iter().map(|(offset, version)| (offset + shift, version)));
+    }
+
+    fn open(&mut self) -> Label {
+        self.depth += 1;
+        Label(self.depth)
+    }
+
+    fn distance(&self, label: Label) -> u32 {
+        self.depth - label.0
+    }
+
+    fn hint(&mut self, odds: Odds) {
+        if odds == Odds::Unlikely {
+            self.unlikely.push(self.bytes.len() as u32);
+        }
+    }
+}
+
+/// What a local is for. Each purpose has at most one local of each type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Purpose {
+    /// The unboxed value of a slot of the frame.
+    Slot(u32),
+    /// Free again after each step.
+    Scratch(u32),
+    Caches,
+    This,
+    /// Which entry of a loop a jump is for.
+    Selector,
+    Returned,
+    SavedState,
+}
+
+pub struct Locals {
+    parameter_count: u32,
+    types: Vec<ValType>,
+    indices: HashMap<(Purpose, ValType), u32>,
+    scratch_in_use: Vec<ValType>,
+}
+
+impl Locals {
+    pub fn new(parameter_count: u32) -> Self {
+        Self { parameter_count, types: Vec::new(), indices: HashMap::new(), scratch_in_use: Vec::new() }
+    }
+
+    pub fn get(&mut self, purpose: Purpose, ty: ValType) -> u32 {
+        *self.indices.entry((purpose, ty)).or_insert_with(|| {
+            self.types.push(ty);
+            self.parameter_count + self.types.len() as u32 - 1
+        })
+    }
+
+    pub fn existing(&self, purpose: Purpose, ty: ValType) -> Option<u32> {
+        self.indices.get(&(purpose, ty)).copied()
+    }
+
+    pub fn scratch(&mut self, ty: ValType) -> u32 {
+        let number = self.scratch_in_use.iter().filter(|&&used| used == ty).count();
+        self.scratch_in_use.push(ty);
+        self.get(Purpose::Scratch(number as u32), ty)
+    }
+
+    pub fn free_scratch(&mut self) {
+        self.scratch_in_use.clear();
+    }
+
+    pub fn declarations(&self) -> Code {
+        let mut code = Code::default();
+        let runs: Vec<&[ValType]> = self.types.chunk_by(|a, b| a == b).collect();
+        runs.len().encode(&mut code.bytes);
+        for run in runs {
+            run.len().encode(&mut code.bytes);
+            run[0].encode(&mut code.bytes);
+        }
+        code
+    }
+}

@@ -1,0 +1,125 @@
+//! Classes, constants and `$this`.
+
+use phpc_abi::decl::flag;
+use phpc_abi::layout::{frame, function, object};
+use phpc_abi::ops::Op;
+use phpc_abi::types::Tags;
+use phpc_frontend::ir::Operand;
+
+use crate::emit::code::at;
+use crate::emit::source::{Address, Source};
+use crate::emit::{Emitter, FRAME};
+use crate::graph::Step;
+use crate::infer::ty::Ty;
+
+const SECOND_WORD: u32 = 4;
+
+impl Emitter<'_> {
+    /// A method or hook always has a scope and a receiver. A closure has what it was bound to.
+    fn is_method(&self) -> bool {
+        let function = self.subject.function();
+        function.class.is_some() && function.decl.flags & (flag::CLOSURE | flag::INITIALIZER) == 0
+    }
+
+    fn is_static(&self) -> bool {
+        self.subject.function().decl.flags & flag::STATIC != 0
+    }
+
+    pub(super) fn copy_this(&mut self) -> Option<()> {
+        let this = self.this();
+        if !self.is_method() || self.is_static() {
+            self.code
+                .op()
+                .local_get(this)
+                .i32_eqz()
+                .local_get(this)
+                .i32_const(frame::STATIC_RECEIVER as i32)
+                .i32_and()
+                .i32_or();
+            self.slow_if();
+        }
+        self.give_copy(Source::local(this, Tags::OBJECT));
+        Some(())
+    }
+
+    pub(super) fn push_called_class(&mut self) -> Option<()> {
+        if !self.is_method() {
+            return None;
+        }
+        let receiver = self.this();
+        if self.is_static() {
+            self.code.op().local_get(receiver).i32_const(frame::STATIC_RECEIVER as i32).i32_and();
+            self.slow_unless();
+            self.code.op().local_get(receiver).i32_const(frame::STATIC_RECEIVER as i32).i32_sub();
+        } else {
+            self.code.op().local_get(receiver).i32_load(at(object::CLASS));
+        }
+        Some(())
+    }
+
+    /// A local with a word of the step's cache, which is not zero.
+    pub(super) fn expect_filled(&mut self, word: Address) -> u32 {
+        self.load_word(word);
+        let local = self.keep_word();
+        self.code.op().local_get(local);
+        self.slow_unless();
+        local
+    }
+
+    pub(super) fn class(&mut self, step: &Step, op: Op) -> Option<()> {
+        match op {
+            Op::ClassNamed if matches!(step.operands[0], Operand::Literal(_)) => {
+                let cache = self.cache(step);
+                let class = self.expect_filled(cache);
+                self.code.op().local_get(class);
+            }
+            Op::SelfClass if self.is_method() => {
+                self.load_word(Address::from(FRAME, frame::FUNCTION));
+                self.code.op().i32_load(at(function::SCOPE));
+            }
+            Op::StaticClass => self.push_called_class()?,
+            _ => return None,
+        }
+        self.give_word(step);
+        Some(())
+    }
+
+    pub(super) fn constant(&mut self, step: &Step) -> Option<()> {
+        let slot = match step.operands[..] {
+            [Operand::Literal(_), Operand::Immediate(_)] => {
+                let cache = self.cache(step);
+                self.expect_filled(cache)
+            }
+            [class, Operand::Literal(_)] => {
+                self.push_class(class)?;
+                let cache = self.expect_cached_class(step);
+                self.load_word(cache.plus(SECOND_WORD));
+                self.keep_word()
+            }
+            _ => return None,
+        };
+        self.give_copy(Source::memory(Address::from(slot, 0), Ty::ANY));
+        Some(())
+    }
+
+    pub(super) fn instance_of(&mut self, step: &Step) -> Option<()> {
+        let Operand::Literal(_) = step.operands[1] else { return None };
+        let value = self.value(step.operands[0])?;
+        self.code.constant(0);
+        let outcome = self.keep_word();
+        self.when(value, Tags::OBJECT, |this, object| {
+            let cache = this.cache(step);
+            this.push_pointer(object);
+            this.code.op().i32_load(at(object::CLASS));
+            let class = this.keep_word();
+            this.load_word(cache);
+            this.code.op().local_get(class).i32_eq().local_tee(outcome);
+            this.load_word(cache.plus(SECOND_WORD));
+            this.code.op().local_get(class).i32_eq().i32_or();
+            this.slow_unless();
+        });
+        self.finish_with(step, 0, value);
+        self.give(Source::local(outcome, Tags::BOOL));
+        Some(())
+    }
+}

@@ -1,0 +1,255 @@
+//! Comparisons and tests.
+
+use phpc_abi::layout::{array, string};
+use phpc_abi::ops::Op;
+use phpc_abi::types::Tags;
+use phpc_frontend::ir::Operand;
+use wasm_encoder::ValType::I32;
+
+use crate::emit::Emitter;
+use crate::emit::code::{Label, Odds, at};
+use crate::emit::source::Source;
+use crate::graph::Step;
+
+/// A boolean that is worked out case by case, inside a block.
+struct Verdict {
+    local: u32,
+    reached: Label,
+}
+
+impl Emitter<'_> {
+    fn begin_verdict(&mut self) -> Verdict {
+        Verdict { local: self.locals.scratch(I32), reached: self.code.block() }
+    }
+
+    /// Decides on the boolean that is on the stack.
+    fn decide(&mut self, verdict: &Verdict) {
+        self.code.op().local_set(verdict.local);
+        self.code.branch(verdict.reached);
+    }
+
+    /// Decides on `outcome` if the word on the stack is not zero.
+    fn decide_if(&mut self, verdict: &Verdict, outcome: bool) {
+        self.code.op().i32_const(outcome.into()).local_set(verdict.local);
+        self.code.branch_if(verdict.reached, Odds::Even);
+    }
+
+    fn end_verdict(&mut self, verdict: Verdict) -> Source {
+        self.code.end();
+        Source::local(verdict.local, Tags::BOOL)
+    }
+
+    fn take_slow(&mut self) {
+        let slow = self.slow();
+        self.code.branch(slow);
+    }
+
+    pub(super) fn compare(&mut self, step: &Step, op: Op) -> Option<()> {
+        let (left, right) = (self.peek(step.operands[0]), self.peek(step.operands[1]));
+        if !left.ty.may_be(Tags::NUMBER) || !right.ty.may_be(Tags::NUMBER) {
+            return None;
+        }
+        let result = if op == Op::Compare { Tags::INT } else { Tags::BOOL };
+        let integers = left.ty.may_be(Tags::INT) && right.ty.may_be(Tags::INT);
+        let has_floats = left.ty.may_be(Tags::FLOAT) || right.ty.may_be(Tags::FLOAT);
+        // Values of unknown types are seldom floats where they are tested for equality.
+        let floats =
+            !integers || has_floats && (op != Op::Equal || left.ty.is(Tags::NUMBER) && right.ty.is(Tags::NUMBER));
+        if integers {
+            let label = floats.then(|| self.code.block());
+            let [a, b] = [left, right].map(|operand| match label {
+                Some(label) => Some(self.narrow_or_branch(operand, Tags::INT, label, Odds::Even)),
+                None => self.expect(operand, Tags::INT),
+            });
+            self.push_comparison(op, a?, b?);
+            self.give_top(result);
+            if floats {
+                let done = self.done();
+                self.code.branch(done);
+                self.code.end();
+            }
+        }
+        if floats {
+            let (x, y) = (self.as_float(left)?, self.as_float(right)?);
+            self.push_comparison(op, x, y);
+            self.give_top(result);
+        }
+        Some(())
+    }
+
+    /// Of two integers or two floats.
+    pub(super) fn push_comparison(&mut self, op: Op, a: Source, b: Source) {
+        if op == Op::Compare {
+            // Greater unless less or equal, as PHP orders NAN.
+            self.push_comparison(Op::LessOrEqual, a, b);
+            self.code.op().i32_eqz();
+            self.push_comparison(Op::Less, a, b);
+            self.code.op().i32_sub().i64_extend_i32_s();
+            return;
+        }
+        let integers = a.ty.is(Tags::INT);
+        for operand in [a, b] {
+            if integers { self.push_int(operand) } else { self.push_float(operand) }
+        }
+        match (op, integers) {
+            (Op::Less, true) => self.code.op().i64_lt_s(),
+            (Op::Less, false) => self.code.op().f64_lt(),
+            (Op::LessOrEqual, true) => self.code.op().i64_le_s(),
+            (Op::LessOrEqual, false) => self.code.op().f64_le(),
+            (_, true) => self.code.op().i64_eq(),
+            (_, false) => self.code.op().f64_eq(),
+        };
+    }
+
+    pub(super) fn identical(&mut self, step: &Step) -> Option<()> {
+        let (left, right) = (self.value(step.operands[0])?, self.value(step.operands[1])?);
+        let exact = |source: Source| source.ty.tags.0.is_power_of_two();
+        let (unknown, known) = if exact(right) { (left, right) } else { (right, left) };
+        let outcome = if known.ty.is(Tags::NULL) || !unknown.ty.may_be(known.ty.tags) {
+            self.push_has_tag(unknown, known.ty.tags);
+            self.keep(Tags::BOOL)
+        } else if unknown.ty.tags == known.ty.tags && exact(known) && !known.ty.may_be(Tags::STR | Tags::ARRAY) {
+            self.push_same_payload(unknown, known);
+            self.keep(Tags::BOOL)
+        } else {
+            self.identical_by_cases(unknown, known)
+        };
+        // Two temporaries may hold the last two counts of one value.
+        let owned = |index: usize, source: Source| step.takes(index) && source.ty.may_be(Tags::COUNTED);
+        if owned(0, left) && owned(1, right) {
+            self.expect(right, Tags::ANY.without(Tags::COUNTED))?;
+        }
+        for (index, source) in [(0, left), (1, right)] {
+            if index == 0 || !owned(0, left) {
+                self.finish_with(step, index, source);
+            }
+        }
+        self.give(outcome);
+        Some(())
+    }
+
+    fn push_same_payload(&mut self, a: Source, b: Source) {
+        if a.ty.is(Tags::NUMBER) {
+            return self.push_comparison(Op::Equal, a, b);
+        }
+        for operand in [a, b] {
+            if a.ty.is(Tags::BOOL) { self.push_bool(operand) } else { self.push_pointer(operand) }
+        }
+        self.code.op().i32_eq();
+    }
+
+    fn identical_by_cases(&mut self, a: Source, b: Source) -> Source {
+        let verdict = self.begin_verdict();
+        self.push_tag(a);
+        self.push_tag(b);
+        self.code.op().i32_ne();
+        self.decide_if(&verdict, false);
+        let mut a = a.narrowed(b.ty.tags);
+        let rare = if a.ty.tags.0.count_ones() > 2 { Tags::BOOL | Tags::FLOAT } else { Tags::NONE };
+        for tags in [Tags::INT, Tags::STR, Tags::OBJECT, Tags::BOOL, Tags::FLOAT, Tags::ARRAY] {
+            if rare.intersects(tags) || tags == Tags::ARRAY && !a.ty.is(tags) {
+                continue;
+            }
+            self.when(a, tags, |this, a| match tags {
+                Tags::STR | Tags::ARRAY => this.identical_contents(a, b.narrowed(tags), &verdict),
+                _ => {
+                    this.push_same_payload(a, b.narrowed(tags));
+                    this.decide(&verdict);
+                }
+            });
+            a = a.narrowed(Tags::ALL.without(tags));
+        }
+        if !a.ty.is_never() {
+            self.take_slow();
+        }
+        self.end_verdict(verdict)
+    }
+
+    /// Strings and arrays, where their addresses, their lengths or a first byte decide.
+    fn identical_contents(&mut self, a: Source, b: Source, verdict: &Verdict) {
+        let (first, second) = (self.pointer(a), self.pointer(b));
+        let length = at(if a.ty.is(Tags::STR) { string::LENGTH } else { array::COUNT });
+        self.code.op().local_get(first).local_get(second).i32_eq();
+        self.decide_if(verdict, true);
+        self.code.op().local_get(first).i32_load(length).local_get(second).i32_load(length).i32_ne();
+        self.decide_if(verdict, false);
+        self.code.op().local_get(first).i32_load(length).i32_eqz();
+        self.decide_if(verdict, true);
+        if a.ty.is(Tags::STR) {
+            let byte = at(string::BYTES);
+            self.code.op().local_get(first).i32_load8_u(byte).local_get(second).i32_load8_u(byte).i32_ne();
+            self.decide_if(verdict, false);
+        }
+        self.take_slow();
+    }
+
+    pub(super) fn truth(&mut self, step: &Step, negated: bool) -> Option<()> {
+        let source = self.peek(step.operands[0]);
+        let mut handled = Tags::NONE;
+        if source.ty.is(Tags::BOOL | Tags::INT) && source.ty.tags.0.is_power_of_two() {
+            self.push_truth(source);
+        } else {
+            let verdict = self.begin_verdict();
+            // An object may be false if its class is builtin, and a float warns if it is NAN.
+            let rare = if source.ty.tags.0.count_ones() > 4 { Tags::INT } else { Tags::NONE };
+            for tags in
+                [Tags::BOOL, Tags::NULL, Tags::ARRAY, Tags::INT].into_iter().filter(|tags| !rare.intersects(*tags))
+            {
+                self.when(source.narrowed(Tags::ALL.without(handled)), tags, |this, source| {
+                    this.push_truth(source);
+                    let truth = this.keep_word();
+                    this.finish_with(step, 0, source);
+                    this.code.op().local_get(truth);
+                    this.decide(&verdict);
+                });
+                handled = handled | tags;
+            }
+            if !source.ty.may_be(handled) {
+                return None;
+            }
+            if !source.ty.is(handled) {
+                self.take_slow();
+            }
+            let truth = self.end_verdict(verdict);
+            self.push_bool(truth);
+        }
+        if negated {
+            self.code.op().i32_eqz();
+        }
+        self.give_top(Tags::BOOL);
+        Some(())
+    }
+
+    fn push_truth(&mut self, source: Source) {
+        match source.ty.tags {
+            Tags::NULL => self.code.constant(0),
+            Tags::BOOL => self.push_bool(source),
+            Tags::INT => {
+                self.push_int(source);
+                self.code.op().i64_const(0).i64_ne();
+            }
+            _ => {
+                self.push_pointer(source);
+                self.code.op().i32_load(at(array::COUNT)).i32_const(0).i32_ne();
+            }
+        }
+    }
+
+    pub(super) fn test_tag(&mut self, step: &Step, op: Op) -> Option<()> {
+        let operand = step.operands[0];
+        let (source, tags) = match op {
+            Op::IsDefined if matches!(operand, Operand::Var(_)) => (self.source(operand), Tags::ANY_OR_REF),
+            Op::IsDefined => return None,
+            Op::HasTag => (self.value(operand)?, Tags(step.immediate(1))),
+            _ => {
+                let source = self.peek(operand);
+                (self.expect(source, Tags::ANY | Tags::UNDEF)?, Tags::ANY.without(Tags::NULL))
+            }
+        };
+        self.push_has_tag(source, tags);
+        let outcome = self.keep(Tags::BOOL);
+        self.finish_with(step, 0, source);
+        self.give(outcome);
+        Some(())
+    }
+}

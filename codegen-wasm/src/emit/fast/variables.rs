@@ -1,0 +1,187 @@
+//! Copying, assigning and checking variables.
+
+use phpc_abi::decl::{TypeDecl, flag};
+use phpc_abi::layout::{object, reference};
+use phpc_abi::ops::Op;
+use phpc_abi::types::Tags;
+use phpc_frontend::ir::{Operand, Var};
+
+use super::arithmetic::Sink;
+use crate::emit::Emitter;
+use crate::emit::code::{Odds, at};
+use crate::emit::source::{Address, Source};
+use crate::graph::Step;
+use crate::infer::transfer::Effect;
+use crate::infer::ty::Ty;
+
+/// The variable that is the step's first operand, with its type afterwards.
+pub fn target(effect: &Effect) -> Option<(Var, Ty)> {
+    effect.writes.first().copied()
+}
+
+impl Emitter<'_> {
+    pub(super) fn copy(&mut self, step: &Step) -> Option<()> {
+        self.move_if(step, Tags::ANY)
+    }
+
+    /// For a step that gives its operand unchanged if that has one of the tags.
+    pub(super) fn move_if(&mut self, step: &Step, tags: Tags) -> Option<()> {
+        let source = self.peek(step.operands[0]);
+        let value = self.expect(source, tags)?;
+        self.give_operand(step, 0, value);
+        Some(())
+    }
+
+    /// The slot behind a variable that is apt to be a reference, provided that no declared type constrains it.
+    fn unconstrained(&mut self, variable: Source) -> Source {
+        self.when(variable, Tags::REF, |this, reference| {
+            this.push_pointer(reference);
+            this.code.op().i32_load(at(reference::TYPE_SOURCES));
+            this.slow_if();
+        });
+        self.dereference(variable)
+    }
+
+    pub(super) fn assign(&mut self, step: &Step, effect: &Effect) -> Option<()> {
+        let (var, ty) = target(effect)?;
+        let value = self.value(step.operands[1])?;
+        let old = self.source(Operand::Var(var));
+        if self.reads_through(var, old) {
+            let old = self.unconstrained(old);
+            self.expect_shared(old);
+            self.overwrite(step, 1, old, value);
+            return Some(());
+        }
+        if step.operands[1] == step.operands[0] {
+            return None;
+        }
+        let old = self.expect(old, Tags::ALL.without(Tags::REF))?;
+        self.expect_shared(old);
+        match self.home(var.0, ty).address() {
+            Some(_) => self.adjust_count(old, -1),
+            None => self.drop_shared(old),
+        }
+        self.give_copy(value);
+        self.put(var.0, ty, value);
+        self.account_for(step, 1, value);
+        Some(())
+    }
+
+    pub(super) fn update_variable(&mut self, step: &Step, effect: &Effect) -> Option<()> {
+        let (var, ty) = target(effect)?;
+        let old = self.source(Operand::Var(var));
+        if self.reads_through(var, old) {
+            let old = self.unconstrained(old);
+            return self.update(step, old, Sink::Slot(old.address()?));
+        }
+        self.update(step, old, Sink::Variable(var, ty))
+    }
+
+    pub(super) fn share_reference(&mut self, step: &Step) -> Option<()> {
+        let Operand::Var(_) = step.operands[0] else { return None };
+        let variable = self.source(step.operands[0]);
+        let reference = self.expect(variable, Tags::REF)?;
+        self.give_copy(reference);
+        Some(())
+    }
+
+    pub(super) fn stash(&mut self, step: &Step, effect: &Effect) -> Option<()> {
+        let (var, ty) = target(effect)?;
+        let (old, value) = (self.source(step.operands[0]), self.source(step.operands[1]));
+        self.expect(old, Tags::ALL.without(Tags::COUNTED))?;
+        let value = self.expect(value, Tags::ANY)?;
+        self.put(var.0, ty, value);
+        self.account_for(step, 1, value);
+        Some(())
+    }
+
+    pub(super) fn unstash(&mut self, step: &Step) -> Option<()> {
+        let Operand::Var(var) = step.operands[0] else { return None };
+        let old = self.source(step.operands[0]);
+        if self.attempt.result.is_none() {
+            return None;
+        }
+        self.when(old, Tags::UNDEF, |this, _| this.give(Source::NULL));
+        self.when(old, Tags::ANY_OR_REF, Self::give);
+        self.clear(Address::of_slot(var.0));
+        Some(())
+    }
+
+    pub(super) fn unset(&mut self, step: &Step) -> Option<()> {
+        let Operand::Var(var) = step.operands[0] else { return None };
+        let old = self.source(step.operands[0]);
+        self.expect_shared(old);
+        self.adjust_count(old, -1);
+        self.clear(Address::of_slot(var.0));
+        Some(())
+    }
+
+    pub(super) fn discard(&mut self, step: &Step) -> Option<()> {
+        let Operand::Temp(_) = step.operands[0] else { return None };
+        if !step.takes(0) {
+            return Some(());
+        }
+        let (source, line) = (self.source(step.operands[0]), self.known_line);
+        // Not the general form, which would read the slot as a value: it may be a callee, an iterator or unset.
+        self.when(source, Tags::COUNTED, |this, source| {
+            let released = this.is_hot().then(|| this.code.block());
+            if let Some(released) = released {
+                let pointer = this.pointer(source);
+                this.push_is_unshared(pointer);
+                this.code.op().i32_eqz();
+                this.code.begin_if(Odds::Even);
+                this.adjust_count(Source::local(pointer, source.ty.tags), -1);
+                this.clear(source.address().expect("an owned value is in a slot"));
+                this.code.branch(released);
+                this.code.end();
+            }
+            this.release(source, step.line);
+            released.inspect(|_| this.code.end());
+        });
+        self.known_line = line.filter(|&line| line == step.line || !source.ty.may_be(Tags::COUNTED));
+        Some(())
+    }
+
+    pub fn release(&mut self, source: Source, line: u32) {
+        self.set_line(line);
+        self.call_op_with(Op::Release, &[], source.address());
+        self.fail_if();
+    }
+
+    /// Takes the general form unless the value passes as it is, by its tag or by the class in the step's cache.
+    fn expect_declared(&mut self, step: &Step, source: Source, declared: &TypeDecl) -> Option<Source> {
+        let accepted = declared.accepted_tags();
+        let by_class = declared.possible_tags().without(accepted).and(Tags::OBJECT);
+        let source = self.expect(source, accepted | by_class)?;
+        self.when(source, by_class, |this, object| {
+            this.push_pointer(object);
+            this.code.op().i32_load(at(object::CLASS));
+            let cache = this.cache(step);
+            this.load_word(cache);
+            this.code.op().i32_ne();
+            this.slow_if();
+        });
+        Some(source)
+    }
+
+    pub(super) fn check_param(&mut self, step: &Step, effect: &Effect) -> Option<()> {
+        let (var, ty) = target(effect)?;
+        let declared = self.subject.function().signature.params[step.immediate(1) as usize].ty.as_ref()?;
+        let (variable, value) = (self.source(step.operands[0]), self.peek(step.operands[0]));
+        let passed = self.expect_declared(step, value, declared)?;
+        if !self.reads_through(var, variable) {
+            let home = self.home(var.0, ty);
+            self.transfer(home, passed);
+        }
+        Some(())
+    }
+
+    pub(super) fn check_return(&mut self, step: &Step) -> Option<()> {
+        let function = self.subject.function();
+        let declared = function.signature.return_type.as_ref().filter(|_| function.decl.flags & flag::BY_REF == 0)?;
+        let source = self.peek(step.operands[0]);
+        let passed = self.expect_declared(step, source, declared)?;
+        self.give_operand(step, 0, passed);
+        Some(())
+    }
+}

@@ -1,0 +1,431 @@
+//! Reading and writing values, wherever they live. Nothing here changes a reference count unless it says so.
+
+use phpc_abi::decl::ConstExpr;
+use phpc_abi::layout::{counted, frame, unit, value};
+use phpc_abi::types::{Tag, Tags};
+use phpc_frontend::ir::{Literal, Operand};
+use wasm_encoder::ValType::{F64, I32, I64};
+
+use super::code::{Label, Odds, Purpose, at};
+use super::slots::slot_offset;
+use super::{Emitter, FRAME};
+use crate::infer::ty::{Repr, Ty};
+use crate::module::MEMORY_BASE;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Base {
+    Local(u32),
+    /// The unit's memory.
+    Unit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Address {
+    pub base: Base,
+    pub offset: u32,
+}
+
+impl Address {
+    pub fn from(local: u32, offset: u32) -> Self {
+        Self { base: Base::Local(local), offset }
+    }
+
+    pub fn of_slot(slot: u32) -> Self {
+        Self::from(FRAME, slot_offset(slot))
+    }
+
+    pub fn of_literal(literal: Literal) -> Self {
+        Self { base: Base::Unit, offset: unit::LITERALS + literal.0 * value::SIZE }
+    }
+
+    pub fn plus(self, offset: u32) -> Self {
+        Self { offset: self.offset + offset, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Storage {
+    /// The payload's bits.
+    Constant(i64),
+    /// One local, of the type that the value's one tag calls for.
+    Local(u32),
+    Number {
+        tag: u32,
+        int: u32,
+        float: u32,
+    },
+    Memory(Address),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Source {
+    pub storage: Storage,
+    pub ty: Ty,
+}
+
+impl Source {
+    pub const NULL: Self = Self { storage: Storage::Constant(0), ty: Ty::NULL };
+
+    pub fn local(local: u32, tags: Tags) -> Self {
+        Self { storage: Storage::Local(local), ty: Ty::of(tags) }
+    }
+
+    pub fn memory(address: Address, ty: Ty) -> Self {
+        Self { storage: Storage::Memory(address), ty }
+    }
+
+    pub fn constant(ty: Ty, payload: i64) -> Self {
+        Self { storage: Storage::Constant(payload), ty }
+    }
+
+    pub fn address(self) -> Option<Address> {
+        match self.storage {
+            Storage::Memory(address) => Some(address),
+            _ => None,
+        }
+    }
+
+    pub fn narrowed(self, tags: Tags) -> Self {
+        Self { ty: self.ty.only(tags), ..self }
+    }
+}
+
+fn single_tag(tags: Tags) -> Option<u32> {
+    tags.0.is_power_of_two().then(|| tags.0.trailing_zeros())
+}
+
+impl Emitter<'_> {
+    /// The operand as it is now, which may be unset or a reference.
+    pub fn source(&mut self, operand: Operand) -> Source {
+        let ty = self.subject.operand(&self.state, operand);
+        match operand {
+            Operand::Temp(temp) => self.home(self.slots.of(temp), ty),
+            Operand::Var(var) => self.home(var.0, ty),
+            Operand::This => Source::local(self.this(), Tags::OBJECT),
+            Operand::Literal(literal) => match self.subject.context.unit.literal(literal) {
+                ConstExpr::Null => Source::NULL,
+                ConstExpr::Bool(value) => Source::constant(ty, (*value).into()),
+                ConstExpr::Int(value) => Source::constant(ty, *value),
+                ConstExpr::Float(bits) => Source::constant(ty, *bits as i64),
+                _ => Source::memory(Address::of_literal(literal), ty),
+            },
+            Operand::Immediate(_) | Operand::Absent => Source::NULL,
+        }
+    }
+
+    pub fn this(&mut self) -> u32 {
+        self.locals.get(Purpose::This, I32)
+    }
+
+    /// Where a slot's value is while it has this type.
+    pub fn home(&mut self, slot: u32, ty: Ty) -> Source {
+        let storage = self.unboxed(Purpose::Slot(slot), ty.repr()).unwrap_or(Storage::Memory(Address::of_slot(slot)));
+        Source { storage, ty }
+    }
+
+    pub fn unboxed(&mut self, purpose: Purpose, repr: Repr) -> Option<Storage> {
+        let mut local = |ty| self.locals.get(purpose, ty);
+        Some(match repr {
+            Repr::Bool => Storage::Local(local(I32)),
+            Repr::Int => Storage::Local(local(I64)),
+            Repr::Float => Storage::Local(local(F64)),
+            Repr::Number => Storage::Number { tag: local(I32), int: local(I64), float: local(F64) },
+            Repr::Slot => return None,
+        })
+    }
+
+    pub fn push_base(&mut self, address: Address) {
+        match address.base {
+            Base::Local(local) => self.code.op().local_get(local),
+            Base::Unit => self.code.op().global_get(MEMORY_BASE),
+        };
+    }
+
+    pub fn push_address(&mut self, address: Address) {
+        self.push_base(address);
+        if address.offset != 0 {
+            self.code.op().i32_const(address.offset as i32).i32_add();
+        }
+    }
+
+    pub fn load_word(&mut self, address: Address) {
+        self.push_base(address);
+        self.code.op().i32_load(at(address.offset));
+    }
+
+    pub fn store_word(&mut self, address: Address, push: impl FnOnce(&mut Self)) {
+        self.push_base(address);
+        push(self);
+        self.code.op().i32_store(at(address.offset));
+    }
+
+    pub fn store_constant(&mut self, address: Address, word: u32) {
+        self.store_word(address, |this| this.code.constant(word));
+    }
+
+    pub fn store_local(&mut self, address: Address, local: u32) {
+        self.store_word(address, |this| _ = this.code.op().local_get(local));
+    }
+
+    /// Moves the word on the stack to a scratch local.
+    pub fn keep_word(&mut self) -> u32 {
+        let local = self.locals.scratch(I32);
+        self.code.op().local_set(local);
+        local
+    }
+
+    /// Moves the boolean, integer or float on the stack to a scratch local.
+    pub fn keep(&mut self, tags: Tags) -> Source {
+        let local = self.locals.scratch(if tags == Tags::INT {
+            I64
+        } else if tags == Tags::FLOAT {
+            F64
+        } else {
+            I32
+        });
+        self.code.op().local_set(local);
+        Source::local(local, tags)
+    }
+
+    pub fn push_tag(&mut self, source: Source) {
+        match (single_tag(source.ty.tags), source.storage) {
+            (Some(tag), _) => self.code.constant(tag),
+            (None, Storage::Number { tag, .. }) => _ = self.code.op().local_get(tag),
+            (None, Storage::Memory(address)) => self.load_word(address.plus(value::TAG)),
+            (None, _) => panic!("{source:?} has no tag"),
+        }
+    }
+
+    pub fn push_int(&mut self, source: Source) {
+        assert!(source.ty.may_be(Tags::INT), "{source:?} is no integer");
+        match source.storage {
+            Storage::Constant(number) => _ = self.code.op().i64_const(number),
+            Storage::Local(int) | Storage::Number { int, .. } => _ = self.code.op().local_get(int),
+            Storage::Memory(address) => {
+                self.push_base(address);
+                self.code.op().i64_load(at(address.offset + value::PAYLOAD));
+            }
+        };
+    }
+
+    pub fn push_float(&mut self, source: Source) {
+        assert!(source.ty.may_be(Tags::FLOAT), "{source:?} is no float");
+        match source.storage {
+            Storage::Constant(bits) => _ = self.code.op().f64_const(f64::from_bits(bits as u64).into()),
+            Storage::Local(float) | Storage::Number { float, .. } => _ = self.code.op().local_get(float),
+            Storage::Memory(address) => {
+                self.push_base(address);
+                self.code.op().f64_load(at(address.offset + value::PAYLOAD));
+            }
+        };
+    }
+
+    pub fn push_bool(&mut self, source: Source) {
+        match source.storage {
+            Storage::Constant(value) => _ = self.code.op().i32_const(value as i32),
+            Storage::Local(local) => _ = self.code.op().local_get(local),
+            Storage::Memory(address) => {
+                self.push_base(address);
+                self.code.op().i32_load8_u(at(address.offset + value::PAYLOAD));
+            }
+            Storage::Number { .. } => panic!("{source:?} is no boolean"),
+        };
+    }
+
+    pub fn push_pointer(&mut self, source: Source) {
+        match source.storage {
+            Storage::Local(local) => _ = self.code.op().local_get(local),
+            Storage::Memory(address) => self.load_word(address.plus(value::PAYLOAD)),
+            _ => panic!("{source:?} is not counted"),
+        }
+    }
+
+    /// A local with the pointer of a counted value.
+    pub fn pointer(&mut self, source: Source) -> u32 {
+        if let Storage::Local(local) = source.storage {
+            return local;
+        }
+        self.push_pointer(source);
+        self.keep_word()
+    }
+
+    /// Pushes whether the value has one of the tags, with the least test that its type allows.
+    pub fn push_has_tag(&mut self, source: Source, tags: Tags) {
+        let (wanted, others) = (source.ty.tags.and(tags), source.ty.tags.without(tags));
+        if wanted == Tags::NONE || others == Tags::NONE {
+            return self.code.constant((others == Tags::NONE).into());
+        }
+        let (low, high) = (wanted.0.trailing_zeros(), wanted.0.ilog2());
+        let span = Tags((2 << high) - (1 << low));
+        if span.intersects(others) && single_tag(others).is_none() {
+            self.code.constant(wanted.0);
+            self.push_tag(source);
+            self.code.op().i32_shr_u().i32_const(1).i32_and();
+            return;
+        }
+        self.push_tag(source);
+        let mut op = self.code.op();
+        match (single_tag(wanted), single_tag(others)) {
+            (Some(tag), _) => op.i32_const(tag as i32).i32_eq(),
+            (_, Some(tag)) => op.i32_const(tag as i32).i32_ne(),
+            _ if others.0.trailing_zeros() > high => op.i32_const(high as i32).i32_le_u(),
+            _ if others.0.ilog2() < low => op.i32_const(low as i32).i32_ge_u(),
+            _ => op.i32_const(low as i32).i32_sub().i32_const((high - low) as i32).i32_le_u(),
+        };
+    }
+
+    /// Branches unless the value has one of the tags.
+    pub fn narrow_or_branch(&mut self, source: Source, tags: Tags, otherwise: Label, odds: Odds) -> Source {
+        if !source.ty.is(tags) {
+            self.push_has_tag(source, Tags::ALL.without(tags));
+            self.code.branch_if(otherwise, odds);
+        }
+        source.narrowed(tags)
+    }
+
+    /// Emits `body` for when the value has one of the tags.
+    pub fn when(&mut self, source: Source, tags: Tags, body: impl FnOnce(&mut Self, Source)) {
+        if source.ty.is(tags) {
+            body(self, source);
+        } else if source.ty.may_be(tags) {
+            self.push_has_tag(source, tags);
+            self.code.begin_if(Odds::Even);
+            body(self, source.narrowed(tags));
+            self.code.end();
+        }
+    }
+
+    pub fn store(&mut self, address: Address, source: Source) {
+        if source.address() != Some(address) {
+            self.store_word(address.plus(value::TAG), |this| this.push_tag(source));
+            self.store_payload(address, source);
+        }
+    }
+
+    /// Writes all eight bytes, so that a later load of them can be forwarded from this store.
+    pub fn store_payload(&mut self, address: Address, source: Source) {
+        if source.ty.is(Tags::UNDEF | Tags::NULL) {
+            return;
+        }
+        self.push_base(address);
+        let target = at(address.offset + value::PAYLOAD);
+        match source.storage {
+            _ if source.ty.is(Tags::FLOAT) => {
+                self.push_float(source);
+                self.code.op().f64_store(target);
+                return;
+            }
+            _ if source.ty.is(Tags::INT) => self.push_int(source),
+            Storage::Constant(bits) => _ = self.code.op().i64_const(bits),
+            Storage::Local(word) => _ = self.code.op().local_get(word).i64_extend_i32_u(),
+            Storage::Number { int, float, .. } => {
+                self.code.op().local_get(int).local_get(float).i64_reinterpret_f64();
+                self.push_has_tag(source, Tags::INT);
+                self.code.op().select();
+            }
+            // The runtime writes a pointer as one word, and a wider load of that would stall.
+            Storage::Memory(_) if source.ty.is(Tags::COUNTED | Tags::NULL) => {
+                self.push_pointer(source);
+                self.code.op().i64_extend_i32_u();
+            }
+            Storage::Memory(from) => {
+                self.push_base(from);
+                self.code.op().i64_load(at(from.offset + value::PAYLOAD));
+            }
+        }
+        self.code.op().i64_store(target);
+    }
+
+    pub fn clear(&mut self, address: Address) {
+        self.store_constant(address.plus(value::TAG), Tag::Undef as u32);
+    }
+
+    /// Copies a value to another's storage. The value must be of the target's type.
+    pub fn transfer(&mut self, target: Source, source: Source) {
+        let source = source.narrowed(target.ty.tags);
+        if source.ty.is_never() {
+            self.code.op().unreachable();
+            return;
+        }
+        match target.storage {
+            storage if storage == source.storage => {}
+            Storage::Memory(address) => self.store(address, source),
+            Storage::Local(local) => {
+                match target.ty.repr() {
+                    Repr::Int => self.push_int(source),
+                    Repr::Float => self.push_float(source),
+                    _ => self.push_bool(source),
+                }
+                self.code.op().local_set(local);
+            }
+            Storage::Number { tag, int, float } => {
+                self.push_tag(source);
+                self.code.op().local_set(tag);
+                // The unused local is zeroed too, so that its old value is dead and needs no register.
+                if source.ty.may_be(Tags::INT) {
+                    self.push_int(source)
+                } else {
+                    _ = self.code.op().i64_const(0)
+                }
+                self.code.op().local_set(int);
+                if source.ty.may_be(Tags::FLOAT) {
+                    self.push_float(source)
+                } else {
+                    _ = self.code.op().f64_const(0.0.into())
+                }
+                self.code.op().local_set(float);
+            }
+            Storage::Constant(_) => panic!("a constant cannot be written"),
+        }
+    }
+
+    /// Makes a value that of a slot of the frame, which from now on has this type.
+    pub fn put(&mut self, slot: u32, ty: Ty, source: Source) {
+        let home = self.home(slot, ty);
+        if home.address().is_none() && self.written_through[slot as usize] {
+            self.store(Address::of_slot(slot), source.narrowed(ty.tags));
+        }
+        self.transfer(home, source);
+    }
+
+    /// Brings a slot up to date with its locals.
+    pub fn spill(&mut self, slot: u32, ty: Ty) {
+        if !self.written_through[slot as usize] {
+            let home = self.home(slot, ty);
+            self.store(Address::of_slot(slot), home);
+        }
+    }
+
+    /// Brings a slot's locals up to date with it.
+    pub fn reload(&mut self, slot: u32, ty: Ty) {
+        let home = self.home(slot, ty);
+        self.transfer(home, Source::memory(Address::of_slot(slot), ty));
+    }
+
+    /// Adds to the count of a value, if it has one.
+    pub fn adjust_count(&mut self, source: Source, by: i32) {
+        self.when(source, Tags::COUNTED, |this, source| {
+            let pointer = this.pointer(source);
+            let count = at(counted::COUNT);
+            this.code
+                .op()
+                .local_get(pointer)
+                .local_get(pointer)
+                .i32_load(count)
+                .i32_const(by)
+                .i32_add()
+                .i32_store(count);
+        });
+    }
+
+    pub fn push_is_unshared(&mut self, pointer: u32) {
+        self.code.op().local_get(pointer).i32_load(at(counted::COUNT)).i32_const(1).i32_eq();
+    }
+
+    pub fn set_line(&mut self, line: u32) {
+        if self.known_line != Some(line) {
+            self.store_constant(Address::from(FRAME, frame::LINE), line);
+            self.known_line = Some(line);
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! Assembles a unit's functions and declarations into a relocatable module.
+
+use std::collections::{BTreeMap, HashMap};
+
+use phpc_abi::codec::{Codec, Lazy};
+use phpc_abi::decl::{self, FunctionDecl, UnitDecl};
+use phpc_abi::layout::{unit, value};
+use phpc_abi::module as names;
+use phpc_abi::ops::{Input, Op, Trait};
+use phpc_frontend::builtins::Builtins;
+use phpc_frontend::ir::{FunctionId, Unit};
+use wasm_encoder::ValType::I32;
+use wasm_encoder::{
+    BranchHint, BranchHints, CodeSection, ConstExpr, DataSection, ElementSection, Elements, EntityType, FieldType,
+    FunctionSection, GlobalType, ImportSection, MemoryType, Module, NameMap, NameSection, RefType, StorageType,
+    TableType, TypeSection, ValType,
+};
+
+use crate::emit::code::Code;
+use crate::emit::general::has_result_slot;
+use crate::emit::slots::{Slots, slot_offset};
+use crate::emit::{emit, frame};
+use crate::infer::context::{Context, Entry, VersionId};
+use crate::{FunctionOrigin, Options, ProgramModule};
+
+pub const MEMORY_BASE: u32 = 0;
+const TABLE_BASE: u32 = 1;
+pub const FUNCTION_TABLE: u32 = 0;
+pub const FRAMES_TABLE: u32 = 1;
+const POINTER_SIZE: u32 = 4;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Type {
+    Function(Vec<ValType>, Vec<ValType>),
+    Struct(Vec<ValType>),
+}
+
+/// Numbers things in the order that they are first asked for.
+struct Numbering<T> {
+    items: Vec<T>,
+    numbers: HashMap<T, u32>,
+}
+
+impl<T: Clone + Eq + std::hash::Hash> Numbering<T> {
+    fn new() -> Self {
+        Self { items: Vec::new(), numbers: HashMap::new() }
+    }
+
+    fn number(&mut self, item: T) -> u32 {
+        *self.numbers.entry(item).or_insert_with_key(|item| {
+            self.items.push(item.clone());
+            self.items.len() as u32 - 1
+        })
+    }
+}
+
+/// What the unit's functions turn out to need as they are emitted.
+pub struct ModuleBuilder {
+    types: Numbering<Type>,
+    imports: Numbering<(String, u32)>,
+    builtins: Numbering<String>,
+    /// The offset in the unit's memory of the pointers to its functions, and of those to the builtins.
+    functions_offset: u32,
+    builtins_offset: u32,
+}
+
+impl ModuleBuilder {
+    fn words_to_status(&mut self, count: usize) -> u32 {
+        self.types.number(Type::Function(vec![I32; count], vec![I32]))
+    }
+
+    pub fn uniform_entry_type(&mut self) -> u32 {
+        self.words_to_status(2)
+    }
+
+    pub fn struct_type(&mut self, fields: Vec<ValType>) -> u32 {
+        self.types.number(Type::Struct(fields))
+    }
+
+    pub fn import_op(&mut self, op: Op) -> u32 {
+        let info = op.info();
+        let extra = [info.inputs.contains(&Input::List), op.is(Trait::Cached), has_result_slot(info.output)];
+        let ty = self.words_to_status(1 + info.inputs.len() + extra.iter().filter(|&&word| word).count());
+        self.imports.number((format!("{}{}", names::OP_PREFIX, info.name), ty))
+    }
+
+    pub fn import_builtin(&mut self, name: &str) -> u32 {
+        let ty = self.uniform_entry_type();
+        self.imports.number((format!("{}{name}", names::ENTRY_PREFIX), ty))
+    }
+
+    /// Where the unit's memory has the pointer to one of its hoisted functions.
+    pub fn function_pointer(&self, function: FunctionId) -> u32 {
+        self.functions_offset + function.0 * POINTER_SIZE
+    }
+
+    pub fn builtin_pointer(&mut self, name: &str) -> u32 {
+        self.builtins_offset + self.builtins.number(name.to_owned()) * POINTER_SIZE
+    }
+}
+
+pub fn compile(unit: &Unit, builtins: &Builtins, options: Options) -> ProgramModule {
+    let context = Context::new(unit, builtins, options);
+    let functions_offset = unit::LITERALS + unit.decl.literals.len() as u32 * value::SIZE;
+    let mut builder = ModuleBuilder {
+        types: Numbering::new(),
+        imports: Numbering::new(),
+        builtins: Numbering::new(),
+        functions_offset,
+        builtins_offset: functions_offset + unit.functions.len() as u32 * POINTER_SIZE,
+    };
+
+    let mut slots: HashMap<VersionId, Slots> = HashMap::new();
+    let mut defined = Numbering::new();
+    let mut functions = Vec::new();
+    for (index, prepared) in context.functions.iter().enumerate() {
+        let id = FunctionId(index as u32);
+        let mut slot_count = 0;
+        for version_id in context.versions_of(id) {
+            let version = context.version(version_id);
+            let assigned =
+                Slots::new(&context.subject(&version), version.analysis.as_deref().expect("every version is analysed"));
+            slot_count = slot_count.max(assigned.count());
+            slots.insert(version_id, assigned);
+        }
+        // The entries come first among the module's functions, so their numbers are their places in the table.
+        let code = context.find(id, &Entry::Uniform).map(|uniform| decl::Code {
+            entry: defined.number(uniform),
+            resume_entry: context.find(id, &Entry::Resume).map_or(0, |body| defined.number(body)),
+            frame_size: slot_offset(slot_count),
+            caches: prepared.caches,
+        });
+        functions.push(FunctionDecl {
+            code,
+            signature: Lazy::new(&prepared.function.signature),
+            ..prepared.function.decl.clone()
+        });
+    }
+    let table_size = defined.items.len() as u32;
+
+    let mut bodies: Vec<(u32, Code)> = Vec::new();
+    let mut origins = Vec::new();
+    while let Some(&id) = defined.items.get(bodies.len()) {
+        let version = context.version(id);
+        let frame_size = functions[version.function.index()].code.as_ref().map_or(0, |code| code.frame_size);
+        let code = emit(context.subject(&version), &version, &slots[&id], frame_size, &mut builder);
+        code.calls.iter().for_each(|&(_, callee)| _ = defined.number(callee));
+        let (parameters, results) = frame::signature(&version);
+        bodies.push((builder.types.number(Type::Function(parameters, results)), code));
+        origins.push(origin(unit, version.function));
+    }
+
+    let decl = UnitDecl {
+        functions: functions.iter().map(Lazy::new).collect(),
+        classes: unit.classes.iter().map(Lazy::new).collect(),
+        builtins: builder.builtins.items.iter().map(|name| name.as_str().into()).collect(),
+        ..unit.decl.clone()
+    };
+    let data = memory_image(&builder, &decl.to_bytes());
+    let wasm = encode(&builder, bodies, &defined.numbers.into_iter().collect(), table_size, &data, &origins);
+    ProgramModule { wasm, memory_size: data.len() as u32, table_size, origins }
+}
+
+fn origin(unit: &Unit, id: FunctionId) -> FunctionOrigin {
+    let function = &unit.functions[id.index()];
+    let text =
+        |bytes: &[u8]| String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default()).into_owned();
+    let name = match function.class {
+        _ if function.decl.name.is_empty() => "{main}".to_owned(),
+        Some(class) => format!("{}::{}", text(&unit.classes[class as usize].name), text(&function.decl.name)),
+        None => text(&function.decl.name),
+    };
+    FunctionOrigin { name, line: function.signature.line }
+}
+
+fn memory_image(builder: &ModuleBuilder, decl: &[u8]) -> Vec<u8> {
+    let decl_offset = builder.builtins_offset + builder.builtins.items.len() as u32 * POINTER_SIZE;
+    let mut data = vec![0; decl_offset as usize];
+    for (field, word) in [(unit::DECL_OFFSET, decl_offset), (unit::DECL_LENGTH, decl.len() as u32)] {
+        data[field as usize..][..4].copy_from_slice(&word.to_le_bytes());
+    }
+    data.extend(decl);
+    data
+}
+
+fn encode(
+    builder: &ModuleBuilder,
+    bodies: Vec<(u32, Code)>,
+    numbers: &BTreeMap<VersionId, u32>,
+    table_size: u32,
+    data: &[u8],
+    origins: &[FunctionOrigin],
+) -> Vec<u8> {
+    let first_defined = builder.imports.items.len() as u32;
+    let (mut functions, mut hints, mut code, mut function_names) =
+        (FunctionSection::new(), BranchHints::new(), CodeSection::new(), NameMap::new());
+    for ((index, (ty, mut body)), origin) in (first_defined..).zip(bodies).zip(origins) {
+        for (offset, callee) in body.calls {
+            body.bytes[offset as usize..][..5].copy_from_slice(&padded_leb128(first_defined + numbers[&callee]));
+        }
+        functions.function(ty);
+        hints.function_hints(
+            index,
+            body.unlikely.into_iter().map(|offset| BranchHint { branch_func_offset: offset, branch_hint_value: 0 }),
+        );
+        code.raw(&body.bytes);
+        function_names.append(index, &origin.name);
+    }
+    let mut elements = ElementSection::new();
+    let entries: Vec<u32> = (first_defined..first_defined + table_size).collect();
+    elements.active(None, &ConstExpr::global_get(TABLE_BASE), Elements::Functions(entries.into()));
+    let mut segments = DataSection::new();
+    segments.active(0, &ConstExpr::global_get(MEMORY_BASE), data.iter().copied());
+    let mut name_section = NameSection::new();
+    name_section.functions(&function_names);
+
+    let mut module = Module::new();
+    module.section(&type_section(builder)).section(&import_section(builder)).section(&functions).section(&elements);
+    module.section(&hints).section(&code).section(&segments).section(&name_section);
+    module.finish()
+}
+
+fn padded_leb128(number: u32) -> [u8; 5] {
+    std::array::from_fn(|index| (number >> (7 * index)) as u8 & 0x7f | if index < 4 { 0x80 } else { 0 })
+}
+
+fn type_section(builder: &ModuleBuilder) -> TypeSection {
+    let mut section = TypeSection::new();
+    for ty in &builder.types.items {
+        match ty {
+            Type::Function(parameters, results) => {
+                section.ty().function(parameters.iter().copied(), results.iter().copied())
+            }
+            Type::Struct(fields) => section
+                .ty()
+                .struct_(fields.iter().map(|&ty| FieldType { element_type: StorageType::Val(ty), mutable: true })),
+        }
+    }
+    section
+}
+
+fn import_section(builder: &ModuleBuilder) -> ImportSection {
+    let memory = MemoryType { minimum: 0, maximum: None, memory64: false, shared: false, page_size_log2: None };
+    let table = |element_type| TableType { element_type, table64: false, minimum: 0, maximum: None, shared: false };
+    let base = GlobalType { val_type: I32, mutable: false, shared: false };
+    let mut section = ImportSection::new();
+    section.import(names::RUNTIME, names::MEMORY, memory).import(names::RUNTIME, names::TABLE, table(RefType::FUNCREF));
+    if builder.types.items.iter().any(|ty| matches!(ty, Type::Struct(_))) {
+        section.import(names::RUNTIME, names::FRAMES, table(RefType::ANYREF));
+    }
+    section.import(names::RUNTIME, names::MEMORY_BASE, base).import(names::RUNTIME, names::TABLE_BASE, base);
+    for (name, ty) in &builder.imports.items {
+        section.import(names::RUNTIME, name, EntityType::Function(*ty));
+    }
+    section
+}
