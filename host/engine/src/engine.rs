@@ -1,0 +1,100 @@
+//! The configuration of wasmtime, and the way from Wasm to native code.
+
+use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use anyhow::Result;
+use wasmtime::{Collector, Config, OptLevel, ProfilingStrategy, RegallocAlgorithm};
+
+/// The stack that the thread which calls [`crate::Process::run`] must have. Only the pages that it touches cost memory.
+pub const STACK_SIZE: usize = 1 << 30;
+/// What is kept back for the compiler, which `include` runs on top of the program's frames.
+const HOST_STACK_SIZE: usize = 256 << 20;
+/// With less, programs that make many generators spend their time collecting.
+const INITIAL_GC_HEAP: u64 = 4 << 20;
+
+/// How hard Cranelift works. Code from either runs in the same engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Effort {
+    Full,
+    Quick,
+}
+
+/// Native code that is ready to instantiate.
+#[derive(Clone)]
+pub struct Module(pub(crate) wasmtime::Module);
+
+#[derive(Clone)]
+pub struct Engine(pub(crate) wasmtime::Engine);
+
+impl Engine {
+    /// An engine for this very processor.
+    pub fn new(effort: Effort) -> Result<Self> {
+        let mut config = config(effort);
+        if std::env::var_os("PHPC_PERF_MAP").is_some() {
+            config.profiler(ProfilingStrategy::PerfMap);
+        }
+        Ok(Self(wasmtime::Engine::new(&config)?))
+    }
+
+    /// An engine that only compiles, for any processor of a target triple.
+    pub fn for_target(triple: &str, effort: Effort) -> Result<Self> {
+        let mut config = config(effort);
+        config.target(triple)?;
+        if triple.starts_with("x86_64") {
+            // SAFETY: loading checks that the processor has these features. Without them, rounding is a library call.
+            unsafe { config.cranelift_flag_enable("x86-64-v2") };
+        }
+        Ok(Self(wasmtime::Engine::new(&config)?))
+    }
+
+    /// Differs between engines that would make different code.
+    pub fn identity(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.0.precompile_compatibility_hash().hash(&mut hasher);
+        hasher.finish()
+    }
+
+    pub fn precompile(&self, wasm: &[u8]) -> Result<Vec<u8>> {
+        Ok(self.0.precompile_module(wasm)?)
+    }
+
+    /// Fails if the code is for another processor or another version of wasmtime.
+    ///
+    /// # Safety
+    /// The bytes must start with what [`Engine::precompile`] gave, unchanged, since they will be run.
+    pub unsafe fn load(&self, native: &[u8]) -> Result<Module> {
+        // SAFETY: the caller's promise.
+        Ok(Module(unsafe { wasmtime::Module::deserialize(&self.0, native) }?))
+    }
+
+    /// Like [`Engine::load`], but maps the file, which stays open.
+    ///
+    /// # Safety
+    /// As for [`Engine::load`]; and nothing may write to the file while the module is in use.
+    pub unsafe fn map(&self, native: File) -> Result<Module> {
+        // SAFETY: the caller's promise.
+        Ok(Module(unsafe { wasmtime::Module::deserialize_open_file(&self.0, native) }?))
+    }
+}
+
+fn config(effort: Effort) -> Config {
+    let mut config = Config::new();
+    config
+        .wasm_function_references(true)
+        .wasm_gc(true)
+        .wasm_branch_hinting(true)
+        .collector(Collector::Copying)
+        .gc_heap_initial_size(INITIAL_GC_HEAP)
+        .max_wasm_stack(STACK_SIZE - HOST_STACK_SIZE)
+        // Unused, but wasmtime refuses a Wasm stack that is larger.
+        .async_stack_size(STACK_SIZE)
+        // The timer's thread holds an address in linear memory.
+        .memory_may_move(false)
+        .native_unwind_info(false)
+        .generate_address_map(false);
+    if effort == Effort::Quick {
+        config.cranelift_opt_level(OptLevel::None).cranelift_regalloc_algorithm(RegallocAlgorithm::SinglePass);
+    }
+    config
+}

@@ -1,0 +1,134 @@
+//! The host's side of [`phpc_abi::service`].
+
+mod arguments;
+mod files;
+mod processes;
+mod timer;
+mod units;
+
+use std::io;
+use std::os::unix::ffi::OsStringExt;
+
+use anyhow::{Context, Result, ensure};
+use phpc_abi::service::{Request, Service};
+use wasmtime::{Caller, Func, Ref, Store, format_err};
+
+use self::arguments::Arguments;
+use self::files::Descriptors;
+use self::timer::Timer;
+use crate::process::{Rights, Runtime, State, Unit};
+
+/// Bytes of PHP frames. Each may cost a few bytes of native stack, and [`crate::STACK_SIZE`] leaves room for that.
+const STACK_BUDGET: i64 = 64 << 20;
+
+#[derive(Default)]
+pub(crate) struct Services {
+    timer: Option<Timer>,
+    reply: Vec<u8>,
+    descriptors: Descriptors,
+    /// Compiled, and waiting for the runtime to make room for it.
+    pending: Option<Unit>,
+    failure: Option<anyhow::Error>,
+}
+
+impl Services {
+    /// Why a service ended the program, if one did.
+    pub fn take_failure(&mut self) -> Option<anyhow::Error> {
+        self.failure.take()
+    }
+}
+
+enum Answer {
+    Number(i64),
+    Reply(Vec<u8>),
+}
+
+impl Answer {
+    fn words(words: impl IntoIterator<Item = i64>) -> Self {
+        Self::Reply(words.into_iter().flat_map(i64::to_le_bytes).collect())
+    }
+
+    fn texts<T: AsRef<[u8]>>(texts: impl IntoIterator<Item = T>) -> Self {
+        Self::Reply(texts.into_iter().flat_map(|text| [text.as_ref(), b"\0"].concat()).collect())
+    }
+
+    fn path(path: std::path::PathBuf) -> Self {
+        Self::Reply(path.into_os_string().into_vec())
+    }
+}
+
+impl From<()> for Answer {
+    fn from((): ()) -> Self {
+        Self::Number(0)
+    }
+}
+
+/// Puts the services that the program has a right to in its table.
+pub(crate) fn offer(store: &mut Store<State>, runtime: Runtime) -> Result<()> {
+    let system = matches!(store.data().process.rights, Rights::User).then_some(Service::System);
+    for service in [Service::Session, Service::Compiler].into_iter().chain(system) {
+        let function = Func::wrap(&mut *store, move |mut caller: Caller<'_, State>, request: u32, arguments: u32| {
+            serve(&mut caller, runtime, service, request, arguments).map_err(|failure| {
+                caller.data_mut().services.failure = Some(failure);
+                format_err!("a service failed")
+            })
+        });
+        let index = runtime.table.grow(&mut *store, 1, Ref::Func(Some(function)))? as u32;
+        runtime.memory.write(&mut *store, service.address() as usize, &index.to_le_bytes())?;
+    }
+    Ok(())
+}
+
+fn serve(
+    caller: &mut Caller<'_, State>,
+    runtime: Runtime,
+    service: Service,
+    request: u32,
+    address: u32,
+) -> Result<i64> {
+    let request = Request::from_number(request).context("the module was built by a later version of phpc")?;
+    // This is what keeps a sandbox closed: it holds no function for the system's service.
+    ensure!(request.service() == service, "the module asked for {request:?} without the right to");
+    let (memory, state) = runtime.memory.data_and_store_mut(&mut *caller);
+    let mut arguments = Arguments::at(memory, address)?;
+    let outcome = match service {
+        Service::Session => session(request, &mut arguments, state),
+        Service::System => files::serve(request, &mut arguments, &mut state.services.descriptors),
+        Service::Compiler if request == Request::Link => {
+            let memory_base = arguments.number(0) as u32;
+            return units::link(caller, runtime, memory_base);
+        }
+        Service::Compiler => return units::compile(request, &arguments, state),
+    };
+    Ok(match outcome {
+        Ok(Answer::Number(number)) => number,
+        Ok(Answer::Reply(bytes)) => {
+            state.services.reply = bytes;
+            state.services.reply.len() as i64
+        }
+        Err(error) => -i64::from(error.raw_os_error().unwrap_or(libc::EINVAL)),
+    })
+}
+
+fn session(request: Request, arguments: &mut Arguments<'_>, state: &mut State) -> io::Result<Answer> {
+    Ok(match request {
+        Request::TakeReply => {
+            io::Write::write_all(&mut arguments.buffer(0)?, &std::mem::take(&mut state.services.reply))?.into()
+        }
+        Request::Settings => Answer::texts(state.process.settings.iter().flat_map(|(key, value)| [key, value])),
+        Request::StackBudget => Answer::Number(STACK_BUDGET),
+        Request::WorkingDirectory => Answer::path(match &state.process.rights {
+            Rights::User => std::env::current_dir()?,
+            Rights::Sandbox { working_directory, .. } => working_directory.clone(),
+        }),
+        Request::SetTimeLimit => {
+            state.services.timer = None;
+            if let seconds @ 1.. = arguments.number(0) as u32 {
+                // SAFETY: the store owns both the timer and the memory, which never moves, and drops its data first.
+                state.services.timer = Some(unsafe { Timer::start(seconds, arguments.memory()) }?);
+            }
+            ().into()
+        }
+        _ => return Err(io::Error::from_raw_os_error(libc::ENOSYS)),
+    })
+}
