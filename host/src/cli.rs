@@ -1,0 +1,103 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, ValueEnum};
+
+/// Compiles PHP ahead of time to WebAssembly.
+#[derive(Parser)]
+#[command(name = "phpc", version)]
+pub enum Command {
+    /// Run a PHP script as `php` does, or a built .wasm or .cwasm in a sandbox
+    Run(Run),
+    /// Compile a PHP program to a .wasm, a .cwasm or an executable
+    Build(Build),
+    /// Run .phpt tests
+    Test(Test),
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// Set an ini setting
+    #[arg(short = 'd', value_name = "KEY[=VALUE]")]
+    pub settings: Vec<OsString>,
+    /// Run this code, which has no opening tag
+    #[arg(short = 'r', value_name = "CODE", allow_hyphen_values = true)]
+    pub code: Option<OsString>,
+    /// Give a script no files, variables or processes but those granted
+    #[arg(long)]
+    pub sandbox: bool,
+    /// Grant a directory, at its own path or at GUEST. Implies --sandbox
+    #[arg(long = "dir", value_name = "HOST[::GUEST]")]
+    pub directories: Vec<String>,
+    /// Grant an environment variable, or set one. Implies --sandbox
+    #[arg(long = "env", value_name = "NAME[=VALUE]")]
+    pub variables: Vec<OsString>,
+    /// Give a built module all of your rights, as a script has
+    #[arg(long, conflicts_with_all = ["sandbox", "directories", "variables"])]
+    pub allow_all: bool,
+    /// Compile quickly to slow code
+    #[arg(long)]
+    pub no_optimize: bool,
+    /// The script or module, or - for standard input; then its arguments
+    #[arg(value_name = "FILE", trailing_var_arg = true, required_unless_present = "code")]
+    pub arguments: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub struct Build {
+    /// The script that the program starts with
+    #[arg(value_name = "FILE")]
+    pub entry: PathBuf,
+    /// What to write: NAME.wasm, NAME.cwasm, or an executable [default: the script's name with .wasm or .cwasm]
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    /// wasm32, x86_64, aarch64 or a full triple [default: wasm32 for a .wasm, otherwise this machine]
+    #[arg(long)]
+    pub target: Option<String>,
+    /// Print a stage of the compilation instead of building
+    #[arg(long, value_name = "STAGE", conflicts_with = "target")]
+    pub emit: Option<Stage>,
+    /// Compile quickly to slow code
+    #[arg(long)]
+    pub no_optimize: bool,
+    /// Keep the names of functions, for profilers and debuggers
+    #[arg(long)]
+    pub names: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Stage {
+    /// The script's intermediate representation
+    Ir,
+    /// The script's own module, before linking, as text
+    Wat,
+    /// What the linker keeps of the runtime, and why
+    Map,
+}
+
+#[derive(Args)]
+pub struct Test {
+    /// Test files, or folders to search for them
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+    /// Build each test into a module and run that
+    #[arg(long)]
+    pub built: bool,
+    /// Compile without the optional passes
+    #[arg(long, conflicts_with = "built")]
+    pub no_optimize: bool,
+    /// Set an ini setting for every test
+    #[arg(short = 'd', value_name = "KEY[=VALUE]")]
+    pub settings: Vec<String>,
+    /// How many tests to run at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<std::num::NonZeroUsize>,
+    /// Seconds that one test may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    pub timeout: u32,
+    /// Show how each failed test's output differs
+    #[arg(long)]
+    pub diff: bool,
+}

@@ -1,0 +1,3 @@
+pub mod build;
+pub mod run;
+pub mod test;

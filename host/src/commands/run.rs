@@ -1,0 +1,106 @@
+//! `phpc run`, and what a built executable does.
+
+use std::ffi::{OsStr, OsString};
+use std::io::{self, Read};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{Component, Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use phpc_engine::{Effort, Engine, Grant, Module, Process, Rights};
+use phpc_frontend::SourceKind;
+
+use crate::bundle::{self, Bundle};
+use crate::loader::{Loader, Script};
+use crate::{cli, runtime, settings};
+
+/// What PHP calls a script that has no file.
+const NO_FILE: &str = "Standard input code";
+
+pub fn run(options: cli::Run) -> Result<u8> {
+    let optimize = !options.no_optimize;
+    let engine = Engine::new(if optimize { Effort::Full } else { Effort::Quick })?;
+    let settings = settings::parse(&options.settings);
+    let loader = Loader::new(&engine, optimize);
+
+    let mut arguments = options.arguments.clone();
+    let path = PathBuf::from(arguments.first().cloned().unwrap_or_default());
+    let is_built = options.code.is_none() && path.extension().is_some_and(|end| end == "wasm" || end == "cwasm");
+    let is_sandboxed = !options.allow_all
+        && (is_built || options.sandbox || !options.directories.is_empty() || !options.variables.is_empty());
+    let (rights, environment) = if is_sandboxed {
+        (sandbox(&options.directories)?, options.variables.iter().filter_map(|option| variable(option)).collect())
+    } else {
+        (Rights::User, env::vars_os().collect())
+    };
+
+    let (module, loader) = if is_built {
+        load_built(&engine, &path, loader).with_context(|| path.display().to_string())?
+    } else {
+        let Some(script) = read_script(options.code, &mut arguments)? else {
+            println!("Could not open input file: {}", path.display());
+            return Ok(1);
+        };
+        (runtime::load(&engine)?, loader.for_script(script))
+    };
+    Process { arguments, environment, settings, rights, compiler: Box::new(loader) }.run(&engine, &module)
+}
+
+pub fn run_executable(bundle: Bundle) -> Result<u8> {
+    let engine = Engine::new(Effort::Full)?;
+    let module = bundle.load(&engine).context("this executable")?;
+    let loader = Loader::new(&engine, true).for_built_module(move || bundle.has_our_interface());
+    let (arguments, environment) = (env::args_os().collect(), env::vars_os().collect());
+    Process { arguments, environment, settings: Vec::new(), rights: Rights::User, compiler: Box::new(loader) }
+        .run(&engine, &module)
+}
+
+fn load_built(engine: &Engine, path: &Path, loader: Loader) -> Result<(Module, Loader)> {
+    if path.extension().is_some_and(|end| end == "cwasm") {
+        let bundle = Bundle::open(path)?;
+        return Ok((bundle.load(engine)?, loader.for_built_module(move || bundle.has_our_interface())));
+    }
+    let wasm = fs::read(path)?;
+    Ok((bundle::load_wasm(engine, &wasm)?, loader.for_built_module(move || bundle::has_our_interface(&wasm))))
+}
+
+/// Gives nothing if the script's file cannot be read. Leaves the arguments as `$argv` has them.
+fn read_script(code: Option<OsString>, arguments: &mut Vec<OsString>) -> Result<Option<Script>> {
+    if let Some(code) = code {
+        arguments.insert(0, NO_FILE.into());
+        return Ok(Some(Script { code: code.into_vec(), path: "Command line code".into(), kind: SourceKind::Eval }));
+    }
+    if arguments[0] == "-" {
+        arguments[0] = NO_FILE.into();
+        let mut code = Vec::new();
+        io::stdin().read_to_end(&mut code).context("cannot read standard input")?;
+        return Ok(Some(Script { code, path: NO_FILE.into(), kind: SourceKind::File }));
+    }
+    let path = Path::new(&arguments[0]);
+    // A pipe, such as /dev/stdin, can be read but has no real path.
+    let real_path = path.canonicalize().unwrap_or_else(|_| path.into()).into_os_string().into_vec();
+    Ok(fs::read(path).ok().map(|code| Script { code, path: real_path, kind: SourceKind::File }))
+}
+
+/// A directory without a guest path is granted at its own. Relative paths then mean what they do outside; otherwise
+/// they start from the root.
+fn sandbox(directories: &[String]) -> Result<Rights> {
+    let keeps_paths = directories.iter().any(|option| !option.contains("::"));
+    let working_directory = if keeps_paths { env::current_dir().context("no working directory")? } else { "/".into() };
+    let grant = |option: &String| {
+        let (host, guest) = option.split_once("::").unwrap_or((option, option));
+        let mut path = PathBuf::new();
+        for component in working_directory.join(guest).components() {
+            if component == Component::ParentDir { _ = path.pop() } else { path.push(component) }
+        }
+        let guest = path.to_str().with_context(|| format!("WASI cannot name {}: it is not UTF-8", path.display()))?;
+        Ok(Grant { host: host.into(), guest: guest.into() })
+    };
+    Ok(Rights::Sandbox { grants: directories.iter().map(grant).collect::<Result<_>>()?, working_directory })
+}
+
+fn variable(option: &OsStr) -> Option<(OsString, OsString)> {
+    let mut parts = option.as_bytes().splitn(2, |&byte| byte == b'=').map(OsStr::from_bytes);
+    let name = parts.next()?;
+    Some((name.into(), parts.next().map(Into::into).or_else(|| env::var_os(name))?))
+}

@@ -1,0 +1,44 @@
+//! `phpc test`.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+
+use crate::phpt::{self, Mode, Runner, Verdict};
+use crate::{cli, runtime};
+
+pub fn test(options: &cli::Test) -> Result<u8> {
+    let tests = phpt::find(&options.paths)?;
+    // Once, and outside any test's time limit.
+    runtime::load(&phpc_engine::Engine::new(phpc_engine::Effort::Quick)?)?;
+    let runner = Runner {
+        phpc: std::env::current_exe().context("cannot find this executable")?,
+        settings: options.settings.clone(),
+        timeout: Duration::from_secs(options.timeout.into()),
+    };
+    let mode = match (options.built, options.no_optimize) {
+        (true, _) => Mode::Built,
+        (_, true) => Mode::Unoptimized,
+        _ => Mode::Script,
+    };
+    let run = |test: &std::path::PathBuf| {
+        let verdict = runner.run(test, &[mode]);
+        match &verdict {
+            Verdict::Passed => {}
+            Verdict::Skipped(reason) => println!("SKIP {}: {reason}", test.display()),
+            Verdict::Failed { reason, details } => {
+                println!("FAIL {}: {reason}{}", test.display(), if options.diff { details } else { "" });
+            }
+        }
+        verdict
+    };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.jobs.map_or(0, Into::into)).build()?;
+    let verdicts: Vec<Verdict> = pool.install(|| tests.iter().par_bridge().map(run).collect());
+
+    let passed = verdicts.iter().filter(|verdict| matches!(verdict, Verdict::Passed)).count();
+    let skipped = verdicts.iter().filter(|verdict| matches!(verdict, Verdict::Skipped(_))).count();
+    let failed = verdicts.len() - passed - skipped;
+    println!("{passed} passed, {failed} failed, {skipped} skipped");
+    Ok((failed > 0).into())
+}

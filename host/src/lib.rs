@@ -1,0 +1,45 @@
+//! The `phpc` command: it joins the compiler, the linker and the engine, and is the only part that touches the
+//! operating system.
+
+mod bundle;
+mod cache;
+mod cli;
+mod commands;
+mod compiler;
+mod diagnostics;
+mod files;
+mod loader;
+pub mod phpt;
+mod runtime;
+mod settings;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::bundle::Bundle;
+use crate::cli::Command;
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    let thread = std::thread::Builder::new().stack_size(phpc_engine::STACK_SIZE).spawn(dispatch);
+    match thread.map(std::thread::JoinHandle::join) {
+        Ok(Ok(Ok(status))) => return status.into(),
+        Ok(Ok(Err(error))) => eprintln!("phpc: {error:#}"),
+        Ok(Err(_panic)) => eprintln!("phpc: internal compiler error"),
+        Err(error) => eprintln!("phpc: cannot reserve the program's stack: {error}"),
+    }
+    ExitCode::FAILURE
+}
+
+fn dispatch() -> Result<u8> {
+    if let Some(bundle) = Bundle::in_this_executable()? {
+        return commands::run::run_executable(bundle);
+    }
+    match Command::parse() {
+        Command::Run(options) => commands::run::run(options),
+        Command::Build(options) => commands::build::build(&options),
+        Command::Test(options) => commands::test::test(&options),
+    }
+}

@@ -1,0 +1,247 @@
+//! Running one test.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use super::child::{self, Finished};
+use super::expectation::{Expectation, Kind};
+use super::{Sections, Verdict};
+use crate::files;
+
+/// What php-src's tests take for granted.
+const DEFAULT_SETTINGS: &str = "error_reporting=E_ALL display_errors=1 log_errors=0 html_errors=0 precision=14 \
+    serialize_precision=-1 date.timezone=UTC fatal_error_backtraces=0 zend.assertions=1";
+/// These need a web server, a debugger or another test runner.
+const UNSUPPORTED_SECTIONS: [&str; 11] = [
+    "CGI",
+    "GET",
+    "POST",
+    "POST_RAW",
+    "PUT",
+    "GZIP_POST",
+    "DEFLATE_POST",
+    "COOKIE",
+    "EXPECTHEADERS",
+    "PHPDBG",
+    "REDIRECTTEST",
+];
+
+/// A way to run a test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Script,
+    /// With every operation in its general form.
+    Unoptimized,
+    /// Linked into a module, which shows whether the linker kept all that the test needs.
+    Built,
+}
+
+pub struct Runner {
+    pub phpc: PathBuf,
+    /// As `-d` takes them. A test's own come after these.
+    pub settings: Vec<String>,
+    pub timeout: Duration,
+}
+
+/// A section written out as a script. It lies beside the test, so that it finds the test's other files.
+struct Script {
+    path: PathBuf,
+    is_ours: bool,
+}
+
+impl Script {
+    fn write(path: PathBuf, code: &[u8]) -> Result<Self> {
+        let is_ours = !fs::read(&path).is_ok_and(|existing| existing == code);
+        if is_ours {
+            let written = fs::File::create_new(&path).and_then(|mut file| file.write_all(code));
+            written.with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        Ok(Self { path, is_ours })
+    }
+}
+
+impl Drop for Script {
+    fn drop(&mut self) {
+        if self.is_ours {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+struct Test<'a> {
+    runner: &'a Runner,
+    path: &'a Path,
+    directory: &'a Path,
+    sections: Sections,
+    scratch: tempfile::TempDir,
+}
+
+impl Runner {
+    /// Runs a test in each of the ways, until one fails. A `.php` file is a test too, of the `.out` file beside it.
+    pub fn run(&self, path: &Path, modes: &[Mode]) -> Verdict {
+        let run = || {
+            let (text, path) = (files::read(path)?, std::path::absolute(path)?);
+            let sections = if path.extension().is_some_and(|end| end == "php") {
+                Sections([("FILE".into(), text), ("EXPECT".into(), files::read(&path.with_extension("out"))?)].into())
+            } else {
+                Sections::parse(&text)?
+            };
+            let directory = path.parent().context("it is not a file")?;
+            Test { runner: self, path: &path, directory, sections, scratch: tempfile::tempdir()? }.run(modes)
+        };
+        run().unwrap_or_else(|error| Verdict::Failed { reason: format!("{error:#}"), details: String::new() })
+    }
+}
+
+impl Test<'_> {
+    fn run(&self, modes: &[Mode]) -> Result<Verdict> {
+        if let Some(reason) = self.reason_to_skip()? {
+            return Ok(Verdict::Skipped(reason));
+        }
+        let expectation = self.expectation()?;
+        let code = match self.sections.get("FILEEOF") {
+            Some(code) => {
+                code[..code.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1)].to_vec()
+            }
+            None => self.section_or_file("FILE")?.context("it has no --FILE-- section")?,
+        };
+        let script = Script::write(self.path.with_extension("php"), &code)?;
+        for &mode in modes {
+            let finished = self.execute(&script, mode);
+            self.run_section("CLEAN", "clean.php")?;
+            let output = finished?.output;
+            if expectation.matches(&output) {
+                continue;
+            }
+            if self.sections.get("XFAIL").is_some() {
+                return Ok(Verdict::Skipped(format!("expected to fail: {}", self.sections.text("XFAIL").trim())));
+            }
+            let how = match mode {
+                Mode::Script => "",
+                Mode::Unoptimized => " with --no-optimize",
+                Mode::Built => " as a built module",
+            };
+            return Ok(Verdict::Failed {
+                reason: format!("wrong output{how}"),
+                details: expectation.difference(&output),
+            });
+        }
+        Ok(Verdict::Passed)
+    }
+
+    fn section_or_file(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        match self.sections.text(&format!("{name}_EXTERNAL")).trim() {
+            "" => Ok(self.sections.get(name).map(<[u8]>::to_vec)),
+            file => files::read(&self.directory.join(file)).map(Some),
+        }
+    }
+
+    fn expectation(&self) -> Result<Expectation> {
+        for (name, kind) in [("EXPECT", Kind::Exact), ("EXPECTF", Kind::Format), ("EXPECTREGEX", Kind::Regex)] {
+            if let Some(text) = self.section_or_file(name)? {
+                return Expectation::new(kind, &text);
+            }
+        }
+        bail!("it has no --EXPECT-- section")
+    }
+
+    fn reason_to_skip(&self) -> Result<Option<String>> {
+        if let Some(name) = UNSUPPORTED_SECTIONS.iter().find(|name| self.sections.get(name).is_some()) {
+            return Ok(Some(format!("phpc test does not run --{name}-- sections")));
+        }
+        let extensions = self.sections.text("EXTENSIONS");
+        if !extensions.trim().is_empty() {
+            let mut command = self.phpc_run();
+            command.args(["-r", "foreach ($argv as $i => $name) if ($i && !extension_loaded($name)) echo \" $name\";"]);
+            command.args(extensions.split_whitespace());
+            let missing = child::run(command, b"", self.runner.timeout)?.output;
+            if !missing.is_empty() {
+                return Ok(Some(format!("missing extension:{}", String::from_utf8_lossy(&missing))));
+            }
+        }
+        let answer = self.run_section("SKIPIF", "skip.php")?;
+        match answer.trim().split_at_checked(4) {
+            Some((word, reason)) if word.eq_ignore_ascii_case("skip") => {
+                Ok(Some(reason.trim_start_matches([' ', ':']).into()))
+            }
+            _ if answer.contains("Fatal error") => bail!("its --SKIPIF-- section failed: {}", answer.trim()),
+            _ => Ok(None),
+        }
+    }
+
+    /// Gives the output of a section that is a script of its own.
+    fn run_section(&self, name: &str, extension: &str) -> Result<String> {
+        let Some(code) = self.sections.get(name) else { return Ok(String::new()) };
+        let script = Script::write(self.path.with_extension(extension), code)?;
+        let mut command = self.phpc_run();
+        command.arg(&script.path);
+        Ok(String::from_utf8_lossy(&child::run(command, b"", self.runner.timeout)?.output).into())
+    }
+
+    fn execute(&self, script: &Script, mode: Mode) -> Result<Finished> {
+        let mut command = self.phpc_run();
+        match mode {
+            Mode::Script => command.arg(&script.path),
+            Mode::Unoptimized => command.arg("--no-optimize").arg(&script.path),
+            Mode::Built => {
+                let module = self.scratch.path().join("test.wasm");
+                let mut build = Command::new(&self.runner.phpc);
+                build.args(["build", "-o"]).arg(&module).arg(&script.path);
+                let built = child::run(build, b"", self.runner.timeout)?;
+                if built.status == 0 {
+                    // Optimising the runtime again for every test would take most of the time.
+                    command.args(["--allow-all", "--no-optimize"]).arg(module)
+                } else if built.output.windows(23).any(|words| words == b"internal compiler error") {
+                    return Ok(built);
+                } else {
+                    // The source is rejected, so no module is due. Running it gives the message in PHP's form.
+                    command.arg(&script.path)
+                }
+            }
+        };
+        command.args(split_words(&self.sections.text("ARGS")));
+        child::run(command, self.sections.get("STDIN").unwrap_or_default(), self.runner.timeout)
+    }
+
+    /// The lines of a section that are `key=value`.
+    fn pairs(&self, name: &str) -> Vec<(String, String)> {
+        let text = self.sections.text(name).replace("{PWD}", &self.directory.to_string_lossy());
+        let text = text.replace("{TMP}", &self.scratch.path().to_string_lossy());
+        text.lines()
+            .filter_map(|line| line.split_once('='))
+            .map(|(key, value)| (key.trim().into(), value.trim().into()))
+            .collect()
+    }
+
+    fn phpc_run(&self) -> Command {
+        let mut command = Command::new(&self.runner.phpc);
+        command.arg("run").current_dir(self.directory).env("TMPDIR", self.scratch.path()).envs(self.pairs("ENV"));
+        let own = self.pairs("INI").into_iter().map(|(key, value)| format!("{key}={value}"));
+        for setting in DEFAULT_SETTINGS.split(' ').map(String::from).chain(self.runner.settings.clone()).chain(own) {
+            command.arg("-d").arg(setting);
+        }
+        command
+    }
+}
+
+/// Splits at spaces that are not quoted or escaped, as a shell does.
+fn split_words(line: &str) -> Vec<String> {
+    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
+    let mut characters = line.chars();
+    while let Some(character) = characters.next() {
+        match (quote, character) {
+            (None, _) if character.is_whitespace() => words.extend(word.take()),
+            (None, '\'' | '"') => (quote, _) = (Some(character), word.get_or_insert_default()),
+            (None, '\\') => word.get_or_insert_default().extend(characters.next()),
+            (Some(open), _) if character == open => quote = None,
+            _ => word.get_or_insert_default().push(character),
+        }
+    }
+    words.extend(word);
+    words
+}
