@@ -1,0 +1,109 @@
+//! The cycle collector. It keeps no buffer of roots, so dropping a count costs nothing more; instead it examines all
+//! objects and references whenever memory has grown by enough to pay for that.
+
+mod graph;
+
+use std::cell::Cell;
+
+use crate::prelude::*;
+use crate::{memory, object, os};
+
+/// The least growth of memory between two collections.
+const LEAST_GROWTH: usize = 2 << 20;
+
+ini_settings! {
+    pub static ENABLED = "zend.enable_gc", "1";
+}
+
+/// What `gc_status` reports.
+#[derive(Clone, Copy)]
+pub struct Statistics {
+    pub is_running: bool,
+    pub runs: u32,
+    pub collected: u32,
+    pub nanoseconds: u64,
+}
+
+/// Shows each entry of each weak map: the map, the key, and the value that lives only while both do.
+pub type WeakEntries = fn(&mut dyn FnMut(&Object, &Object, &Value));
+
+static STATISTICS: Global<Cell<Statistics>> =
+    Global::new(Cell::new(Statistics { is_running: false, runs: 0, collected: 0, nanoseconds: 0 }));
+/// The use of memory past which the next new object or reference starts a collection.
+static THRESHOLD: Global<Cell<usize>> = Global::new(Cell::new(LEAST_GROWTH));
+static WEAK_ENTRIES: Global<Cell<Option<WeakEntries>>> = Global::new(Cell::new(None));
+
+pub fn statistics() -> Statistics {
+    STATISTICS.get()
+}
+
+pub fn set_weak_entries(entries: WeakEntries) {
+    WEAK_ENTRIES.set(Some(entries));
+}
+
+/// Something is being made that could become part of a cycle.
+#[inline(always)]
+pub(crate) fn note_allocation() {
+    #[cold]
+    fn schedule() {
+        THRESHOLD.set(usize::MAX);
+        object::schedule(|ctx| {
+            postpone(false);
+            if ENABLED.flag() { collect(ctx).map(drop) } else { Ok(()) }
+        });
+    }
+    if memory::usage() > THRESHOLD.get() {
+        schedule();
+    }
+}
+
+/// Sets the next threshold: further off after a collection that found nothing, but short of `memory_limit`.
+fn postpone(was_fruitless: bool) {
+    let usage = memory::usage();
+    let growth = usage.max(LEAST_GROWTH).saturating_mul(if was_fruitless { 3 } else { 1 });
+    THRESHOLD.set(usage.saturating_add(growth.min(memory::headroom() / 2).max(usage / 16)));
+}
+
+/// Frees cyclic garbage, and gives the number of arrays and objects in it. It fails if a destructor throws.
+pub fn collect(ctx: &mut Ctx) -> Result<u32> {
+    let (before, start) = (statistics(), os::monotonic());
+    if before.is_running {
+        return Ok(0);
+    }
+    STATISTICS.set(Statistics { is_running: true, ..before });
+    let (mut count, mut runs, mut outcome) = (0, 0, Ok(()));
+    // What a destructor can reach waits for a second run, since the destructor may keep it.
+    while runs < 2 {
+        let garbage = memory::without_limit(|| graph::find_garbage(WEAK_ENTRIES.get()));
+        runs += 1;
+        count += garbage.count;
+        free(garbage.dead);
+        let is_done = garbage.to_destruct.is_empty();
+        for object in garbage.to_destruct {
+            outcome = object::destruct(ctx, &object).and(outcome);
+        }
+        outcome = object::run_destructors(ctx).and(outcome);
+        if is_done {
+            break;
+        }
+    }
+    STATISTICS.set(Statistics {
+        is_running: false,
+        runs: before.runs + runs,
+        collected: before.collected.wrapping_add(count),
+        nanoseconds: before.nanoseconds + (os::monotonic() - start),
+    });
+    postpone(count == 0);
+    outcome.map(|()| count)
+}
+
+/// Every cycle passes through an object or a reference, so emptying those lets the counts free the rest.
+fn free(dead: Vec<Value>) {
+    for value in &dead {
+        match value {
+            Value::Object(object) => object.clear(),
+            Value::Ref(reference) => reference.place().set(Value::Null),
+            _ => {}
+        }
+    }
+}

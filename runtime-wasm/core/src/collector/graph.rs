@@ -1,0 +1,186 @@
+//! Finds garbage by trial deletion. Each count that one node holds of another is taken away; a node that still has a
+//! count is held from outside, by a frame or the runtime, and gives the counts back to all that it reaches. The rest
+//! is garbage. The marks are the top bits of the counts, and all counts are true again at the end.
+
+use std::cell::Cell;
+use std::mem::{ManuallyDrop, transmute};
+
+use phpc_abi::types::Tag;
+
+use super::WeakEntries;
+use crate::object;
+use crate::prelude::*;
+
+/// The node is in the graph. This bit also keeps its count from ever reaching zero.
+const KNOWN: u32 = 1 << 31;
+const ALIVE: u32 = 1 << 30;
+
+/// A borrowed array, object, resource or reference: its address, with its kind in the low bits.
+#[derive(Clone, Copy)]
+struct Node(usize);
+
+impl Node {
+    const KIND: usize = 3;
+
+    #[inline(always)]
+    fn of(value: &Value) -> Option<Self> {
+        let kind = (value.tag() as usize).checked_sub(Tag::Array as usize)?;
+        Some(Self(value.counter()?.as_ptr() as usize | kind))
+    }
+
+    fn of_object(object: &Object) -> Self {
+        Self(object.as_ptr() as usize | (Tag::Object as usize - Tag::Array as usize))
+    }
+
+    #[inline(always)]
+    fn count(self) -> &'static Cell<u32> {
+        // SAFETY: a counted value starts with its count, and nothing is freed while the graph exists.
+        unsafe { &*((self.0 & !Self::KIND) as *const Cell<u32>) }
+    }
+
+    #[inline(always)]
+    fn value(self) -> ManuallyDrop<Value> {
+        let words = [(self.0 & Self::KIND) as u64 + Tag::Array as u64, (self.0 & !Self::KIND) as u64];
+        // SAFETY: these are the tag and the payload of the value that the node came from.
+        unsafe { transmute::<[u64; 2], ManuallyDrop<Value>>(words) }
+    }
+
+    #[inline(always)]
+    fn is_alive(self) -> bool {
+        self.count().get() & ALIVE != 0
+    }
+
+    #[inline(always)]
+    fn for_each_child(self, mut action: impl FnMut(Node)) {
+        let mut visit = |value: &Value| Self::of(value).into_iter().for_each(&mut action);
+        match &*self.value() {
+            Value::Array(array) => array.values().for_each(visit),
+            Value::Object(object) => object.visit(&mut visit),
+            Value::Resource(resource) => resource.visit_values(&mut visit),
+            other => visit(other.peek()),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Graph {
+    nodes: Vec<Node>,
+    /// Nodes that are alive, and have yet to give their counts back.
+    pending: Vec<Node>,
+    /// The entries of weak maps whose counts have not been given back: map, key and value.
+    weak: Vec<[Node; 3]>,
+}
+
+impl Graph {
+    #[inline(always)]
+    fn add(&mut self, node: Node) {
+        if node.count().get() & KNOWN == 0 {
+            node.count().update(|count| count | KNOWN);
+            self.nodes.push(node);
+        }
+    }
+
+    #[inline(always)]
+    fn take_count(&mut self, node: Node) {
+        self.add(node);
+        node.count().update(|count| count - 1);
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, node: Node) {
+        if !node.is_alive() {
+            node.count().update(|count| count | ALIVE);
+            self.pending.push(node);
+        }
+    }
+
+    #[inline(always)]
+    fn give_count(&mut self, node: Node) {
+        node.count().update(|count| count + 1);
+        self.keep(node);
+    }
+
+    #[inline(never)]
+    fn spread(&mut self) {
+        while let Some(node) = self.pending.pop() {
+            node.for_each_child(|child| self.give_count(child));
+        }
+    }
+
+    fn spread_through_weak_maps(&mut self) {
+        let mut entries = std::mem::take(&mut self.weak);
+        let mut before = 0;
+        while entries.len() != std::mem::replace(&mut before, entries.len()) {
+            entries.retain(|&[map, key, value]| {
+                let is_held = map.is_alive() && key.is_alive();
+                if is_held {
+                    self.give_count(value);
+                    self.spread();
+                }
+                !is_held
+            });
+        }
+        self.weak = entries;
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Garbage {
+    /// What no destructor can reach.
+    pub dead: Vec<Value>,
+    /// The arrays and objects in `dead`, as PHP counts them.
+    pub count: u32,
+    pub to_destruct: Vec<Object>,
+}
+
+pub(super) fn find_garbage(weak_entries: Option<WeakEntries>) -> Garbage {
+    let mut graph = Graph { nodes: Vec::with_capacity(object::live_count()), ..Graph::default() };
+    (1..object::id_limit()).filter_map(object::by_id).for_each(|object| graph.add(Node::of_object(&object)));
+    Ref::for_each_live(|reference| graph.add(Node(reference.address() | (Tag::Ref as usize - Tag::Array as usize))));
+    if let Some(entries) = weak_entries {
+        entries(&mut |map, key, value| {
+            if let Some(value) = Node::of(value) {
+                graph.take_count(value);
+                graph.weak.push([Node::of_object(map), Node::of_object(key), value]);
+            }
+        });
+    }
+    let mut next = 0;
+    while let Some(&node) = graph.nodes.get(next) {
+        node.for_each_child(|child| graph.take_count(child));
+        next += 1;
+    }
+
+    let nodes = std::mem::take(&mut graph.nodes);
+    for &node in &nodes {
+        if node.count().get() != KNOWN && !node.is_alive() {
+            graph.keep(node);
+            graph.spread();
+        }
+    }
+    graph.spread_through_weak_maps();
+
+    let mut garbage = Garbage::default();
+    for &node in nodes.iter().filter(|node| !node.is_alive()) {
+        if let Some(object) = node.value().as_object().filter(|object| object.needs_destructor()) {
+            garbage.to_destruct.push(object.clone());
+            graph.keep(node);
+        }
+    }
+    graph.spread();
+    graph.spread_through_weak_maps();
+
+    let mut tables_of_properties = 0;
+    for &node in nodes.iter().filter(|node| !node.is_alive()) {
+        node.for_each_child(|child| child.count().update(|count| count + 1));
+        let value = Value::clone(&node.value());
+        garbage.count += u32::from(matches!(value, Value::Array(_) | Value::Object(_)));
+        let properties = value.as_object().and_then(Object::peek_dynamic);
+        tables_of_properties += u32::from(properties.is_some_and(|array| !Node(array.address()).is_alive()));
+        garbage.dead.push(value);
+    }
+    garbage.count -= tables_of_properties;
+    graph.weak.iter().for_each(|[.., value]| value.count().update(|count| count + 1));
+    nodes.iter().for_each(|node| node.count().update(|count| count & !(KNOWN | ALIVE)));
+    garbage
+}

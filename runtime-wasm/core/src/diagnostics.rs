@@ -1,0 +1,264 @@
+//! Warnings, notices, deprecations and fatal errors: the user's handler, the last error, and their display.
+
+use std::cell::{Cell, RefCell};
+
+use crate::prelude::*;
+use crate::{ini, output};
+
+/// PHP's `E_*` levels.
+pub mod level {
+    pub const ERROR: u32 = 1;
+    pub const WARNING: u32 = 1 << 1;
+    pub const PARSE: u32 = 1 << 2;
+    pub const NOTICE: u32 = 1 << 3;
+    pub const CORE_ERROR: u32 = 1 << 4;
+    pub const CORE_WARNING: u32 = 1 << 5;
+    pub const COMPILE_ERROR: u32 = 1 << 6;
+    pub const COMPILE_WARNING: u32 = 1 << 7;
+    pub const USER_ERROR: u32 = 1 << 8;
+    pub const USER_WARNING: u32 = 1 << 9;
+    pub const USER_NOTICE: u32 = 1 << 10;
+    pub const RECOVERABLE_ERROR: u32 = 1 << 12;
+    pub const DEPRECATED: u32 = 1 << 13;
+    pub const USER_DEPRECATED: u32 = 1 << 14;
+    pub const ALL: u32 = 30719;
+
+    /// Those that end the program, and that `@` does not hide.
+    pub const FATAL: u32 = ERROR | PARSE | CORE_ERROR | COMPILE_ERROR | USER_ERROR | RECOVERABLE_ERROR;
+    pub(super) const UNHANDLED: u32 = ERROR | PARSE | CORE_ERROR | CORE_WARNING | COMPILE_ERROR | COMPILE_WARNING;
+    pub(super) const WARNINGS: u32 = WARNING | CORE_WARNING | COMPILE_WARNING | USER_WARNING;
+}
+
+ini_settings! {
+    pub static ERROR_REPORTING = "error_reporting", None, on_change = change_reporting;
+    static DISPLAY_ERRORS = "display_errors", "1";
+    static LOG_ERRORS = "log_errors", "0";
+    pub static HTML_ERRORS = "html_errors", "0";
+    static IGNORE_REPEATED_ERRORS = "ignore_repeated_errors", "0";
+    static IGNORE_REPEATED_SOURCE = "ignore_repeated_source", "0";
+    static PREPEND = "error_prepend_string", None;
+    static APPEND = "error_append_string", None;
+    static FATAL_ERROR_BACKTRACES = "fatal_error_backtraces", "1";
+}
+
+#[derive(Clone)]
+pub struct Diagnostic {
+    pub level: u32,
+    pub message: Str,
+    pub file: Str,
+    pub line: u32,
+    /// The calls that led to a fatal error.
+    pub trace: Option<Array>,
+}
+
+/// What `set_error_handler` was given.
+#[derive(Clone)]
+pub struct Handler {
+    /// The callable as it was written, to give back.
+    pub value: Value,
+    pub callable: Callable,
+    pub levels: u32,
+}
+
+type Log = fn(&mut Ctx, &[u8]);
+
+static REPORTING: Global<Cell<u32>> = Global::new(Cell::new(level::ALL));
+static HANDLER: Global<RefCell<Option<Handler>>> = Global::new(RefCell::new(None));
+static LAST: Global<RefCell<Option<Diagnostic>>> = Global::new(RefCell::new(None));
+static THROWN_AS: Global<Cell<Option<&'static BuiltinClass>>> = Global::new(Cell::new(None));
+static LOG: Global<Cell<Option<Log>>> = Global::new(Cell::new(None));
+
+fn change_reporting(_: &mut Ctx, setting: &Str) -> Result<bool> {
+    set_reporting(ini::leading_int(setting) as u32);
+    Ok(true)
+}
+
+/// The levels that are shown, as `@` has left them.
+#[inline]
+pub fn reporting() -> u32 {
+    REPORTING.get()
+}
+
+/// For `@`. `error_reporting()` sets [`ERROR_REPORTING`] instead.
+#[inline]
+pub fn set_reporting(levels: u32) {
+    REPORTING.set(levels);
+}
+
+pub fn handler() -> Option<Handler> {
+    HANDLER.borrow().clone()
+}
+
+pub fn replace_handler(handler: Option<Handler>) -> Option<Handler> {
+    HANDLER.replace(handler)
+}
+
+pub fn last() -> Option<Diagnostic> {
+    LAST.borrow().clone()
+}
+
+pub fn clear_last() {
+    LAST.take();
+}
+
+/// Sends the log somewhere other than standard error.
+pub fn redirect_log(log: Option<Log>) {
+    LOG.set(log);
+}
+
+/// Writes a line to the error log.
+pub fn log(ctx: &mut Ctx, message: &[u8]) {
+    match LOG.get() {
+        Some(log) => log(ctx, message),
+        None => output::write_stderr(&Str::concat(&[message, b"\n"])),
+    }
+}
+
+impl Ctx {
+    #[inline]
+    pub fn warning(&mut self, message: impl Into<Str>) -> Result<()> {
+        self.raise(level::WARNING, message)
+    }
+
+    #[inline]
+    pub fn notice(&mut self, message: impl Into<Str>) -> Result<()> {
+        self.raise(level::NOTICE, message)
+    }
+
+    #[inline]
+    pub fn deprecated(&mut self, message: impl Into<Str>) -> Result<()> {
+        self.raise(level::DEPRECATED, message)
+    }
+
+    /// It fails if the user's handler throws, and does not return from a fatal level that is not handled.
+    #[cold]
+    pub fn raise(&mut self, level: u32, message: impl Into<Str>) -> Result<()> {
+        self.dispatch(self.diagnostic_here(level, message.into()))
+    }
+
+    #[cold]
+    pub fn raise_at(&mut self, level: u32, message: impl Into<Str>, file: impl Into<Str>, line: u32) -> Result<()> {
+        self.dispatch(Diagnostic { level, message: message.into(), file: file.into(), line, trace: None })
+    }
+
+    #[cold]
+    pub fn fatal(&mut self, message: impl Into<Str>) -> ! {
+        self.die(self.diagnostic_here(level::ERROR, message.into()))
+    }
+
+    #[cold]
+    pub fn fatal_at(&mut self, level: u32, message: impl Into<Str>, file: impl Into<Str>, line: u32) -> ! {
+        self.die(Diagnostic { level, message: message.into(), file: file.into(), line, trace: None })
+    }
+
+    /// Runs `action` with its warnings thrown as exceptions of `class`.
+    pub fn with_warnings_thrown<T>(&mut self, class: &'static BuiltinClass, action: impl FnOnce(&mut Ctx) -> T) -> T {
+        let outer = THROWN_AS.replace(Some(class));
+        let outcome = action(self);
+        THROWN_AS.set(outer);
+        outcome
+    }
+
+    fn diagnostic_here(&self, level: u32, message: Str) -> Diagnostic {
+        let (file, line) = self.location().unwrap_or_else(|| (literal!("Unknown"), 0));
+        Diagnostic { level, message, file, line, trace: None }
+    }
+
+    #[inline(never)]
+    fn dispatch(&mut self, diagnostic: Diagnostic) -> Result<()> {
+        let level = diagnostic.level;
+        if let Some(class) = THROWN_AS.get() {
+            if level & level::WARNINGS != 0 {
+                return Err(self.throw(class, diagnostic.message));
+            }
+        } else if let Some(handler) = { HANDLER.borrow_mut().take_if(|handler| level & handler.levels & !level::UNHANDLED != 0) } {
+            let Diagnostic { message, file, line, .. } = &diagnostic;
+            let outcome = self.call(&handler.callable, &[level.into(), message.into(), file.into(), (*line).into()]);
+            HANDLER.borrow_mut().get_or_insert(handler);
+            if !matches!(outcome?, Value::Bool(false)) {
+                return Ok(());
+            }
+        }
+        if level & level::FATAL != 0 {
+            self.die(diagnostic);
+        }
+        self.report(diagnostic)
+    }
+
+    fn die(&mut self, mut diagnostic: Diagnostic) -> ! {
+        if FATAL_ERROR_BACKTRACES.flag() {
+            diagnostic.trace = Some(crate::exception::trace::capture(self));
+        }
+        // An output handler that throws cannot stop a fatal error.
+        self.report(diagnostic).ok();
+        crate::lifecycle::abort(self)
+    }
+
+    /// Records, logs and displays a diagnostic, without the user's handler and without ending the program.
+    pub fn report(&mut self, diagnostic: Diagnostic) -> Result<()> {
+        let is_repeated = IGNORE_REPEATED_ERRORS.flag()
+            && last().is_some_and(|last| {
+                last.message == diagnostic.message
+                    && (IGNORE_REPEATED_SOURCE.flag() || last.line == diagnostic.line && last.file == diagnostic.file)
+            });
+        if is_repeated {
+            return Ok(());
+        }
+        LAST.replace(Some(diagnostic.clone()));
+        // Nothing else names the setting, which must be linked in for its effect on `reporting`.
+        std::hint::black_box(&ERROR_REPORTING);
+        if diagnostic.level & (reporting() | level::CORE_ERROR | level::CORE_WARNING) == 0 {
+            return Ok(());
+        }
+        let Diagnostic { level, message, file, line, trace } = diagnostic;
+        let trace = match trace {
+            Some(trace) => text!("\nStack trace:\n{}", crate::exception::trace::to_text(self, &trace)?),
+            None => Str::new(),
+        };
+        let (label, plain) = (label(level), text!("{} in {} on line {}{}", message, file, line, trace));
+        if LOG_ERRORS.flag() {
+            log(self, &text!("PHP {}:  {}", label, plain));
+        }
+        let display = DISPLAY_ERRORS.text().to_lowercase();
+        let is_on_stderr = display == "stderr" || DISPLAY_ERRORS.int() == 2;
+        if !is_on_stderr && display != "stdout" && !DISPLAY_ERRORS.flag() {
+            return Ok(());
+        }
+        let shown = if HTML_ERRORS.flag() {
+            let message = if level & (level::ERROR | level::PARSE) != 0 { escape_html(&message) } else { message };
+            text!("<br />\n<b>{}</b>:  {} in <b>{}</b> on line <b>{}</b><br />{}\n", label, message, file, line, trace)
+        } else if is_on_stderr {
+            output::write_stderr(&text!("{}: {}\n", label, plain));
+            return Ok(());
+        } else {
+            text!("\n{}: {}\n", label, plain)
+        };
+        self.echo(text!("{}{}{}", PREPEND.text(), shown, APPEND.text()))
+    }
+}
+
+fn label(level: u32) -> &'static str {
+    match level {
+        level::PARSE => "Parse error",
+        level::RECOVERABLE_ERROR => "Recoverable fatal error",
+        level::NOTICE | level::USER_NOTICE => "Notice",
+        level::DEPRECATED | level::USER_DEPRECATED => "Deprecated",
+        _ if level & level::FATAL != 0 => "Fatal error",
+        _ if level & level::WARNINGS != 0 => "Warning",
+        _ => "Unknown error",
+    }
+}
+
+fn escape_html(text: &[u8]) -> Str {
+    let mut escaped = Str::new();
+    for byte in text {
+        escaped.push_bytes(match byte {
+            b'&' => b"&amp;",
+            b'<' => b"&lt;",
+            b'>' => b"&gt;",
+            b'"' => b"&quot;",
+            _ => std::slice::from_ref(byte),
+        });
+    }
+    escaped
+}

@@ -1,0 +1,193 @@
+//! `foreach`. A loop over an array by value is that array and a position; any other is a hidden resource.
+
+use std::mem::{ManuallyDrop, offset_of};
+
+use phpc_abi::layout;
+
+use crate::array::Cursor;
+use crate::object::{self, ObjectIterator};
+use crate::prelude::*;
+use crate::value::ResourceData;
+
+/// The slot of a loop: a value, with a position where a value has padding.
+#[repr(C)]
+pub struct Iter {
+    tag: u32,
+    /// One more than the position of the current element; for other loops, whether the first round has begun.
+    position: usize,
+    payload: u64,
+}
+
+const _: () = assert!(offset_of!(Iter, position) == layout::iterator::POSITION as usize);
+
+impl Iter {
+    /// Whoever receives the result releases it as a value.
+    #[inline]
+    fn new(value: Value) -> Self {
+        let value = ManuallyDrop::new(value);
+        let payload = value.counter().map_or(0, |count| count.as_ptr() as u64);
+        Self { tag: value.tag() as u32, position: 0, payload }
+    }
+
+    #[inline(always)]
+    fn value(&self) -> &Value {
+        // SAFETY: the layouts agree, and the tag and payload came from a value.
+        unsafe { &*(&raw const *self).cast() }
+    }
+
+    /// Gives the default for a loop of no rounds.
+    #[inline(always)]
+    fn with_iterator<T: Default>(&self, action: impl FnOnce(&mut dyn ObjectIterator) -> Result<T>) -> Result<T> {
+        match self.value().as_resource().and_then(Resource::data::<Loop>) {
+            Some(mut state) => action(&mut *state.0),
+            None => Ok(T::default()),
+        }
+    }
+}
+
+struct Loop(Box<dyn ObjectIterator>);
+
+impl ResourceData for Loop {
+    fn type_name(&self) -> &'static str {
+        "foreach"
+    }
+
+    fn visit_values(&self, visit: &mut dyn FnMut(&Value)) {
+        self.0.visit(visit);
+    }
+}
+
+/// A loop by reference over whatever array the variable holds at each round.
+struct ByReference {
+    variable: Value,
+    cursor: Cursor,
+    key: Value,
+    current: Value,
+}
+
+impl ObjectIterator for ByReference {
+    fn rewind(&mut self, _: &mut Ctx) -> Result<()> {
+        Ok(())
+    }
+
+    fn valid(&mut self, ctx: &mut Ctx) -> Result<bool> {
+        let Value::Array(array) = self.variable.peek_mut() else {
+            return warn_not_iterable(ctx, &self.variable).map(|()| false);
+        };
+        array.separate();
+        let Some(position) = array.seek(self.cursor.position(array)) else { return Ok(false) };
+        self.cursor.move_to(array, position + 1);
+        self.key = array.table().key_at(position).into();
+        self.current = array.table().value_at(position).get_mut().make_ref().into();
+        Ok(true)
+    }
+
+    fn current(&mut self, _: &mut Ctx) -> Result<Value> {
+        Ok(std::mem::take(&mut self.current))
+    }
+
+    fn key(&mut self, _: &mut Ctx) -> Result<Value> {
+        Ok(self.key.clone())
+    }
+
+    fn next(&mut self, _: &mut Ctx) -> Result<()> {
+        Ok(())
+    }
+
+    fn visit(&self, visit: &mut dyn FnMut(&Value)) {
+        visit(&self.variable);
+    }
+}
+
+#[cold]
+fn warn_not_iterable(ctx: &mut Ctx, source: &Value) -> Result<()> {
+    ctx.warning(text!("foreach() argument must be of type array|object, {} given", source.type_name()))
+}
+
+#[inline(never)]
+fn start_on_other(ctx: &mut Ctx, source: Value, by_ref: bool) -> Result<Iter> {
+    let Value::Object(object) = source else { return warn_not_iterable(ctx, &source).map(|()| Iter::new(Value::Null)) };
+    let mut iterator = object::iterate(ctx, &object, by_ref)?;
+    drop(object);
+    if object::destructors_due() {
+        object::run_destructors(ctx)?;
+    }
+    iterator.rewind(ctx)?;
+    Ok(Iter::new(Resource::with_id(0, Loop(iterator)).into()))
+}
+
+pub fn iter_start(ctx: &mut Ctx, source: Operand) -> Result<Iter> {
+    match source.read(ctx)? {
+        array @ Value::Array(_) => Ok(Iter::new(array)),
+        other => start_on_other(ctx, other, false),
+    }
+}
+
+pub fn iter_start_by_ref(ctx: &mut Ctx, source: Operand) -> Result<Iter> {
+    let mut variable = source.into_raw();
+    let Value::Array(array) = variable.peek_mut() else { return start_on_other(ctx, variable.into_plain(), true) };
+    array.separate();
+    let state = ByReference { cursor: Cursor::new(array), variable, key: Value::Null, current: Value::Null };
+    Ok(Iter::new(Resource::with_id(0, Loop(Box::new(state))).into()))
+}
+
+pub fn iter_next(ctx: &mut Ctx, iter: &mut Iter) -> Result<bool> {
+    if let Value::Array(array) = iter.value() {
+        return Ok(array.seek(iter.position).map(|position| iter.position = position + 1).is_some());
+    }
+    let has_begun = std::mem::replace(&mut iter.position, 1) != 0;
+    iter.with_iterator(|iterator| {
+        if has_begun {
+            iterator.next(ctx)?;
+        }
+        iterator.valid(ctx)
+    })
+}
+
+pub fn iter_value(ctx: &mut Ctx, iter: &mut Iter) -> Result<Value> {
+    match iter.value() {
+        Value::Array(array) => Ok(array.table().value_at(iter.position - 1).get().to_plain()),
+        _ => iter.with_iterator(|iterator| iterator.current(ctx)),
+    }
+}
+
+pub fn iter_key(ctx: &mut Ctx, iter: &mut Iter) -> Result<Value> {
+    match iter.value() {
+        Value::Array(array) => Ok(array.table().key_at(iter.position - 1).into()),
+        _ => iter.with_iterator(|iterator| iterator.key(ctx)).map(Value::into_plain),
+    }
+}
+
+pub fn iter_end(_: &mut Ctx, _: &mut Iter) {}
+
+impl Ctx {
+    /// Loops over an array or an object as `foreach` does, with each key and plain value, while `visit` gives true.
+    pub fn iterate(&mut self, source: &Value, mut visit: impl FnMut(&mut Ctx, Value, Value) -> Result<bool>) -> Result<()> {
+        self.iterate_dynamic(source.to_plain(), &mut visit)
+    }
+
+    fn iterate_dynamic(&mut self, source: Value, visit: &mut dyn FnMut(&mut Ctx, Value, Value) -> Result<bool>) -> Result<()> {
+        match &source {
+            Value::Array(array) => {
+                for (key, value) in array {
+                    if !visit(self, key.into(), value.to_plain())? {
+                        break;
+                    }
+                }
+            }
+            Value::Object(object) => {
+                let mut iterator = object::iterate(self, object, false)?;
+                iterator.rewind(self)?;
+                while iterator.valid(self)? {
+                    let (value, key) = (iterator.current(self)?, iterator.key(self)?);
+                    if !visit(self, key.into_plain(), value.into_plain())? {
+                        break;
+                    }
+                    iterator.next(self)?;
+                }
+            }
+            other => warn_not_iterable(self, other)?,
+        }
+        Ok(())
+    }
+}

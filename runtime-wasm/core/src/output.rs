@@ -1,0 +1,84 @@
+//! What the program prints. It passes through the `ob_*` buffers, if there are any, and then through a buffer of
+//! standard output that is emptied before anything else could show the delay.
+
+use std::cell::{Cell, UnsafeCell};
+
+use crate::os;
+use crate::prelude::*;
+use crate::value::string::copy_bytes;
+
+/// Takes all output while it is installed.
+pub struct Interceptor {
+    pub write: fn(&mut Ctx, &[u8]) -> Result<()>,
+    /// The program is ending.
+    pub finish: fn(&mut Ctx),
+}
+
+const CAPACITY: usize = 32 * 1024;
+
+static INTERCEPTOR: Global<Cell<Option<&'static Interceptor>>> = Global::new(Cell::new(None));
+static BUFFER: Global<UnsafeCell<[u8; CAPACITY]>> = Global::new(UnsafeCell::new([0; CAPACITY]));
+static LENGTH: Global<Cell<usize>> = Global::new(Cell::new(0));
+/// How much may wait: nothing before the first write, and nothing if a person is watching.
+static LIMIT: Global<Cell<usize>> = Global::new(Cell::new(0));
+
+impl Ctx {
+    #[inline]
+    pub fn echo(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        match INTERCEPTOR.get() {
+            Some(interceptor) => return (interceptor.write)(self, bytes.as_ref()),
+            None => write_past_buffers(bytes.as_ref()),
+        }
+        Ok(())
+    }
+}
+
+pub fn intercept(interceptor: Option<&'static Interceptor>) {
+    INTERCEPTOR.set(interceptor);
+}
+
+/// Writes to standard output, whatever `ob_*` buffers there are.
+#[inline(never)]
+pub fn write_past_buffers(bytes: &[u8]) {
+    if bytes.len() > LIMIT.get() - LENGTH.get() {
+        flush_to_os();
+        if LIMIT.get() == 0 && !os::is_terminal(1) {
+            LIMIT.set(CAPACITY);
+        }
+        if bytes.len() > LIMIT.get() {
+            return write_now(bytes);
+        }
+    }
+    // SAFETY: there is room, and nothing borrows the buffer.
+    unsafe { copy_bytes(bytes, BUFFER.get().cast::<u8>().add(LENGTH.get())) };
+    LENGTH.update(|length| length + bytes.len());
+}
+
+/// Comes before whatever writes elsewhere, waits or ends the program.
+pub fn flush_to_os() {
+    if LENGTH.get() != 0 {
+        // SAFETY: nothing writes to the buffer meanwhile.
+        write_now(&unsafe { &*BUFFER.get() }[..LENGTH.replace(0)]);
+    }
+}
+
+fn write_now(bytes: &[u8]) {
+    // As for `php`, a reader that has gone away ends the program.
+    if os::write_stdout(bytes).is_err() {
+        os::exit(255);
+    }
+}
+
+/// Writes to standard error, after what has been printed so far. There is nowhere to report a failure.
+pub fn write_stderr(bytes: &[u8]) {
+    flush_to_os();
+    os::write_stderr(bytes).ok();
+}
+
+/// Ends the `ob_*` buffers and flushes.
+pub fn finish(ctx: &mut Ctx) {
+    if let Some(interceptor) = INTERCEPTOR.get() {
+        (interceptor.finish)(ctx);
+    }
+    flush_to_os();
+}

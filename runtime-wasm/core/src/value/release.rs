@@ -1,0 +1,44 @@
+//! Freeing in bounded stack space: arrays nested deeper than a limit wait on a list until the stack has unwound.
+
+use std::cell::{Cell, RefCell};
+use std::ptr::NonNull;
+
+use crate::Value;
+use crate::array::table::Table;
+use crate::Global;
+
+const MAX_DEPTH: u32 = 32;
+
+static DEPTH: Global<Cell<u32>> = Global::new(Cell::new(0));
+static ANY_POSTPONED: Global<Cell<bool>> = Global::new(Cell::new(false));
+static POSTPONED: Global<RefCell<Vec<NonNull<Table>>>> = Global::new(RefCell::new(Vec::new()));
+
+/// Drops a value whose count is one. It is out of line, to keep [`Value::release`] small.
+#[inline(never)]
+pub(super) fn drop_last(value: Value) {
+    drop(value);
+}
+
+/// # Safety
+/// No handle to the table is left.
+#[inline(never)]
+pub(crate) unsafe fn array_died(mut table: NonNull<Table>) {
+    let depth = DEPTH.get();
+    if depth == MAX_DEPTH {
+        ANY_POSTPONED.set(true);
+        return POSTPONED.borrow_mut().push(table);
+    }
+    DEPTH.set(depth + 1);
+    loop {
+        // SAFETY: the table is the caller's, or one that died earlier.
+        unsafe { Table::free(table) };
+        if !ANY_POSTPONED.get() || depth != 0 {
+            break;
+        }
+        match { POSTPONED.borrow_mut().pop() } {
+            Some(next) => table = next,
+            None => break ANY_POSTPONED.set(false),
+        }
+    }
+    DEPTH.set(depth);
+}

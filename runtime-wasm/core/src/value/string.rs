@@ -1,0 +1,514 @@
+//! Strings: counted bytes with a cached hash. An unshared one grows in place, so `Str` is its own builder.
+
+use std::cell::{Cell, RefCell};
+use std::cmp::Ordering;
+use std::mem::offset_of;
+use std::ops::Deref;
+use std::ptr::{self, NonNull};
+use std::slice;
+
+use phpc_abi::codec::Text;
+use phpc_abi::layout;
+
+use crate::Global;
+use crate::{Array, Key, Value, memory};
+
+#[repr(C, align(8))]
+struct Header {
+    count: Cell<u32>,
+    /// Zero until it is computed.
+    hash: Cell<u32>,
+    length: usize,
+    /// A multiple of 8, plus `VALID_UTF8`.
+    capacity: Cell<usize>,
+}
+
+const HEADER: usize = size_of::<Header>();
+const VALID_UTF8: usize = 1;
+const _: () = assert!(offset_of!(Header, length) == layout::string::LENGTH as usize);
+const _: () = assert!(HEADER == layout::string::BYTES as usize);
+
+#[repr(transparent)]
+pub struct Str(NonNull<Header>);
+
+/// A string in the module's data, whose own count keeps it from being changed or freed. See [`literal!`].
+#[doc(hidden)]
+#[repr(C)]
+pub struct StaticStr<const N: usize>(Header, [u8; N]);
+
+// SAFETY: there is only one thread.
+unsafe impl<const N: usize> Sync for StaticStr<N> {}
+
+impl<const N: usize> StaticStr<N> {
+    pub const fn new(text: &str) -> Self {
+        let bytes = *text.as_bytes().first_chunk().unwrap();
+        let header =
+            Header { count: Cell::new(1), hash: Cell::new(hash_bytes(&bytes)), length: N, capacity: Cell::new(0) };
+        Self(header, bytes)
+    }
+
+    #[inline(always)]
+    pub fn get(&'static self) -> Str {
+        let string = Str(NonNull::from(self).cast());
+        string.header().count.update(|count| count + 1);
+        string
+    }
+}
+
+/// A `Str` of constant text, which allocates nothing and is hashed already.
+#[macro_export]
+macro_rules! literal {
+    ($text:expr) => {{
+        static STRING: $crate::value::string::StaticStr<{ $text.len() }> = $crate::value::string::StaticStr::new($text);
+        STRING.get()
+    }};
+}
+
+static SINGLE_BYTES: Global<[Cell<Option<NonNull<Header>>>; 256]> = Global::new([const { Cell::new(None) }; 256]);
+static INTERNED: Global<RefCell<Option<Array>>> = Global::new(RefCell::new(None));
+
+/// The hash of a string, which is never zero.
+#[inline]
+pub const fn hash_bytes(bytes: &[u8]) -> u32 {
+    const fn mix(state: u64, word: u64) -> u64 {
+        let product = (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        product ^ (product >> 32)
+    }
+    let mut state = (bytes.len() as u64) << 56;
+    let last = if let Some(last) = bytes.last_chunk() {
+        let mut rest = bytes;
+        while let Some((word, tail @ [_, ..])) = rest.split_first_chunk() {
+            state = mix(state, u64::from_le_bytes(*word));
+            rest = tail;
+        }
+        u64::from_le_bytes(*last)
+    } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        u32::from_le_bytes(*first) as u64 | (u32::from_le_bytes(*last) as u64) << 32
+    } else if let [first, ..] = bytes {
+        *first as u64 | (bytes[bytes.len() / 2] as u64) << 8 | (bytes[bytes.len() - 1] as u64) << 16
+    } else {
+        0
+    };
+    (mix(mix(state, last), 0) >> 32) as u32 | 1 << 31
+}
+
+/// Compares a word at a time, since Wasm has no instruction for it and `memcmp` goes byte by byte.
+#[inline]
+pub fn bytes_equal(left: &[u8], right: &[u8]) -> bool {
+    if left.len() != right.len() {
+        return false;
+    }
+    let word = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes);
+    match (left.last_chunk(), right.last_chunk()) {
+        (Some(left_end), Some(right_end)) => {
+            word(left_end) == word(right_end)
+                && left.as_chunks().0.iter().zip(right.as_chunks().0).all(|(a, b)| word(a) == word(b))
+        }
+        _ => left.iter().zip(right).all(|(a, b)| a == b),
+    }
+}
+
+/// Copies `source` to `target`. Short runs are moved inline, as `memory.copy` is a call into the engine.
+///
+/// # Safety
+/// `target` has room for the bytes, and does not overlap them.
+#[inline]
+pub(crate) unsafe fn copy_bytes(source: &[u8], target: *mut u8) {
+    /// Copies the first and the last `T`, which together cover the run.
+    #[inline(always)]
+    unsafe fn ends<T>(from: *const u8, to: *mut u8, length: usize) {
+        let last = length - size_of::<T>();
+        // SAFETY: the caller's length is at least that of a `T`.
+        unsafe {
+            to.cast::<T>().write_unaligned(from.cast::<T>().read_unaligned());
+            to.add(last).cast::<T>().write_unaligned(from.add(last).cast::<T>().read_unaligned());
+        }
+    }
+    let (from, length) = (source.as_ptr(), source.len());
+    // SAFETY: each arm touches only the first `length` bytes on either side.
+    unsafe {
+        if length < 8 {
+            match length {
+                4.. => ends::<u32>(from, target, length),
+                2.. => ends::<u16>(from, target, length),
+                1 => *target = *from,
+                0 => {}
+            }
+        } else if length <= 16 {
+            ends::<u64>(from, target, length);
+        } else if length <= 32 {
+            ends::<u128>(from, target, length);
+        } else {
+            ptr::copy_nonoverlapping(from, target, length);
+        }
+    }
+}
+
+impl Str {
+    /// The empty string.
+    #[inline]
+    pub fn new() -> Self {
+        literal!("")
+    }
+
+    #[inline]
+    pub fn with_capacity(capacity: usize) -> Self {
+        let capacity = Self::round_capacity(capacity);
+        let header = memory::allocate(HEADER + capacity).cast();
+        // SAFETY: the block is new, aligned and large enough.
+        unsafe {
+            header.write(Header { count: Cell::new(1), hash: Cell::new(0), length: 0, capacity: Cell::new(capacity) });
+        }
+        Self(header)
+    }
+
+    /// With a capacity that a program chose, which may be past what an address can hold.
+    pub fn with_size(size: u64) -> Self {
+        Self::with_capacity(usize::try_from(size).unwrap_or_else(|_| memory::exhausted(size)))
+    }
+
+    #[inline(always)]
+    fn round_capacity(capacity: usize) -> usize {
+        if capacity > memory::LARGEST_BLOCK - HEADER {
+            memory::exhausted(capacity as u64 + HEADER as u64);
+        }
+        (capacity + 7) & !7
+    }
+
+    /// The shared string of this one byte.
+    #[inline]
+    pub fn byte(byte: u8) -> Self {
+        #[cold]
+        fn create(byte: u8) -> NonNull<Header> {
+            let header = std::mem::ManuallyDrop::new(Str::concat(&[&[byte]])).0;
+            SINGLE_BYTES[usize::from(byte)].set(Some(header));
+            header
+        }
+        let string = Self(SINGLE_BYTES[usize::from(byte)].get().unwrap_or_else(|| create(byte)));
+        string.header().count.update(|count| count + 1);
+        string
+    }
+
+    /// The one lasting, hashed string with these bytes.
+    pub fn intern(bytes: &[u8]) -> Self {
+        let mut interned = INTERNED.borrow_mut();
+        let table = interned.get_or_insert_default();
+        if let Some(Value::Str(known)) = table.get_bytes(bytes) {
+            return known.clone();
+        }
+        let string = Self::from(bytes);
+        table.insert(Key::Str(string.clone()), &string);
+        string
+    }
+
+    /// The parts, joined in one allocation.
+    #[inline]
+    pub fn concat(parts: &[&[u8]]) -> Self {
+        let mut string = Self::with_capacity(parts.iter().fold(0, |total, part| part.len().saturating_add(total)));
+        for part in parts {
+            // SAFETY: the string is new and has room for all the parts.
+            unsafe { string.push_unchecked(part) };
+        }
+        string
+    }
+
+    pub fn from_int(number: i64) -> Self {
+        super::text::Digits::new(number).as_bytes().into()
+    }
+
+    #[inline(always)]
+    fn header(&self) -> &Header {
+        // SAFETY: the handle keeps the string alive.
+        unsafe { self.0.as_ref() }
+    }
+
+    #[inline(always)]
+    fn start(&self) -> *mut u8 {
+        self.0.as_ptr().wrapping_add(1).cast()
+    }
+
+    #[inline(always)]
+    fn capacity(&self) -> usize {
+        self.header().capacity.get() & !7
+    }
+
+    #[inline(always)]
+    pub fn as_bytes(&self) -> &[u8] {
+        // SAFETY: `length` bytes follow the header, and change only through an unshared `&mut Str`.
+        unsafe { slice::from_raw_parts(self.start(), self.header().length) }
+    }
+
+    /// The text, if it is valid UTF-8. A success is remembered, so asking again is free.
+    #[inline]
+    pub fn as_utf8(&self) -> Option<&str> {
+        let capacity = &self.header().capacity;
+        if capacity.get() & VALID_UTF8 != 0 {
+            // SAFETY: the bytes were checked, and every change clears the flag.
+            return Some(unsafe { str::from_utf8_unchecked(self) });
+        }
+        str::from_utf8(self).ok().inspect(|_| capacity.set(capacity.get() | VALID_UTF8))
+    }
+
+    #[inline(always)]
+    pub fn is_shared(&self) -> bool {
+        self.header().count.get() > 1
+    }
+
+    /// Whether it lies in a module's data.
+    pub fn is_literal(&self) -> bool {
+        self.capacity() == 0
+    }
+
+    #[inline(always)]
+    pub fn ptr_eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+
+    #[inline(always)]
+    pub fn hash_code(&self) -> u32 {
+        match self.header().hash.get() {
+            0 => self.compute_hash(),
+            hash => hash,
+        }
+    }
+
+    #[inline(never)]
+    fn compute_hash(&self) -> u32 {
+        let hash = hash_bytes(self);
+        self.header().hash.set(hash);
+        hash
+    }
+
+    /// In ASCII lower case; the same string if it is already.
+    pub fn to_lowercase(&self) -> Self {
+        let mut lower = self.clone();
+        if self.iter().any(u8::is_ascii_uppercase) {
+            lower.make_mut().make_ascii_lowercase();
+        }
+        lower
+    }
+
+    /// Makes the string unshared, with room for `additional` more bytes.
+    #[inline(always)]
+    pub fn reserve(&mut self, additional: usize) {
+        if self.is_shared() || additional > self.capacity() - self.len() {
+            self.grow(additional);
+        }
+        self.header().hash.set(0);
+        self.header().capacity.set(self.capacity());
+    }
+
+    #[inline(never)]
+    fn grow(&mut self, additional: usize) {
+        let needed = self.len().saturating_add(additional);
+        if self.is_shared() {
+            let mut copy = Self::with_capacity(needed);
+            // SAFETY: the copy is new and large enough.
+            unsafe { copy.push_unchecked(self) };
+            *self = copy;
+            return;
+        }
+        // Spare room counts against `memory_limit`, so a long string gets less of it.
+        let old = self.capacity();
+        let spare = if old < 1 << 20 { old.max(24) } else { (old / 4).min(memory::headroom() / 2) };
+        self.set_capacity(Self::round_capacity(needed.max(old + spare)));
+    }
+
+    fn set_capacity(&mut self, capacity: usize) {
+        // SAFETY: callers have the only handle, and the block has the size that its header says.
+        self.0 = unsafe { memory::resize(self.0.cast(), HEADER + self.capacity(), HEADER + capacity) }.cast();
+        self.header().capacity.set(capacity);
+    }
+
+    /// Gives back spare room, if there is much of it.
+    pub fn shrink_to_fit(&mut self) {
+        if !self.is_shared() && self.capacity() - self.len() > 64 + self.len() / 4 {
+            self.set_capacity(Self::round_capacity(self.len()));
+        }
+    }
+
+    /// # Safety
+    /// The string is unshared, not hashed, and has room.
+    #[inline(always)]
+    unsafe fn push_unchecked(&mut self, bytes: &[u8]) {
+        // SAFETY: as the caller promises; `bytes` cannot borrow from an unshared string that is borrowed mutably.
+        unsafe {
+            copy_bytes(bytes, self.start().add(self.len()));
+            self.0.as_mut().length += bytes.len();
+        }
+    }
+
+    pub fn push_bytes(&mut self, bytes: &[u8]) {
+        self.reserve(bytes.len());
+        // SAFETY: just reserved.
+        unsafe { self.push_unchecked(bytes) }
+    }
+
+    #[inline]
+    pub fn push(&mut self, byte: u8) {
+        self.reserve(1);
+        // SAFETY: just reserved.
+        unsafe { self.push_unchecked(&[byte]) }
+    }
+
+    /// Cuts the string to `length`, or pads it with `fill`.
+    pub fn resize(&mut self, length: usize, fill: u8) {
+        let added = length.saturating_sub(self.len());
+        self.reserve(added);
+        // SAFETY: the string is unshared and has room for `length` bytes, which are all written.
+        unsafe {
+            self.start().add(self.len()).write_bytes(fill, added);
+            self.0.as_mut().length = length;
+        }
+    }
+
+    /// The bytes to change in place, copied first if they are shared.
+    #[inline]
+    pub fn make_mut(&mut self) -> &mut [u8] {
+        self.reserve(0);
+        // SAFETY: the string is now unshared.
+        unsafe { slice::from_raw_parts_mut(self.start(), self.len()) }
+    }
+}
+
+impl Default for Str {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Clone for Str {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        self.header().count.update(|count| count + 1);
+        Self(self.0)
+    }
+}
+
+impl Drop for Str {
+    #[inline(always)]
+    fn drop(&mut self) {
+        #[inline(never)]
+        fn free(header: NonNull<Header>) {
+            // SAFETY: the last handle is gone, and a static string never gets here.
+            unsafe { memory::free(header.cast(), HEADER + (header.as_ref().capacity.get() & !7)) }
+        }
+        let count = self.header().count.get() - 1;
+        self.header().count.set(count);
+        if count == 0 {
+            free(self.0);
+        }
+    }
+}
+
+impl Deref for Str {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        self.as_bytes()
+    }
+}
+
+impl AsRef<[u8]> for Str {
+    fn as_ref(&self) -> &[u8] {
+        self
+    }
+}
+
+impl From<&[u8]> for Str {
+    #[inline(never)]
+    fn from(bytes: &[u8]) -> Self {
+        match bytes {
+            [] => Self::new(),
+            [byte] => Self::byte(*byte),
+            _ => Self::concat(&[bytes]),
+        }
+    }
+}
+
+impl<const N: usize> From<&[u8; N]> for Str {
+    fn from(bytes: &[u8; N]) -> Self {
+        bytes.as_slice().into()
+    }
+}
+
+impl From<&Str> for Str {
+    fn from(string: &Str) -> Self {
+        string.clone()
+    }
+}
+
+macro_rules! str_from {
+    ($($ty:ty: $bytes:ident;)*) => {$(
+        impl From<$ty> for Str {
+            #[inline]
+            fn from(text: $ty) -> Self {
+                Self::from(&text.$bytes()[..])
+            }
+        }
+    )*};
+}
+
+str_from! {
+    &str: as_bytes;
+    String: as_bytes;
+    Vec<u8>: as_slice;
+    &Text: deref;
+}
+
+impl Extend<u8> for Str {
+    fn extend<I: IntoIterator<Item = u8>>(&mut self, bytes: I) {
+        let bytes = bytes.into_iter();
+        self.reserve(bytes.size_hint().0);
+        bytes.for_each(|byte| self.push(byte));
+    }
+}
+
+impl FromIterator<u8> for Str {
+    fn from_iter<I: IntoIterator<Item = u8>>(bytes: I) -> Self {
+        let mut string = Self::new();
+        string.extend(bytes);
+        string
+    }
+}
+
+impl PartialEq for Str {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.ptr_eq(other) || bytes_equal(self, other)
+    }
+}
+
+impl Eq for Str {}
+
+impl PartialEq<str> for Str {
+    fn eq(&self, other: &str) -> bool {
+        bytes_equal(self, other.as_bytes())
+    }
+}
+
+impl PartialEq<&str> for Str {
+    fn eq(&self, other: &&str) -> bool {
+        self == *other
+    }
+}
+
+impl PartialOrd for Str {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Str {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.as_bytes().cmp(other)
+    }
+}
+
+impl std::hash::Hash for Str {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u32(self.hash_code());
+    }
+}
