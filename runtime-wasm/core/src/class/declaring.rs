@@ -1,0 +1,174 @@
+//! Declares users' classes: before their file runs where PHP binds them early, and otherwise when they are reached.
+
+use std::cell::RefCell;
+
+use phpc_abi::codec::Text;
+use phpc_abi::decl::{ClassDecl, flag};
+
+use super::inheritance::Checker;
+use super::linking::{Draft, allocate};
+use super::{Origin, enums, kind_of, registry, traits, up_to_nul};
+use crate::prelude::*;
+use crate::unit::Unit;
+
+/// The classes whose supertypes are being loaded. Checks of variance may already refer to them.
+static LOADING: Global<RefCell<Vec<&'static ClassDecl>>> = Global::new(RefCell::new(Vec::new()));
+
+pub(super) fn loading(name: &[u8]) -> Option<&'static ClassDecl> {
+    LOADING.borrow().iter().copied().find(|decl| decl.name.eq_ignore_ascii_case(name))
+}
+
+pub(super) fn is_loading(name: &[u8]) -> bool {
+    loading(name).is_some()
+}
+
+/// Where a fault in a declaration is reported.
+#[derive(Clone, Copy)]
+pub(super) struct Site {
+    pub unit: &'static Unit,
+    pub line: u32,
+}
+
+impl Site {
+    pub fn fail(self, ctx: &mut Ctx, message: Str) -> ! {
+        ctx.fatal_at(level::COMPILE_ERROR, message, self.unit.path.clone(), self.line)
+    }
+
+    pub fn deprecate(self, ctx: &mut Ctx, message: Str) -> Result<()> {
+        ctx.raise_at(level::DEPRECATED, message, self.unit.path.clone(), self.line)
+    }
+}
+
+fn decode(unit: &'static Unit, index: u32) -> &'static ClassDecl {
+    Box::leak(Box::new(unit.decl.classes[index as usize].get()))
+}
+
+fn declares_to_string(unit: &'static Unit, decl: &ClassDecl) -> bool {
+    decl.flags & flag::TRAIT == 0
+        && decl.methods.iter().any(|&index| unit.body(index).name.eq_ignore_ascii_case(b"__tostring"))
+}
+
+/// Declares the unit's unconditional classes that have no interface or trait, if their parents are there and their
+/// compatibility with them can be told without loading more.
+pub fn hoist(ctx: &mut Ctx, unit: &'static Unit) -> Result<()> {
+    for &index in &unit.decl.hoisted_classes {
+        unit.classes[index as usize].set(None);
+        let decl = decode(unit, index);
+        let is_simple = decl.interfaces.is_empty() && decl.traits.is_empty() && decl.flags & flag::ENUM == 0;
+        if !is_simple || declares_to_string(unit, decl) || registry::find(&Str::intern(&decl.name)).is_some() {
+            continue;
+        }
+        let parent = decl.parent.as_ref().map(|name| registry::find(&Str::intern(name)));
+        if parent == Some(None) {
+            continue;
+        }
+        let mut checker = build(ctx, unit, decl, parent.flatten(), Vec::new(), Vec::new());
+        if checker.is_decidable() {
+            let class = checker.class;
+            unit.classes[index as usize].set(Some(class));
+            registry::register(class.name(), class);
+            checker.run(ctx)?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn declare(ctx: &mut Ctx, unit: &'static Unit, index: u32) -> Result<Class> {
+    if let Some(class) = unit.classes[index as usize].get() {
+        return Ok(class);
+    }
+    let decl = decode(unit, index);
+    let site = Site { unit, line: decl.line };
+    let name = Str::intern(&decl.name);
+    let is_anonymous = decl.flags & flag::ANONYMOUS != 0;
+    match registry::find(&name) {
+        // The same file, included again, declares the same anonymous class.
+        Some(class) if is_anonymous => {
+            unit.classes[index as usize].set(Some(class));
+            return Ok(class);
+        }
+        Some(class) => site.fail(ctx, redeclaration(class, class.name())),
+        None => {}
+    }
+    if let Some(earlier) = loading(&name) {
+        site.fail(ctx, text!("Cannot redeclare {} {}", kind_of(earlier.flags).0, name));
+    }
+
+    LOADING.borrow_mut().push(decl);
+    let supertypes = load_supertypes(ctx, site, decl);
+    LOADING.borrow_mut().retain(|other| !std::ptr::eq(*other, decl));
+    let (traits, parent, mut interfaces) = supertypes?;
+
+    let takes_to_string = || decl.flags & flag::TRAIT == 0 && traits::provides_to_string(decl, &traits);
+    if (declares_to_string(unit, decl) || takes_to_string()) && !interfaces.contains(&STRINGABLE.class()) {
+        interfaces.push(STRINGABLE.class());
+    }
+    if decl.flags & flag::ENUM != 0 {
+        interfaces.extend(enums::implied_interfaces(decl));
+    }
+    let checker = build(ctx, unit, decl, parent, interfaces, traits);
+    let class = checker.class;
+    registry::register(&name, class);
+    if is_anonymous {
+        unit.classes[index as usize].set(Some(class));
+    }
+    checker.run(ctx).map(|()| class)
+}
+
+/// The message for declaring `name` when that means `class` already.
+pub fn redeclaration(class: Class, name: &[u8]) -> Str {
+    let message = text!("Cannot redeclare {} {}", class.kind(), name);
+    match class.unit() {
+        Some(unit) => text!("{} (previously declared in {}:{})", message, unit.path, class.decl.line),
+        None => message,
+    }
+}
+
+type Supertypes = (Vec<Class>, Option<Class>, Vec<Class>);
+
+fn load_supertypes(ctx: &mut Ctx, site: Site, decl: &ClassDecl) -> Result<Supertypes> {
+    let load = |ctx: &mut Ctx, name: &Text, kind| ctx.require_kind(&Str::intern(name), kind);
+    let mut traits = Vec::new();
+    for name in &decl.traits {
+        let used = load(ctx, name, "Trait")?;
+        if !used.is_trait() {
+            return Err(ctx.error(text!("{} cannot use {} - it is not a trait", up_to_nul(&decl.name), used.name())));
+        }
+        if used.has(flag::DEPRECATED) {
+            let subject = text!("Trait {} used by {}", used.name(), up_to_nul(&decl.name));
+            ctx.warn_deprecated(subject, used.decl.notes.as_ref(), used.unit(), Some(used))?;
+        }
+        if !traits.contains(&used) {
+            traits.push(used);
+        }
+    }
+    let parent = decl.parent.as_ref().map(|name| load(ctx, name, "Class")).transpose()?;
+    let mut interfaces = Vec::new();
+    for name in &decl.interfaces {
+        interfaces.push(load(ctx, name, "Interface")?);
+    }
+    if let Some(class) = registry::find(&Str::intern(&decl.name)) {
+        site.fail(ctx, redeclaration(class, class.name()));
+    }
+    Ok((traits, parent, interfaces))
+}
+
+/// Links the class. It is not yet in the table, and its members are still to be checked.
+fn build(
+    ctx: &mut Ctx,
+    unit: &'static Unit,
+    decl: &'static ClassDecl,
+    parent: Option<Class>,
+    interfaces: Vec<Class>,
+    traits: Vec<Class>,
+) -> Checker {
+    let class = allocate(decl, Origin::User(unit), parent, &interfaces, traits);
+    let mut checker = Checker::new(class, Site { unit, line: decl.line });
+    let mut draft = Draft::new(class, &|index| unit.body(index).instantiate(Some(class)));
+    let required = traits::bind(ctx, &mut checker, &mut draft);
+    checker.check_supertypes(ctx, &interfaces);
+    parent.into_iter().for_each(|parent| draft.inherit(class, parent));
+    traits::add_abstract_methods(&mut checker, &mut draft, required);
+    draft.finish(class);
+    checker
+}

@@ -1,0 +1,179 @@
+//! The operations that name classes, read their constants, and make and test their objects.
+
+use phpc_abi::decl::flag;
+
+use super::{ClassInfo, declaring};
+use crate::call::Cache;
+use crate::object;
+use crate::prelude::*;
+
+/// The words of the cache of `instanceof`.
+const INSTANCE: usize = 0;
+const STRANGER: usize = 1;
+const TESTED: usize = 2;
+
+impl Operand {
+    /// Whether the site always has this same value, so that what it names may be cached.
+    pub(crate) fn is_literal(&self, ctx: &Ctx) -> bool {
+        ctx.frame().function().body.unit.is_some_and(|unit| unit.has_literal_at(self.place()))
+    }
+}
+
+pub fn class_named(ctx: &mut Ctx, name: Operand, kind: u32, cache: &Cache) -> Result<Class> {
+    // SAFETY: only the lines below fill this cache.
+    if let Some(class) = unsafe { cache.load(0) } {
+        return Ok(class);
+    }
+    let is_literal = name.is_literal(ctx);
+    let name = name.read_str(ctx)?;
+    let class = ctx.require_kind(&name, ["Class", "Interface", "Trait"][kind as usize])?;
+    if is_literal {
+        cache.store(0, class);
+    }
+    Ok(class)
+}
+
+#[cold]
+fn not_a_class_name(ctx: &mut Ctx) -> Thrown {
+    ctx.error("Class name must be a valid object or a string")
+}
+
+pub fn class_of(ctx: &mut Ctx, value: Operand) -> Result<Class> {
+    match value.read(ctx)? {
+        Value::Object(object) => Ok(object.class()),
+        Value::Str(name) => ctx.require_class(&name),
+        _ => Err(not_a_class_name(ctx)),
+    }
+}
+
+#[cold]
+fn outside_class(ctx: &mut Ctx, keyword: &str) -> Thrown {
+    ctx.error(text!("Cannot access \"{}\" when no class scope is active", keyword))
+}
+
+pub fn self_class(ctx: &mut Ctx) -> Result<Class> {
+    ctx.frame().scope().ok_or_else(|| outside_class(ctx, "self"))
+}
+
+pub fn parent_class(ctx: &mut Ctx) -> Result<Class> {
+    let scope = ctx.frame().scope().ok_or_else(|| outside_class(ctx, "parent"))?;
+    scope.parent().ok_or_else(|| ctx.error("Cannot access \"parent\" when current class scope has no parent"))
+}
+
+pub fn static_class(ctx: &mut Ctx) -> Result<Class> {
+    ctx.frame().called_class().ok_or_else(|| outside_class(ctx, "static"))
+}
+
+pub fn class_name(_: &mut Ctx, class: Class) -> Value {
+    class.name().into()
+}
+
+pub fn object_class_name(ctx: &mut Ctx, object: Operand) -> Result<Value> {
+    match object.read(ctx)? {
+        Value::Object(object) => Ok(object.class().name().into()),
+        other => Err(ctx.type_error(text!("Cannot use \"::class\" on {}", other.type_name()))),
+    }
+}
+
+pub fn declare_class(ctx: &mut Ctx, index: u32) -> Result<Class> {
+    let unit = ctx.frame().function().body.unit.expect("only compiled code runs operations");
+    declaring::declare(ctx, unit, index)
+}
+
+pub fn class_constant(ctx: &mut Ctx, class: Class, name: Operand, cache: &Cache) -> Result<Value> {
+    // SAFETY: only the lines below fill this cache.
+    if let Some(value) = unsafe { cache.load::<Value>(1) }.filter(|_| cache.holds(0, class)) {
+        return Ok(value.clone());
+    }
+    let (is_literal, function) = (name.is_literal(ctx), ctx.frame().function());
+    let name = match name.read(ctx)? {
+        Value::Str(name) if name.eq_ignore_ascii_case(b"class") => return Ok(class.name().into()),
+        Value::Str(name) => name,
+        other => return Err(ctx.type_error(text!("Cannot use value of type {} as class constant name", other.tag_name()))),
+    };
+    let constant = ctx.visible_constant(class, &name, function.scope)?;
+    let is_initializer = function.is(flag::INITIALIZER);
+    if !is_initializer && class.decl.backing_type.is_some() && !class.is_builtin() {
+        class.evaluate_members(ctx)?;
+    }
+    let value = constant.fetch(ctx, is_initializer.then(|| super::constants::spelling(class, function.scope)))?;
+    if is_literal && !constant.is(flag::DEPRECATED) {
+        cache.store(0, class);
+        cache.store::<Value>(1, constant.slot.peek());
+    }
+    Ok(value)
+}
+
+pub fn instance_of_named(ctx: &mut Ctx, value: Operand, name: Operand, cache: &Cache) -> Result<bool> {
+    let class = value.peek().as_object().map(Object::class);
+    // SAFETY: only the lines below fill this word.
+    let mut tested = unsafe { cache.load::<ClassInfo>(TESTED) };
+    if value.peek().is_undef() {
+        value.place().warn_undefined(ctx)?;
+    }
+    if tested.is_none() {
+        let is_literal = name.is_literal(ctx);
+        tested = match name.read(ctx)? {
+            Value::Str(name) => ctx.find_class(&name),
+            Value::Object(object) => Some(object.class()),
+            _ => return Err(not_a_class_name(ctx)),
+        };
+        if !is_literal {
+            return Ok(class.zip(tested).is_some_and(|(class, tested)| class.is_subclass_of(tested)));
+        }
+        tested.into_iter().for_each(|tested| cache.store(TESTED, tested));
+    }
+    let Some(class) = class else { return Ok(false) };
+    let is_instance = tested.is_some_and(|tested| class.is_subclass_of(tested));
+    // A name that means nothing yet may become an alias of one of the object's classes.
+    if tested.is_some() {
+        cache.store(if is_instance { INSTANCE } else { STRANGER }, class);
+    }
+    Ok(is_instance)
+}
+
+pub fn instance_of(ctx: &mut Ctx, value: Operand, class: Class) -> Result<bool> {
+    match value.peek() {
+        Value::Object(object) => Ok(object.instance_of(class)),
+        _ => value.read(ctx).map(|_| false),
+    }
+}
+
+#[inline]
+pub fn new(ctx: &mut Ctx, class: Class) -> Result<Value> {
+    if !class.is_plain() && let Some(message) = class.behavior.refusal {
+        return Err(ctx.error(message));
+    }
+    ctx.instantiate_unconstructed(class).map(Value::Object)
+}
+
+#[inline]
+pub fn constructed(_: &mut Ctx, object: Operand) -> Value {
+    object.peek().as_object().into_iter().for_each(Object::mark_constructed);
+    object.into_raw()
+}
+
+pub fn clone(ctx: &mut Ctx, object: Operand, properties: Option<Operand>) -> Result<Value> {
+    let refuse = |ctx: &mut Ctx, argument: &str, given: Value| {
+        ctx.type_error(text!("clone(): Argument {}, {} given", argument, given.type_name()))
+    };
+    let object = match object.read(ctx)? {
+        Value::Object(object) => object,
+        other => return Err(refuse(ctx, "#1 ($object) must be of type object", other)),
+    };
+    let changes = match properties.map(|properties| properties.read(ctx)).transpose()? {
+        None => None,
+        Some(Value::Array(changes)) => Some(changes),
+        Some(other) => return Err(refuse(ctx, "#2 ($withProperties) must be of type array", other)),
+    };
+    object::clone_with(ctx, &object, changes.as_ref()).map(Value::Object)
+}
+
+pub fn this(ctx: &mut Ctx) -> Result<Value> {
+    let this = ctx.frame().this().cloned();
+    this.map(Value::Object).ok_or_else(|| ctx.error("Using $this when not in object context"))
+}
+
+pub fn has_this(ctx: &mut Ctx) -> bool {
+    ctx.frame().this().is_some()
+}

@@ -1,0 +1,67 @@
+//! The inline cache of a site that uses a property, as generated code reads it.
+
+use phpc_abi::decl::flag;
+use phpc_abi::layout;
+use phpc_abi::types::Tags;
+
+use super::Property;
+use crate::call::Cache;
+use crate::class::ClassInfo;
+use crate::object::Slot;
+use crate::prelude::*;
+
+const CLASS: usize = 0;
+/// The slot's offset in the object, or the address of a static property's.
+const LOCATION: usize = 1;
+/// The tags that may be stored unchecked over a value, and in the high half, in an uninitialised slot.
+const STORABLE: usize = 2;
+/// A class whose instances may be stored unchecked.
+const ADMITTED: usize = 3;
+
+/// Stands among the storable tags for the right to store at all.
+const MAY_STORE: Tags = Tags::UNDEF;
+
+/// Records that the site may use the property's slot as it is.
+pub(super) fn fill(cache: &Cache, class: Class, property: &'static Property) {
+    let storable = (property.accepted | MAY_STORE).0;
+    cache.store(CLASS, class);
+    match property.slot {
+        Some(index) => cache.0[LOCATION].set(layout::object::PROPERTIES + index * layout::value::SIZE),
+        None => cache.store(LOCATION, &property.static_value),
+    }
+    cache.0[STORABLE].set(storable << 16 | if property.is(flag::READONLY) { 0 } else { storable });
+    cache.0[ADMITTED].set(0);
+}
+
+/// Records that the cached property has taken this value as it is.
+#[inline(always)]
+pub(super) fn admit(cache: &Cache, value: &Value) {
+    if let Value::Object(object) = value {
+        cache.store(ADMITTED, object.class());
+    }
+}
+
+/// The cached slot of an object. What holds for one class holds for any other with that very declaration, so a site
+/// that sees many subclasses looks up no name.
+#[inline(always)]
+pub(super) fn slot_in<'a>(cache: &Cache, value: &'a Value) -> Option<(&'a Slot, &'static Property)> {
+    let object = value.as_object()?;
+    // SAFETY: this word is only ever given a class.
+    let seen = unsafe { cache.load::<ClassInfo>(CLASS) }?;
+    let index = ((cache.0[LOCATION].get() - layout::object::PROPERTIES) / layout::value::SIZE) as usize;
+    let property = *object.class().slot_properties().get(index)?;
+    if seen != object.class() {
+        if !std::ptr::eq(*seen.slot_properties().get(index)?, property) {
+            return None;
+        }
+        cache.store(CLASS, object.class());
+    }
+    Some((object.slots().get(index)?, property))
+}
+
+#[inline(always)]
+pub(super) fn static_of(cache: &Cache, class: Class) -> Option<&'static Property> {
+    let address = cache.holds(CLASS, class).then(|| cache.0[LOCATION].get() as usize)?;
+    // SAFETY: `fill` stored the address of this field, and properties are never freed.
+    Some(unsafe { &*((address - std::mem::offset_of!(Property, static_value)) as *const Property) })
+}
