@@ -1,0 +1,214 @@
+//! Traces: the array that describes the running calls, and its text.
+
+use std::cell::OnceCell;
+
+use phpc_abi::decl::flag;
+
+use crate::prelude::*;
+use crate::unit::include;
+
+ini_settings! {
+    static IGNORE_ARGUMENTS = "zend.exception_ignore_args", "0";
+    static STRING_LIMIT = "zend.exception_string_param_max_len", "15";
+}
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub arguments: bool,
+    pub objects: bool,
+    /// The most entries to give.
+    pub limit: usize,
+}
+
+struct Words {
+    file: Key,
+    line: Key,
+    function: Key,
+    class: Key,
+    object: Key,
+    kind: Key,
+    arguments: Key,
+    arrow: Value,
+    colons: Value,
+}
+
+fn words() -> &'static Words {
+    static WORDS: Global<OnceCell<Words>> = Global::new(OnceCell::new());
+    let key = |name: &str| Key::Str(Str::intern(name.as_bytes()));
+    WORDS.get_or_init(|| Words {
+        file: key("file"),
+        line: key("line"),
+        function: key("function"),
+        class: key("class"),
+        object: key("object"),
+        kind: key("type"),
+        arguments: key("args"),
+        arrow: Value::Str(text!("->")),
+        colons: Value::Str(text!("::")),
+    })
+}
+
+/// The trace that an exception made now would have.
+pub fn capture(ctx: &Ctx) -> Array {
+    capture_from(ctx.frame(), Options { arguments: !IGNORE_ARGUMENTS.flag(), objects: false, limit: usize::MAX })
+}
+
+pub fn to_text(ctx: &mut Ctx, trace: &Array) -> Result<Str> {
+    render(ctx, trace, true)
+}
+
+/// An entry for the call that made `innermost`, and for each call beneath it.
+pub fn capture_from(innermost: Frame, options: Options) -> Array {
+    let words = words();
+    let mut trace = Array::new();
+    for frame in innermost.chain() {
+        let function = frame.function();
+        let Some(caller) = frame.previous().filter(|_| trace.len() < options.limit) else { break };
+        let inclusion = include::keyword(frame);
+        if function.is(flag::INITIALIZER) || function.is(flag::TOP_LEVEL) && inclusion.is_none() {
+            continue;
+        }
+        let mut entry = Array::new();
+        let mut put = |key: &Key, value: Value| {
+            entry.insert(key.clone(), value);
+        };
+        if let Some(unit) = caller.function().body.unit {
+            put(&words.file, Value::Str(unit.path.clone()));
+            put(&words.line, Value::Int(caller.line().into()));
+        }
+        if let Some(keyword) = inclusion {
+            let path = function.body.unit.filter(|_| keyword != "eval" && options.arguments && !trace.is_empty());
+            if let Some(unit) = path {
+                put(&words.arguments, Value::Array([Value::Str(unit.path.clone())].into_iter().collect()));
+            }
+            put(&words.function, Value::Str(keyword.into()));
+        } else {
+            put(&words.function, Value::Str(function.name.clone()));
+            if let Some(class) = function.scope {
+                put(&words.class, Value::Str(class.name().clone()));
+                if let Some(this) = frame.this().filter(|_| options.objects) {
+                    put(&words.object, Value::Object(this.clone()));
+                }
+                put(&words.kind, if frame.this().is_some() { &words.arrow } else { &words.colons }.clone());
+            }
+            if options.arguments {
+                put(&words.arguments, Value::Array(arguments(frame)));
+            }
+        }
+        trace.push(Value::Array(entry));
+    }
+    trace
+}
+
+fn arguments(frame: Frame) -> Array {
+    let function = frame.function();
+    let shown = |position: usize, value: Value| {
+        if function.parameter_is(position, flag::SENSITIVE) { crate::class::conceal(value) } else { value }
+    };
+    let positional = frame.arguments().into_iter().enumerate();
+    let mut arguments: Array = positional.map(|(position, value)| shown(position, value)).collect();
+    for (key, value) in frame.extra().into_iter().flat_map(Array::iter) {
+        if let Key::Str(_) = key {
+            arguments.insert(key, shown(usize::MAX, crate::call::plain(value)));
+        }
+    }
+    arguments
+}
+
+/// A scalar or an enum case as traces and `match` errors show it, with strings cut short.
+pub fn abbreviate(ctx: &mut Ctx, value: &Value) -> Result<Option<Str>> {
+    Ok(Some(match value {
+        Value::Null | Value::Undef => text!("NULL"),
+        Value::Bool(truth) => Str::from(if *truth { "true" } else { "false" }),
+        Value::Int(number) => text!("{}", *number),
+        Value::Float(number) => {
+            let digits = value.to_str(ctx)?;
+            if number.is_finite() && !digits.contains(&b'.') { text!("{}.0", digits) } else { digits }
+        }
+        Value::Str(text) => {
+            let limit = STRING_LIMIT.int() as usize;
+            let mut out = Vec::new();
+            for &byte in text.iter().take(limit) {
+                let hex = |digit: u8| b"0123456789ABCDEF"[usize::from(digit)];
+                match b"\n\r\t\x0c\x0b\\\x1b".iter().position(|&special| special == byte) {
+                    Some(index) => out.extend_from_slice(&[b'\\', b"nrtfv\\e"[index]]),
+                    None if (32..127).contains(&byte) => out.push(byte),
+                    None => out.extend_from_slice(&[b'\\', b'x', hex(byte >> 4), hex(byte & 15)]),
+                }
+            }
+            text!("'{}{}'", &out[..], if text.len() > limit { "..." } else { "" })
+        }
+        Value::Object(case) if case.is_enum() => text!("{}::{}", case.class().name(), case.slot(0).to_str(ctx)?),
+        _ => return Ok(None),
+    }))
+}
+
+fn render_argument(ctx: &mut Ctx, value: &Value) -> Result<Str> {
+    Ok(match (abbreviate(ctx, value)?, value) {
+        (Some(text), _) => text,
+        (_, Value::Object(object)) => text!("Object({})", object.class().display_name()),
+        (_, Value::Array(_)) => text!("Array"),
+        _ => value.to_str(ctx)?,
+    })
+}
+
+fn render_place(ctx: &mut Ctx, entry: &Array) -> Result<Str> {
+    let words = words();
+    Ok(match (entry.get(&words.file), entry.get(&words.line)) {
+        (None, _) => text!("[internal function]"),
+        (Some(Value::Str(file)), Some(Value::Int(line))) => text!("{}({})", file, *line),
+        (Some(Value::Str(file)), line) => {
+            if line.is_some() {
+                ctx.warning("Line is not an int")?;
+            }
+            text!("{}(0)", file)
+        }
+        (Some(_), _) => {
+            ctx.warning("File name is not a string")?;
+            text!("[unknown file]")
+        }
+    })
+}
+
+/// The text of a trace. Reflection and `unserialize` can put anything in one.
+pub fn render(ctx: &mut Ctx, trace: &Array, with_main: bool) -> Result<Str> {
+    let words = words();
+    let (mut out, mut number) = (Vec::new(), 0usize);
+    for (index, entry) in trace.iter() {
+        let Value::Array(entry) = entry else {
+            ctx.warning(text!("Expected array for frame {}", if let Key::Int(index) = index { index } else { 0 }))?;
+            continue;
+        };
+        out.extend_from_slice(&text!("#{} {}: ", number, render_place(ctx, entry)?));
+        for (key, name) in [(&words.class, "class"), (&words.kind, "type"), (&words.function, "function")] {
+            match entry.get(key) {
+                Some(Value::Str(part)) => out.extend(part.iter().take_while(|&&byte| byte != 0)),
+                Some(_) => {
+                    ctx.warning(text!("Value for {} is not a string", name))?;
+                    out.extend_from_slice(b"[unknown]");
+                }
+                None => {}
+            }
+        }
+        out.push(b'(');
+        match entry.get(&words.arguments) {
+            Some(Value::Array(arguments)) => {
+                for (position, (key, value)) in arguments.iter().enumerate() {
+                    out.extend_from_slice(if position == 0 { b"" } else { b", " });
+                    if let Key::Str(name) = key {
+                        out.extend_from_slice(&text!("{}: ", name));
+                    }
+                    out.extend_from_slice(&render_argument(ctx, value.peek())?);
+                }
+            }
+            Some(_) => ctx.warning("args element is not an array")?,
+            None => {}
+        }
+        out.extend_from_slice(b")\n");
+        number += 1;
+    }
+    if with_main {
+        out.extend_from_slice(&text!("#{} {}", number, "{main}"));
+    }
+    Ok(Str::from(&out[..]))
+}

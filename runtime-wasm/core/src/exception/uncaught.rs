@@ -1,0 +1,64 @@
+//! What becomes of an exception that leaves the script, a shutdown function or a last destructor.
+
+use std::cell::RefCell;
+
+use super::classes::{get_file, get_line};
+use super::{Pending, field, slot};
+use crate::diagnostics::Diagnostic;
+use crate::prelude::*;
+
+/// The handler from `set_exception_handler`, as it was given and as it was resolved.
+pub type Handler = Option<(Value, Callable)>;
+
+pub static HANDLER: Global<RefCell<Handler>> = Global::new(RefCell::new(None));
+/// The handlers that `restore_exception_handler` brings back.
+pub static EARLIER_HANDLERS: Global<RefCell<Vec<Handler>>> = Global::new(RefCell::new(Vec::new()));
+
+/// Gives the pending exception to the handler, or ends the program with it. It fails if the program is exiting.
+pub(crate) fn settle(ctx: &mut Ctx) -> Result<()> {
+    loop {
+        let exception = match ctx.take_pending() {
+            Some(Pending::Exception(exception)) => exception,
+            Some(Pending::Exit) => return Err(Thrown),
+            None => return Ok(()),
+        };
+        let Some(handler) = HANDLER.take() else { report(ctx, exception) };
+        // The handler is off while it runs, so an exception from it is fatal unless it sets another.
+        let callable = handler.1.clone();
+        EARLIER_HANDLERS.borrow_mut().push(Some(handler));
+        let is_handled = ctx.call(&callable, &[Value::Object(exception)]).is_ok();
+        if is_handled && HANDLER.borrow().is_none() {
+            HANDLER.replace(EARLIER_HANDLERS.borrow_mut().pop().flatten());
+        }
+        let _settled_next = crate::object::run_destructors(ctx);
+    }
+}
+
+/// Shows the exception as uncaught, at `level` unless it is an error of compilation.
+fn show(ctx: &mut Ctx, exception: &Object, level: u32) -> Result<()> {
+    let class = exception.class();
+    let (level, message) = if class == PARSE_ERROR.class() || class == COMPILE_ERROR.class() {
+        let level = if class == PARSE_ERROR.class() { level::PARSE } else { level::COMPILE_ERROR };
+        (level, field(exception, slot::MESSAGE).to_str(ctx)?)
+    } else {
+        let text = ctx.call_method(exception, "__tostring", &[])?.to_str(ctx)?;
+        (level, text!("Uncaught {}\n  thrown", text))
+    };
+    let file = Some(get_file(ctx, exception)?).filter(|file| !file.is_empty()).unwrap_or_else(|| text!("Unknown"));
+    let line = get_line(ctx, exception) as u32;
+    ctx.report(Diagnostic { level, message, file, line, trace: None })
+}
+
+/// Shows the exception as a warning.
+pub fn warn(ctx: &mut Ctx, exception: &Object) -> Result<()> {
+    show(ctx, exception, level::WARNING)
+}
+
+/// Ends the program with the exception as a fatal error.
+pub fn report(ctx: &mut Ctx, mut exception: Object) -> ! {
+    while show(ctx, &exception, level::ERROR).is_err() {
+        let Some(inner) = ctx.catch() else { break };
+        exception = inner;
+    }
+    crate::lifecycle::abort(ctx)
+}

@@ -1,0 +1,407 @@
+//! Generators. Each owns a frame on the heap, which its function's second entry runs from one suspension to the next.
+
+mod class;
+mod delegation;
+
+use std::cell::{Cell, RefCell};
+use std::mem::MaybeUninit;
+
+pub use class::GENERATOR;
+use delegation::{Delegate, Path};
+use phpc_abi::decl::flag;
+use phpc_abi::layout::frame as layout;
+
+use crate::call::frame::{Header, ON_HEAP};
+use crate::call::stack;
+use crate::closure::visit_handle;
+use crate::exception;
+use crate::object::{Native, ObjectIterator};
+use crate::prelude::*;
+use crate::scope::Scope;
+
+type ResumeEntry = unsafe extern "C" fn(frame: Frame, top: u32, handle: u32) -> u32;
+
+/// What lies before a generator's frame.
+#[repr(C)]
+struct Prefix {
+    unused: u64,
+    generator: *const Generator,
+    top: u32,
+}
+
+/// How the body last stopped.
+#[derive(Clone, Copy, PartialEq)]
+enum Stop {
+    NotStarted,
+    /// It has not: it is running.
+    Running,
+    Yield,
+    YieldFrom,
+}
+
+/// A value that is replaced as the generator goes.
+struct Held(Cell<Value>);
+
+impl Held {
+    #[inline(always)]
+    fn new() -> Self {
+        Self(Cell::new(Value::Undef))
+    }
+
+    /// The borrow must end before the value can be replaced.
+    #[inline(always)]
+    fn peek(&self) -> &Value {
+        // SAFETY: callers only copy or test the value.
+        unsafe { &*self.0.as_ptr() }
+    }
+
+    #[inline(always)]
+    fn set(&self, value: Value) {
+        self.0.replace(value).release();
+    }
+
+    #[inline(always)]
+    fn take(&self) -> Value {
+        self.0.replace(Value::Undef)
+    }
+}
+
+pub struct Generator {
+    /// Absent once the generator has finished.
+    frame: Cell<Option<Frame>>,
+    function: Func,
+    stop: Cell<Stop>,
+    /// The object's id, which names the generator to its compiled code.
+    handle: Cell<u32>,
+    key: Held,
+    value: Held,
+    sent: Held,
+    /// To be thrown where the body is suspended.
+    thrown: Held,
+    result: Held,
+    this: Held,
+    closure: Held,
+    next_key: Cell<i64>,
+    is_at_first_yield: Cell<bool>,
+    /// It is being destroyed, and only `finally` blocks run.
+    is_closing: Cell<bool>,
+    delegate: RefCell<Option<Delegate>>,
+    path: Path,
+}
+
+fn slot_count(function: Func) -> usize {
+    (function.frame_size - layout::SLOTS) as usize / size_of::<Value>()
+}
+
+/// The size of a generator's memory, in slots.
+fn memory_length(function: Func) -> usize {
+    1 + function.frame_size as usize / size_of::<Value>()
+}
+
+fn prefix(frame: Frame) -> *mut Prefix {
+    (frame.address() as *mut Prefix).wrapping_sub(1)
+}
+
+impl Generator {
+    /// Moves the running frame to the heap.
+    pub(crate) fn create(source: Frame) -> Object {
+        let function = source.function();
+        let memory = Box::leak(Box::<[Value]>::new_uninit_slice(memory_length(function)));
+        let variables = function.signature().variables.len();
+        // SAFETY: the memory has room for the prefix and the frame. The variables move, and leave `Undef` behind.
+        let frame = unsafe {
+            let frame = Frame::at(memory.as_mut_ptr().add(1) as u32);
+            (frame.address() as *mut Header).copy_from_nonoverlapping(source.header(), 1);
+            for index in 0..slot_count(function) {
+                frame.slot(index).write(if index < variables { (*source.slot(index)).take() } else { Value::Undef });
+            }
+            frame
+        };
+        source.mark(layout::HAS_EXTRA | layout::HAS_SCOPE, false);
+        frame.mark(ON_HEAP, true);
+        frame.header().previous.set(None);
+        let holding = |object: Option<&Object>| Held(Cell::new(object.cloned().map_or(Value::Undef, Value::Object)));
+        let generator = Self {
+            frame: Cell::new(Some(frame)),
+            function,
+            stop: Cell::new(Stop::NotStarted),
+            handle: Cell::new(0),
+            key: Held::new(),
+            value: Held::new(),
+            sent: Held::new(),
+            thrown: Held::new(),
+            result: Held::new(),
+            this: holding(frame.this()),
+            closure: holding(frame.closure()),
+            next_key: Cell::new(0),
+            is_at_first_yield: Cell::new(false),
+            is_closing: Cell::new(false),
+            delegate: RefCell::new(None),
+            path: Path::default(),
+        };
+        let object = Object::with_state(GENERATOR.class(), generator);
+        let generator = Self::of(&object);
+        generator.handle.set(object.id());
+        // SAFETY: the prefix is part of the memory.
+        unsafe { prefix(frame).write(Prefix { unused: 0, generator, top: 0 }) };
+        object
+    }
+
+    #[inline]
+    pub fn of(object: &Object) -> &Self {
+        object.state().expect("every Generator has its state")
+    }
+
+    /// The generator whose body is the running frame.
+    #[inline(always)]
+    pub(crate) fn running(ctx: &Ctx) -> &'static Self {
+        // SAFETY: only a generator's body runs the operations that ask, and its resumer keeps it alive.
+        unsafe { &*(*prefix(ctx.frame())).generator }
+    }
+
+    /// Absent once the generator has finished.
+    pub fn frame(&self) -> Option<Frame> {
+        self.frame.get()
+    }
+
+    pub fn function(&self) -> Func {
+        self.function
+    }
+
+    #[inline(always)]
+    pub fn is_finished(&self) -> bool {
+        self.frame.get().is_none()
+    }
+
+    #[inline]
+    pub(crate) fn yield_value(&self, ctx: &mut Ctx, key: Option<Value>, value: Value) -> Result<()> {
+        if self.is_closing.get() {
+            return Err(ctx.error("Cannot yield from finally block if the generator is being closed"));
+        }
+        let key = key.unwrap_or(Value::Int(self.next_key.get()));
+        if let Value::Int(key) = key {
+            self.next_key.set(self.next_key.get().max(key.wrapping_add(1)));
+        }
+        self.value.set(value);
+        self.key.set(key);
+        if crate::object::destructors_due() {
+            crate::object::run_destructors(ctx)?;
+        }
+        self.stop.set(Stop::Yield);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn take_sent(&self, ctx: &mut Ctx) -> Result<Value> {
+        if !self.thrown.peek().is_undef()
+            && let Value::Object(exception) = self.thrown.take()
+        {
+            self.sent.set(Value::Undef);
+            return Err(ctx.throw_object(exception));
+        }
+        Ok(if self.sent.peek().is_undef() { Value::Null } else { self.sent.take() })
+    }
+
+    pub(crate) fn set_result(&self, result: Value) {
+        self.result.set(result);
+    }
+
+    /// Runs the body, whose frame has its caller set, until it stops or ends.
+    #[inline(always)]
+    fn run(&self, ctx: &mut Ctx, frame: Frame) -> Result<()> {
+        let top = stack::reserve(ctx, slot_count(self.function))?;
+        self.stop.set(Stop::Running);
+        // SAFETY: the frame is this generator's, and the table index is its function's second entry.
+        let outcome = stack::run_above(|| unsafe {
+            (*prefix(frame)).top = top;
+            let entry: ResumeEntry = std::mem::transmute(self.function.body.resume_entry as usize);
+            entry(frame, top, self.handle.get())
+        });
+        if outcome.is_err() || self.stop.get() == Stop::Running {
+            self.close();
+        }
+        outcome
+    }
+
+    /// Releases the frame without running any of the body.
+    #[inline(never)]
+    fn close(&self) {
+        let Some(frame) = self.frame.take() else { return };
+        frame.release_slots(0..slot_count(self.function));
+        drop(frame.take_extra());
+        Scope::release(frame);
+        let memory = prefix(frame).cast::<MaybeUninit<Value>>();
+        // SAFETY: `create` leaked this box, and nothing points into it now.
+        drop(unsafe { Box::from_raw(std::ptr::slice_from_raw_parts_mut(memory, memory_length(self.function))) });
+        self.stop.set(Stop::Yield);
+        self.delegate.take();
+        self.path.clear();
+        [&self.this, &self.closure, &self.sent, &self.thrown].into_iter().for_each(|held| held.set(Value::Undef));
+    }
+
+    /// Runs to the next value or to the end.
+    #[inline]
+    fn resume(&self, ctx: &mut Ctx) -> Result<()> {
+        self.is_at_first_yield.set(false);
+        let Some(frame) = self.frame.get() else { return Ok(()) };
+        if self.stop.get() == Stop::Yield && self.path.is_unused() {
+            frame.header().previous.set(Some(ctx.frame()));
+            self.run(ctx, frame)?;
+            return if self.stop.get() == Stop::YieldFrom { self.drive(ctx, false) } else { Ok(()) };
+        }
+        self.drive(ctx, true)
+    }
+
+    /// Runs to the first value, unless that has been done.
+    #[inline]
+    fn start(&self, ctx: &mut Ctx) -> Result<()> {
+        if self.stop.get() == Stop::NotStarted && !self.is_finished() {
+            let outcome = self.resume(ctx);
+            self.is_at_first_yield.set(true);
+            return outcome;
+        }
+        Ok(())
+    }
+
+    /// The generator whose key and value are this one's, unless this one has finished.
+    #[inline]
+    fn yielder(&self, ctx: &mut Ctx) -> Result<Option<&Self>> {
+        self.start(ctx)?;
+        let yielder = if self.stop.get() == Stop::YieldFrom { self.settled_leaf(ctx)? } else { self };
+        Ok((!self.is_finished()).then_some(yielder))
+    }
+
+    fn rewind(&self, ctx: &mut Ctx) -> Result<()> {
+        self.start(ctx)?;
+        if self.is_at_first_yield.get() {
+            return Ok(());
+        }
+        Err(ctx.throw(&EXCEPTION, "Cannot rewind a generator that was already run"))
+    }
+
+    #[inline]
+    fn current(&self, ctx: &mut Ctx) -> Result<Value> {
+        Ok(self.yielder(ctx)?.map_or(Value::Null, |yielder| crate::call::plain(yielder.value.peek())))
+    }
+
+    #[inline]
+    fn key(&self, ctx: &mut Ctx) -> Result<Value> {
+        Ok(self.yielder(ctx)?.map_or(Value::Null, |yielder| crate::call::plain(yielder.key.peek())))
+    }
+
+    fn check_traversable(&self, ctx: &mut Ctx, by_ref: bool) -> Result<()> {
+        let refusal = if self.is_finished() {
+            "Cannot traverse an already closed generator"
+        } else if by_ref && !self.function.is(flag::BY_REF) {
+            "You can only iterate a generator by-reference if it declared that it yields by-reference"
+        } else {
+            return Ok(());
+        };
+        Err(ctx.throw(&EXCEPTION, refusal))
+    }
+}
+
+impl Drop for Generator {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+impl Native for Generator {
+    fn visit(&self, visit: &mut dyn FnMut(&Value)) {
+        let held = [&self.key, &self.value, &self.sent, &self.thrown, &self.result, &self.this, &self.closure];
+        held.into_iter().for_each(|held| visit(held.peek()));
+        // A running body may hold values that are in no slot.
+        let Some(frame) = self.frame.get().filter(|_| self.stop.get() != Stop::Running) else { return };
+        // SAFETY: every slot of a generator's frame holds a value.
+        (0..slot_count(self.function)).for_each(|index| visit(unsafe { &*frame.slot(index) }));
+        frame.extra().into_iter().for_each(|extra| visit_handle(extra, Value::Array, visit));
+        if frame.has(layout::HAS_SCOPE) {
+            Scope::of(&frame).visit(visit);
+        }
+        if let Ok(delegate) = self.delegate.try_borrow() {
+            delegate.iter().for_each(|delegate| delegate.visit(visit));
+        }
+        self.path.visit(visit);
+    }
+
+    fn clear(&self) {
+        self.close();
+        [&self.key, &self.value, &self.result].into_iter().for_each(|held| held.set(Value::Undef));
+    }
+
+    fn needs_destruct(&self) -> bool {
+        let is_suspended = matches!(self.stop.get(), Stop::Yield | Stop::YieldFrom) && !self.is_finished();
+        is_suspended && self.function.is(flag::HAS_FINALLY)
+    }
+
+    /// Unwinds the body from where it is suspended, so that its `finally` blocks run.
+    fn destruct(&self, ctx: &mut Ctx, _: &Object) -> Result<()> {
+        let Some(frame) = self.frame.get().filter(|_| self.needs_destruct()) else { return Ok(()) };
+        self.path.clear();
+        self.delegate.take();
+        crate::object::run_destructors(ctx)?;
+        self.is_closing.set(true);
+        self.thrown.set(exception::new_unwinder().into());
+        frame.header().previous.set(Some(ctx.frame()));
+        self.run(ctx, frame).or_else(|thrown| match ctx.catch() {
+            Some(unwinder) if exception::is_unwinder(&unwinder) => Ok(()),
+            Some(exception) => Err(ctx.throw_object(exception)),
+            None => Err(thrown),
+        })
+    }
+
+    fn iterate(&self, ctx: &mut Ctx, object: &Object, by_ref: bool) -> Result<Option<Box<dyn ObjectIterator>>> {
+        self.check_traversable(ctx, by_ref)?;
+        Ok(Some(Box::new(Loop { generator: self, object: object.clone().into(), by_ref })))
+    }
+}
+
+/// `foreach` over a generator.
+struct Loop {
+    generator: *const Generator,
+    object: Value,
+    by_ref: bool,
+}
+
+impl Loop {
+    #[inline(always)]
+    fn generator(&self) -> &Generator {
+        // SAFETY: the object keeps its state alive.
+        unsafe { &*self.generator }
+    }
+}
+
+impl ObjectIterator for Loop {
+    fn rewind(&mut self, ctx: &mut Ctx) -> Result<()> {
+        self.generator().rewind(ctx)
+    }
+
+    fn valid(&mut self, ctx: &mut Ctx) -> Result<bool> {
+        Ok(self.generator().yielder(ctx)?.is_some())
+    }
+
+    fn current(&mut self, ctx: &mut Ctx) -> Result<Value> {
+        if !self.by_ref {
+            return self.generator().current(ctx);
+        }
+        let Some(yielder) = self.generator().yielder(ctx)? else { return Ok(Ref::new(Value::Null).into()) };
+        let mut value = yielder.value.take();
+        let reference = value.make_ref();
+        yielder.value.set(value);
+        Ok(reference.into())
+    }
+
+    fn key(&mut self, ctx: &mut Ctx) -> Result<Value> {
+        self.generator().key(ctx)
+    }
+
+    fn next(&mut self, ctx: &mut Ctx) -> Result<()> {
+        self.generator().start(ctx)?;
+        self.generator().resume(ctx)
+    }
+
+    fn visit(&self, visit: &mut dyn FnMut(&Value)) {
+        visit(&self.object);
+    }
+}

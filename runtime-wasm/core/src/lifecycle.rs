@@ -1,0 +1,142 @@
+//! The start of a program, and its end in PHP's order: shutdown functions, destructors, output, resources.
+
+use std::cell::{Cell, RefCell};
+
+use crate::call::stack;
+use crate::exception::{Pending, uncaught};
+use crate::prelude::*;
+use crate::{ini, object, os, output, scope, unit};
+
+/// Fits an engine's stack of 512 KiB.
+const DEFAULT_STACK_BUDGET: u32 = 200 << 10;
+const FATAL_STATUS: i32 = 255;
+
+ini_settings! {
+    pub static MAX_EXECUTION_TIME = "max_execution_time", "0", on_change = start_timer;
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Stage {
+    Script,
+    ShutdownFunctions,
+    Destructors,
+    Output,
+    Cleanup,
+}
+
+/// Something to do at a stage of the shutdown.
+pub type Task = Box<dyn FnOnce(&mut Ctx) -> Result<()>>;
+
+static STAGE: Global<Cell<Stage>> = Global::new(Cell::new(Stage::Script));
+static STATUS: Global<Cell<i32>> = Global::new(Cell::new(0));
+static SHUTDOWN_FUNCTIONS: Global<RefCell<Vec<Option<Task>>>> = Global::new(RefCell::new(Vec::new()));
+static CLEANUPS: Global<RefCell<Vec<Option<Task>>>> = Global::new(RefCell::new(Vec::new()));
+
+/// Runs the functions from `register_tick_function`.
+pub type TickHook = fn(&mut Ctx) -> Result<()>;
+pub static TICK_HOOK: Global<Cell<Option<TickHook>>> = Global::new(Cell::new(None));
+
+/// Adds a task to run when the script has ended, before any destructor.
+pub fn on_shutdown(task: Task) {
+    SHUTDOWN_FUNCTIONS.borrow_mut().push(Some(task));
+}
+
+/// Adds a task to run last, when the output has been flushed.
+pub fn on_cleanup(task: Task) {
+    CLEANUPS.borrow_mut().push(Some(task));
+}
+
+pub fn is_shutting_down() -> bool {
+    STAGE.get() != Stage::Script
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn _start() {
+    std::panic::set_hook(Box::new(report_panic));
+    stack::start(os::stack_budget().unwrap_or(DEFAULT_STACK_BUDGET));
+    let ctx = &mut Ctx::enter();
+    scope::superglobals::define();
+    // Only `-d` may name the setting, and it must be linked in for that.
+    std::hint::black_box(&MAX_EXECUTION_TIME);
+    let outcome = ini::configure(ctx).and_then(|()| unit::include::run_entry_script(ctx));
+    let _exiting = settle(ctx, outcome);
+    finish(ctx)
+}
+
+fn report_panic(panic: &std::panic::PanicHookInfo<'_>) {
+    output::flush_to_os();
+    let (file, line) = panic.location().map_or(("", 0), |location| (location.file(), location.line()));
+    let message = panic.payload_as_str().unwrap_or_default();
+    output::write_stderr(&text!("phpc: internal error: the runtime panicked at {}:{}: {}\n", file, line, message));
+}
+
+/// Deals with whatever left some PHP code that nothing else called. It fails if that was `exit`.
+fn settle(ctx: &mut Ctx, outcome: Result<()>) -> Result<()> {
+    object::run_destructors(ctx).and(outcome).or_else(|Thrown| uncaught::settle(ctx))
+}
+
+/// Runs tasks, those that they add included, until one exits.
+fn run_tasks(ctx: &mut Ctx, tasks: &RefCell<Vec<Option<Task>>>) -> Result<()> {
+    for index in 0.. {
+        let Some(task) = tasks.borrow_mut().get_mut(index).map(Option::take) else { break };
+        let outcome = task.map_or(Ok(()), |task| task(ctx));
+        settle(ctx, outcome)?;
+    }
+    Ok(())
+}
+
+fn run_last_destructors(ctx: &mut Ctx) -> Result<()> {
+    while let Err(thrown) = scope::globals().release_sole_objects(ctx).and_then(|()| object::destruct_all(ctx)) {
+        settle(ctx, Err(thrown))?;
+    }
+    Ok(())
+}
+
+/// Goes through the stages that have not begun, and ends the process.
+pub fn finish(ctx: &mut Ctx) -> ! {
+    let begins = |stage: Stage| STAGE.get() < stage && STAGE.replace(stage) < stage;
+    if begins(Stage::ShutdownFunctions) {
+        let _exiting = run_tasks(ctx, &SHUTDOWN_FUNCTIONS);
+    }
+    if begins(Stage::Destructors) && run_last_destructors(ctx).is_err() {
+        object::skip_all_destructors();
+    }
+    if begins(Stage::Output) {
+        output::finish(ctx);
+        let _exiting = uncaught::settle(ctx);
+    }
+    STAGE.set(Stage::Cleanup);
+    let _exiting = run_tasks(ctx, &CLEANUPS);
+    output::flush_to_os();
+    os::exit(STATUS.get())
+}
+
+/// After a fatal error has been shown: nothing is unwound, and no object that exists is destructed.
+pub fn abort(ctx: &mut Ctx) -> ! {
+    STATUS.set(FATAL_STATUS);
+    object::skip_all_destructors();
+    std::mem::forget(ctx.take_pending());
+    stack::abandon_frames();
+    finish(ctx)
+}
+
+/// Starts to unwind the whole stack. Without a status, the program keeps the one that it had.
+pub fn exit(ctx: &mut Ctx, status: Option<i32>) -> Thrown {
+    STATUS.set(status.unwrap_or(STATUS.get()));
+    ctx.resume_unwinding(Pending::Exit)
+}
+
+fn start_timer(_: &mut Ctx, seconds: &Str) -> Result<bool> {
+    let seconds = u32::try_from(ini::leading_int(seconds)).unwrap_or(0);
+    Ok(os::set_time_limit(seconds) || seconds == 0)
+}
+
+#[cold]
+pub fn time_expired(ctx: &mut Ctx) -> ! {
+    /// How long shutdown functions get, as PHP's `hard_timeout`.
+    const GRACE_SECONDS: u32 = 2;
+    stack::clear_interrupt();
+    os::set_time_limit(GRACE_SECONDS);
+    let seconds = MAX_EXECUTION_TIME.int();
+    ctx.fatal(text!("Maximum execution time of {} second{} exceeded", seconds, if seconds == 1 { "" } else { "s" }))
+}

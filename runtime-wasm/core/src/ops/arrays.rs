@@ -1,0 +1,60 @@
+//! Array literals.
+
+use crate::dimensions::{self, key_of};
+use crate::prelude::*;
+
+pub fn new_array(_: &mut Ctx, capacity: u32) -> Value {
+    Value::Array(if capacity == 0 { Array::new() } else { Array::with_capacity(capacity as usize) })
+}
+
+pub fn new_list(_: &mut Ctx, elements: Operands) -> Value {
+    let mut list = Array::with_capacity(elements.len());
+    let table = list.table_mut();
+    elements.for_each(|element| _ = table.push_slot(element.read_quiet()));
+    Value::Array(list)
+}
+
+fn literal_so_far(array: Operand) -> Array {
+    let Value::Array(array) = array.into_raw() else { unreachable!("a literal starts as an array") };
+    array
+}
+
+pub fn array_insert(ctx: &mut Ctx, array: Operand, key: Option<Operand>, value: Operand, by_ref: u32) -> Result<Value> {
+    let mut array = literal_so_far(array);
+    let value = if by_ref != 0 { value.into_raw() } else { value.read(ctx)? };
+    match key {
+        Some(key) => {
+            let key = key.read(ctx)?;
+            array.set(&key_of(ctx, &key)?, value);
+        }
+        None => dimensions::append(ctx, &mut array, value)?,
+    }
+    Ok(Value::Array(array))
+}
+
+pub fn array_spread(ctx: &mut Ctx, array: Operand, source: Operand) -> Result<Value> {
+    let mut array = literal_so_far(array);
+    let mut add = |ctx: &mut Ctx, key: Key, value: Value| match key {
+        Key::Int(_) => dimensions::append(ctx, &mut array, value),
+        name => {
+            array.set(&name, value);
+            Ok(())
+        }
+    };
+    match source.read(ctx)? {
+        Value::Array(source) => source.iter().try_for_each(|(key, value)| add(ctx, key, value.copy_element()))?,
+        Value::Object(object) if object.is_a(&TRAVERSABLE) => ctx.iterate(&Value::Object(object), |ctx, key, value| {
+            match key {
+                Value::Int(index) => add(ctx, index.into(), value)?,
+                Value::Str(name) => add(ctx, name.into(), value)?,
+                _ => return Err(ctx.error("Keys must be of type int|string during array unpacking")),
+            }
+            Ok(true)
+        })?,
+        other => {
+            let class = if other.as_object().is_some() { &TYPE_ERROR } else { &ERROR };
+            return Err(ctx.throw(class, text!("Only arrays and Traversables can be unpacked, {} given", other.type_name())));
+        }
+    }
+    Ok(Value::Array(array))
+}

@@ -1,0 +1,263 @@
+//! Operations that resolve a callee, pass it arguments and call it.
+
+use std::cell::OnceCell;
+
+use phpc_abi::decl::flag;
+use phpc_abi::ops::ArgumentMode;
+
+use super::loading::running_unit;
+use crate::call::arguments::{self, Gathered};
+use crate::call::{Cache, invoke, method as methods, named_position, resolve, stack, table};
+use crate::class::{self, MethodLookup};
+use crate::closure::Closure;
+use crate::prelude::*;
+
+pub fn function_named(ctx: &mut Ctx, name: Operand, fallback: u32, cache: &Cache) -> Result<Callable> {
+    // SAFETY: only the lines below fill this cache.
+    if let Some(function) = unsafe { cache.load(0) } {
+        return Ok(Callable::function(function));
+    }
+    let name = name.read_str(ctx)?;
+    let global = || table::find(&crate::constant::unqualified(&name)).filter(|_| fallback != 0);
+    let Some(function) = table::find(&name).or_else(global) else {
+        return Err(ctx.error(text!("Call to undefined function {}()", name)));
+    };
+    cache.store(0, function);
+    Ok(Callable::function(function))
+}
+
+#[inline]
+pub fn callee_of(ctx: &mut Ctx, callable: Operand) -> Result<Callable> {
+    if let Some(callable) = callable.peek().as_object().and_then(Callable::invoking) {
+        return Ok(callable);
+    }
+    let callable = callable.read(ctx)?;
+    resolve::for_call(ctx, &callable)
+}
+
+/// The function that a method's cache has for the class.
+#[inline(always)]
+fn cached_method(cache: &Cache, class: Class) -> Option<Func> {
+    let entry = [0, 2].into_iter().find(|&entry| cache.holds(entry, class))?;
+    // SAFETY: `remember_method` stores a function after each class.
+    unsafe { cache.load(entry + 1) }
+}
+
+fn remember_method(cache: &Cache, class: Class, function: Func) {
+    cache.0[2].set(cache.0[0].get());
+    cache.0[3].set(cache.0[1].get());
+    cache.store(0, class);
+    cache.store(1, function);
+}
+
+/// Whether the operand is a literal, so that the site always has the same name.
+fn is_literal(ctx: &Ctx, name: &Operand) -> bool {
+    running_unit(ctx).has_literal_at(name.place())
+}
+
+fn method_name(ctx: &mut Ctx, name: Operand) -> Result<Str> {
+    if let Value::Str(name) = name.read(ctx)? { Ok(name) } else { Err(ctx.error("Method name must be a string")) }
+}
+
+#[inline]
+pub fn method(ctx: &mut Ctx, object: Operand, name: Operand, cache: &Cache) -> Result<Callable> {
+    if let Some(function) = object.peek().as_object().and_then(|object| cached_method(cache, object.class()))
+        && let Value::Object(object) = object.peek()
+    {
+        return Ok(Callable::bound(function, object.clone()));
+    }
+    find_method(ctx, object, name, cache)
+}
+
+#[inline(never)]
+fn find_method(ctx: &mut Ctx, object: Operand, name: Operand, cache: &Cache) -> Result<Callable> {
+    let is_cacheable = is_literal(ctx, &name);
+    let name = method_name(ctx, name)?;
+    let object = match object.read(ctx)? {
+        Value::Object(object) => object,
+        other => return Err(ctx.error(text!("Call to a member function {}() on {}", name, other.type_name()))),
+    };
+    let callable = methods::of_object(ctx, &object, &name)?;
+    let is_plain = callable.this().is_some() && callable.magic_call().is_none() && object.state::<Closure>().is_none();
+    if is_cacheable && is_plain {
+        remember_method(cache, object.class(), callable.target());
+    }
+    Ok(callable)
+}
+
+/// The last two words of the cache are a class and its method that is not static.
+#[inline]
+pub fn static_method(ctx: &mut Ctx, class: Class, name: Operand, forward: u32, cache: &Cache) -> Result<Callable> {
+    let frame = ctx.frame();
+    let called = if forward != 0 { frame.called_class().unwrap_or(class) } else { class };
+    // SAFETY: only the lines below fill this cache.
+    match (unsafe { (cache.load(1), cache.load(3)) }, frame.this()) {
+        ((Some(function), _), _) if cache.holds(0, class) => return Ok(Callable::static_method(function, called)),
+        ((_, Some(function)), Some(this)) if cache.holds(2, class) && (forward != 0 || this.instance_of(class)) => {
+            return Ok(Callable::bound(function, this.clone()));
+        }
+        _ => {}
+    }
+    let is_literal = is_literal(ctx, &name);
+    let name = method_name(ctx, name)?;
+    if is_literal && name.eq_ignore_ascii_case(b"__construct") {
+        check_parent_constructor(ctx, class)?;
+    }
+    let callable = methods::of_class(ctx, class, &name, frame.this(), called)?;
+    if is_literal && callable.magic_call().is_none() && !class.is_trait() {
+        let entry = if callable.this().is_some() { 2 } else { 0 };
+        cache.store(entry, class);
+        cache.store(entry + 1, callable.target());
+    }
+    Ok(callable)
+}
+
+fn check_parent_constructor(ctx: &mut Ctx, class: Class) -> Result<()> {
+    let Some(constructor) = class.magic(class::Magic::Construct) else { return Err(ctx.error("Cannot call constructor")) };
+    if constructor.is(flag::PRIVATE) && ctx.frame().this().is_some_and(|this| Some(this.class()) != constructor.scope) {
+        return Err(ctx.error(text!("Cannot call private {}::__construct()", class.display_name())));
+    }
+    Ok(())
+}
+
+unsafe extern "C" fn ignore_arguments(frame: Frame, result: *mut Value) -> u32 {
+    // SAFETY: this is a builtin's entry.
+    unsafe { crate::builtin::Call::enter(frame).1.leave(Ok(Value::Null), result) }
+}
+
+pub fn constructor(ctx: &mut Ctx, object: Operand, cache: &Cache) -> Result<Callable> {
+    static ABSENT: Global<OnceCell<Func>> = Global::new(OnceCell::new());
+    let Value::Object(object) = object.read_quiet() else { unreachable!() };
+    if let Some(function) = cached_method(cache, object.class()) {
+        return Ok(Callable::bound(function, object));
+    }
+    let function = match class::find_constructor(object.class(), ctx.scope()) {
+        MethodLookup::Found(function) => function,
+        MethodLookup::Inaccessible(function) => return Err(methods::inaccessible(ctx, "", function, &function.name)),
+        MethodLookup::Missing => ABSENT.get_or_init(|| Function::internal(b"__construct", 0, Some(ignore_arguments))),
+    };
+    remember_method(cache, object.class(), function);
+    Ok(Callable::bound(function, object))
+}
+
+pub fn takes_reference(_: &mut Ctx, callee: &Callable, position: u32, name: Option<Operand>) -> bool {
+    let function = callee.target();
+    let position = match name.as_ref().and_then(|name| name.peek().as_str()) {
+        _ if function.ref_mask == 0 => None,
+        Some(name) => named_position(function, name),
+        None => Some(position as usize),
+    };
+    position.is_some_and(|position| function.takes_reference(position))
+}
+
+pub fn pass_variable(ctx: &mut Ctx, callee: &Callable, position: u32, name: Option<Operand>, variable: Place) -> Result<Value> {
+    if takes_reference(ctx, callee, position, name) { Ok(variable.get_mut().make_ref().into()) } else { variable.read(ctx) }
+}
+
+pub fn call(ctx: &mut Ctx, callee: &Callable, arguments: Operands) -> Result<Value> {
+    let function = callee.target();
+    let is_quiet = |operand: &Operand| !operand.raw().is_undef();
+    if function.ref_mask != 0 || arguments.len() > stack::WORDS_IN_GAP || !arguments.iter().all(is_quiet) {
+        return call_with_checks(ctx, callee, arguments);
+    }
+    let frame = invoke::push(ctx, function, callee.owner_word(), callee.receiver(), arguments.len())?;
+    for (index, operand) in arguments.enumerate() {
+        // SAFETY: `push` made room for the arguments, past the end of the list.
+        unsafe { frame.slot(index).write(operand.read_quiet()) };
+    }
+    invoke::run(frame)
+}
+
+#[inline(never)]
+fn call_with_checks(ctx: &mut Ctx, callee: &Callable, arguments: Operands) -> Result<Value> {
+    // Reading an argument can run an error handler, whose frames would overwrite the list.
+    let operands: Vec<Operand> = arguments.collect();
+    let mut passed = Vec::with_capacity(operands.len());
+    for (position, operand) in operands.into_iter().enumerate() {
+        let mode = operand.mode();
+        passed.push(arguments::pass_operand(ctx, callee.target(), position, operand, mode)?);
+    }
+    invoke::call_prepared(ctx, callee.target(), callee.owner_word(), callee.receiver(), passed, None)
+}
+
+fn gathered(callee: &Callable, arguments: Operand) -> Gathered {
+    let Value::Array(arguments) = arguments.read_quiet() else { unreachable!() };
+    Gathered { function: callee.target(), arguments }
+}
+
+pub fn add_argument(
+    ctx: &mut Ctx,
+    callee: &Callable,
+    arguments: Operand,
+    name: Option<Operand>,
+    value: Operand,
+    mode: u32,
+) -> Result<Value> {
+    let mut gathered = gathered(callee, arguments);
+    let name = name.map(|name| name.read_str(ctx)).transpose()?;
+    let position = gathered.position(ctx, name.as_ref())?;
+    let value = arguments::pass_operand(ctx, callee.target(), position, value, ArgumentMode::from_immediate(mode))?;
+    gathered.add(name, value);
+    Ok(gathered.arguments.into())
+}
+
+pub fn spread_arguments(ctx: &mut Ctx, callee: &Callable, arguments: Operand, source: Place) -> Result<Value> {
+    let mut gathered = gathered(callee, arguments);
+    if let Value::Array(array) = source.through_ref().get_mut() {
+        gathered.spread_array(ctx, array)?;
+        return Ok(gathered.arguments.into());
+    }
+    match source.read(ctx)? {
+        Value::Object(object) if object.is_a(&TRAVERSABLE) => gathered.spread_traversable(ctx, &object)?,
+        other => {
+            let class = if other.as_object().is_some() { &TYPE_ERROR } else { &ERROR };
+            return Err(ctx.throw(class, text!("Only arrays and Traversables can be unpacked, {} given", other.type_name())));
+        }
+    }
+    Ok(gathered.arguments.into())
+}
+
+pub fn call_with_array(ctx: &mut Ctx, callee: &Callable, arguments: Operand) -> Result<Value> {
+    ctx.call_with_array(callee, gathered(callee, arguments).arguments)
+}
+
+#[inline]
+pub fn check_discard(ctx: &mut Ctx, callee: &Callable) -> Result<()> {
+    let function = callee.magic_call().map_or(callee.target(), |(function, _)| function);
+    if function.is(flag::NO_DISCARD) { warn_discarded(ctx, callee, function) } else { Ok(()) }
+}
+
+#[cold]
+fn warn_discarded(ctx: &mut Ctx, callee: &Callable, function: Func) -> Result<()> {
+    let (notes, unit) = (function.signature().notes.as_ref(), function.body.unit);
+    let [message] = ctx.attribute_strings(b"NoDiscard", [b"message"], notes, unit, function.scope)?;
+    let name = callee.magic_call().map_or(&function.name, |(_, name)| name);
+    let subject = function.scope.map_or(text!("function {}", name), |class| text!("method {}::{}", class.display_name(), name));
+    ctx.raise(
+        if function.is_builtin() { level::WARNING } else { level::USER_WARNING },
+        text!(
+            "The return value of {}() should either be used or intentionally ignored by casting it as (void){}",
+            subject,
+            message.map(|message| text!(", {}", message)).unwrap_or_default()
+        ),
+    )
+}
+
+pub fn callee_to_closure(_: &mut Ctx, callee: &Callable) -> Value {
+    Closure::from_callable(callee).into()
+}
+
+pub fn new_closure(ctx: &mut Ctx, function: u32, captured: Operands) -> Value {
+    let frame = ctx.frame();
+    let function = running_unit(ctx).body(function).shared_instance(frame.scope());
+    let capture = |(operand, &(_, by_ref)): (Operand, &(_, bool))| {
+        if by_ref { operand.place().get_mut().make_ref().into() } else { operand.into_raw().into_plain() }
+    };
+    let captured = captured.zip(&function.signature().captures).map(capture).collect();
+    let target = match (frame.this(), frame.called_class()) {
+        (Some(this), _) if !function.is(flag::STATIC) => Callable::bound(function, this.clone()),
+        (_, Some(class)) => Callable::static_method(function, class),
+        (_, None) => Callable::function(function),
+    };
+    Closure::create(target, captured, Vec::new()).into()
+}

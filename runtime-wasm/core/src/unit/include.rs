@@ -1,0 +1,211 @@
+//! Running top-level code: the entry script, `include`, `require` and `eval`.
+
+use std::cell::{Cell, RefCell};
+
+use phpc_abi::decl::flag;
+use phpc_abi::ops::Inclusion;
+
+use super::Unit;
+use crate::call::invoke;
+use crate::os::{self, SourceKind};
+use crate::prelude::*;
+use crate::registry::Registry;
+use crate::scope::{self, Scope};
+
+ini_settings! {
+    pub static INCLUDE_PATH = "include_path", ".:", on_change = is_not_empty;
+}
+
+fn is_not_empty(_: &mut Ctx, value: &Str) -> Result<bool> {
+    Ok(!value.is_empty())
+}
+
+/// Reads a URL for `include`: its contents and the path to record, or `None` once it has warned of the failure.
+pub type UrlReader = fn(&mut Ctx, url: &Str, keyword: &str) -> Result<Option<(Str, Str)>>;
+
+/// Set by the extension that has stream wrappers.
+pub static URL_READER: Global<Cell<Option<UrlReader>>> = Global::new(Cell::new(None));
+
+/// A unit that can be run again, if the source is still the same.
+struct Known {
+    unit: &'static Unit,
+    source: Option<Str>,
+}
+
+static KNOWN: Global<Registry<Known>> = Global::new(Registry::new());
+static INCLUDED: Global<RefCell<Option<Array>>> = Global::new(RefCell::new(None));
+
+/// The paths of the files that have been run, as keys.
+pub fn included() -> Array {
+    INCLUDED.borrow().clone().unwrap_or_default()
+}
+
+/// Gives false if the file was recorded already.
+fn record(path: &Str) -> bool {
+    let mut included = INCLUDED.borrow_mut();
+    let included = included.get_or_insert_with(Array::new);
+    let is_new = included.get_str(path).is_none();
+    included.set(&Key::Str(path.clone()), Value::Null);
+    is_new
+}
+
+fn word(inclusion: Inclusion) -> &'static str {
+    ["include", "include_once", "require", "require_once", "eval"][inclusion as usize]
+}
+
+/// What ran the frame, if it is of an included file or an `eval`. Such a frame keeps that in place of an owner.
+pub(crate) fn keyword(frame: Frame) -> Option<&'static str> {
+    let number = frame.function().is(flag::TOP_LEVEL).then(|| frame.header().owner.get())?.checked_sub(1)?;
+    Some(word(Inclusion::from_immediate(number)))
+}
+
+fn run(ctx: &mut Ctx, unit: &'static Unit, variables: &Scope, inclusion: Option<Inclusion>) -> Result<Value> {
+    unit.announce(ctx)?;
+    let includer = ctx.frame();
+    let function = unit.body(0).shared_instance(includer.scope());
+    let owner = inclusion.map_or(0, |inclusion| inclusion as u32 + 1);
+    let count = function.body.variables().len();
+    let frame = invoke::push(ctx, function, owner, includer.receiver(), count)?;
+    frame.header().info.set(0);
+    let statics = function.statics.take();
+    let outcome = variables.lend(frame, || invoke::run(frame));
+    function.statics.replace(statics);
+    outcome
+}
+
+pub(crate) fn run_entry_script(ctx: &mut Ctx) -> Result<()> {
+    let unit = Unit::load(os::entry_unit());
+    if unit.path.starts_with(b"/") {
+        record(&unit.path);
+        KNOWN.insert(unit.path.clone(), Box::leak(Box::new(Known { unit, source: None })));
+    }
+    run(ctx, unit, scope::globals(), None).map(drop)
+}
+
+fn compile(ctx: &mut Ctx, source: &Str, path: &Str, kind: SourceKind) -> Result<&'static Unit> {
+    match os::compile(source, path, kind) {
+        Some(loaded) => Ok(Unit::load(loaded)),
+        None if kind == SourceKind::Eval => Err(ctx.error("eval() needs the compiler: run this module with phpc")),
+        None => Err(ctx.error(text!("{} was not compiled into this module: build it in, or run the module with phpc", path))),
+    }
+}
+
+fn eval(ctx: &mut Ctx, source: &Str) -> Result<&'static Unit> {
+    let (file, line) = ctx.location().unwrap_or_default();
+    let path = text!("{}({}) : eval()'d code", file, line);
+    let key = text!("{}\0{}", path, source);
+    if let Some(known) = KNOWN.get(&key) {
+        return Ok(known.unit);
+    }
+    let unit = compile(ctx, source, &path, SourceKind::Eval)?;
+    // Each run makes its anonymous classes anew.
+    if unit.classes.is_empty() {
+        KNOWN.insert(key, Box::leak(Box::new(Known { unit, source: None })));
+    }
+    Ok(unit)
+}
+
+fn unit_of_source(ctx: &mut Ctx, path: &Str, source: Str, is_repeat: bool) -> Result<&'static Unit> {
+    if let Some(known) = KNOWN.get(path).filter(|known| known.source.as_ref() == Some(&source)) {
+        return Ok(known.unit);
+    }
+    let unit = compile(ctx, &source, path, SourceKind::File)?;
+    // Most files are run once, so only the others are worth keeping the text of.
+    if is_repeat {
+        KNOWN.insert(path.clone(), Box::leak(Box::new(Known { unit, source: Some(source) })));
+    }
+    Ok(unit)
+}
+
+fn built_in_unit(path: &Str) -> Option<&'static Unit> {
+    let loaded = os::compiled_unit(path)?;
+    Some(KNOWN.get(path).map(|known| known.unit).unwrap_or_else(|| {
+        let unit = Unit::load(loaded);
+        KNOWN.insert(path.clone(), Box::leak(Box::new(Known { unit, source: None })));
+        unit
+    }))
+}
+
+/// The real path of the file that `include` finds by this name: on the include path, then beside the running file.
+pub fn resolve(ctx: &Ctx, name: &[u8]) -> os::Result<Vec<u8>> {
+    let name = name.strip_prefix(b"file://").unwrap_or(name);
+    if [&b"/"[..], b"./", b"../"].iter().any(|prefix| name.starts_with(prefix)) {
+        return os::fs::real_path(name);
+    }
+    let (search_path, running) = (INCLUDE_PATH.text(), ctx.location().unwrap_or_default().0);
+    let beside = running.iter().rposition(|&byte| byte == b'/').map(|slash| &running[..slash]);
+    let mut directories = search_path.split(|&byte| byte == b':').filter(|directory| !directory.is_empty()).chain(beside);
+    let found = directories.find_map(|directory| os::fs::real_path(&text!("{}/{}", directory, name)).ok());
+    found.map_or_else(|| os::fs::real_path(name), Ok)
+}
+
+fn is_url(name: &[u8]) -> bool {
+    let scheme = name.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
+    scheme > 1 && name[scheme..].starts_with(b"://") && !name.starts_with(b"file://") || name.starts_with(b"data:")
+}
+
+enum Opened {
+    Unit(&'static Unit),
+    AlreadyIncluded,
+    Failed,
+}
+
+fn open(ctx: &mut Ctx, name: &Str, inclusion: Inclusion) -> Result<Opened> {
+    let is_once = matches!(inclusion, Inclusion::IncludeOnce | Inclusion::RequireOnce);
+    let is_skipped = |path: &Str| is_once && included().get_str(path).is_some();
+    let refuse = |ctx: &mut Ctx, reason: &str| {
+        ctx.warning(text!("{}({}): Failed to open stream: {}", word(inclusion), name, reason)).map(|()| Opened::Failed)
+    };
+    let (source, path) = if let Some(read_url) = URL_READER.get().filter(|_| is_url(name)) {
+        if is_skipped(name) {
+            return Ok(Opened::AlreadyIncluded);
+        }
+        let Some(opened) = read_url(ctx, name, word(inclusion))? else { return Ok(Opened::Failed) };
+        opened
+    } else {
+        let path = match resolve(ctx, name) {
+            Ok(path) => Str::from(path),
+            Err(error) => return refuse(ctx, error.message()),
+        };
+        if is_skipped(&path) {
+            return Ok(Opened::AlreadyIncluded);
+        }
+        if let Some(unit) = built_in_unit(&path) {
+            record(&path);
+            return Ok(Opened::Unit(unit));
+        }
+        match os::fs::read(&path) {
+            Ok(source) => (Str::from(source), path),
+            Err(error) => return refuse(ctx, error.message()),
+        }
+    };
+    let is_repeat = !record(&path);
+    unit_of_source(ctx, &path, source, is_repeat).map(Opened::Unit)
+}
+
+/// Runs a file or a string in the scope of the running frame.
+pub fn include(ctx: &mut Ctx, source: &Str, inclusion: Inclusion) -> Result<Value> {
+    let opened = match inclusion {
+        Inclusion::Eval => Opened::Unit(eval(ctx, source)?),
+        _ if source.is_empty() => return Err(ctx.value_error("Path must not be empty")),
+        _ if source.contains(&0) => {
+            ctx.warning(text!("{}(): Filename cannot contain null bytes", word(inclusion)))?;
+            Opened::Failed
+        }
+        _ => open(ctx, source, inclusion)?,
+    };
+    let (name, search_path) = (crate::class::up_to_nul(source), INCLUDE_PATH.text());
+    match opened {
+        Opened::Unit(unit) if ctx.frame().function().is_builtin() => run(ctx, unit, &Scope::default(), Some(inclusion)),
+        Opened::Unit(unit) => run(ctx, unit, Scope::of(&ctx.frame()), Some(inclusion)),
+        Opened::AlreadyIncluded => Ok(Value::Bool(true)),
+        Opened::Failed if matches!(inclusion, Inclusion::Require | Inclusion::RequireOnce) => {
+            Err(ctx.error(text!("Failed opening required '{}' (include_path='{}')", name, search_path)))
+        }
+        Opened::Failed => {
+            let keyword = word(inclusion);
+            ctx.warning(text!("{}(): Failed opening '{}' for inclusion (include_path='{}')", keyword, name, search_path))?;
+            Ok(Value::Bool(false))
+        }
+    }
+}

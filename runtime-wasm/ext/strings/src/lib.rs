@@ -1,0 +1,30 @@
+//! PHP's string functions. Strings are bytes, and letter case is ASCII's.
+
+#![forbid(unsafe_code)]
+
+mod building;
+mod byte_set;
+mod case;
+mod characters;
+mod comparison;
+pub mod csv;
+mod escaping;
+mod hebrew;
+mod increment;
+mod layout;
+mod locale;
+mod paths;
+mod phonetics;
+mod replacing;
+mod searching;
+mod similarity;
+mod slicing;
+mod splitting;
+mod translation;
+mod trimming;
+pub mod utf8;
+mod versions;
+
+pub use characters::to_hex;
+pub use comparison::natural_compare;
+pub use paths::{base_name, directory_name};

@@ -1,0 +1,18 @@
+//! Links the core and the extensions into one module. Builtins are found by their symbols, so naming a crate here is
+//! all that it takes to add its builtins.
+
+use phpc_core as _;
+
+/// Takes each extension's feature and its crate.
+macro_rules! extensions {
+    ($($feature:literal $name:ident)*) => {$(
+        #[cfg(feature = $feature)]
+        use $name as _;
+    )*};
+}
+
+extensions! {
+    "printf" printf
+    "strings" strings
+    "variables" variables
+}
