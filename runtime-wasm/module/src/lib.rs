@@ -12,6 +12,7 @@ macro_rules! extensions {
 }
 
 extensions! {
+    "functions" functions
     "printf" printf
     "strings" strings
     "variables" variables

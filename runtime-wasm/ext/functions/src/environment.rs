@@ -1,0 +1,40 @@
+//! Environment variables.
+
+use std::cell::{RefCell, RefMut};
+
+use phpc_core::os;
+use phpc_core::prelude::*;
+
+static VARIABLES: Global<RefCell<Option<Array>>> = Global::new(RefCell::new(None));
+
+fn split(assignment: &[u8]) -> Option<(Key, Value)> {
+    let equals = assignment.iter().position(|&byte| byte == b'=')?;
+    Some((assignment[..equals].into(), assignment[equals + 1..].into()))
+}
+
+fn variables() -> RefMut<'static, Array> {
+    let initial = || os::environment().iter().filter_map(|assignment| split(assignment)).collect();
+    RefMut::map(VARIABLES.borrow_mut(), |variables| variables.get_or_insert_with(initial))
+}
+
+/// The variables by name, as `putenv` has left them.
+pub fn environment() -> Array {
+    variables().clone()
+}
+
+#[php_function("getenv(?string $name = null, bool $local_only = false): array|string|false")]
+fn getenv(name: Option<&Str>, _local_only: bool) -> Option<Value> {
+    name.map_or_else(|| Some(environment().into()), |name| variables().get_symbol(name).cloned())
+}
+
+#[php_function("putenv(string $assignment): bool")]
+fn putenv(ctx: &mut Ctx, assignment: &[u8]) -> Result<bool> {
+    if matches!(assignment, [] | [b'=', ..]) {
+        return Err(ctx.argument_value_error(1, "must have a valid syntax"));
+    }
+    match split(assignment) {
+        Some((name, value)) => variables().set(&name, value),
+        None => drop(variables().remove(&assignment.into())),
+    }
+    Ok(true)
+}

@@ -1,0 +1,48 @@
+//! The functions that `declare(ticks=…)` calls.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use phpc_core::lifecycle::TICK_HOOK;
+use phpc_core::prelude::*;
+
+use crate::keep_arguments;
+
+struct TickFunction {
+    callable: Callable,
+    arguments: Array,
+    is_running: Cell<bool>,
+}
+
+static FUNCTIONS: Global<RefCell<Vec<Rc<TickFunction>>>> = Global::new(RefCell::new(Vec::new()));
+
+fn tick(ctx: &mut Ctx) -> Result<()> {
+    let mut index = 0;
+    while let Some(function) = { FUNCTIONS.borrow().get(index).cloned() } {
+        if !function.is_running.replace(true) {
+            let outcome = ctx.call_with_array(&function.callable, function.arguments.clone());
+            function.is_running.set(false);
+            outcome?;
+        }
+        // It may have removed others, but not itself.
+        index = FUNCTIONS.borrow().iter().position(|other| Rc::ptr_eq(other, &function)).unwrap_or(index) + 1;
+    }
+    Ok(())
+}
+
+#[php_function("register_tick_function(callable $callback, mixed ...$args): bool")]
+fn register_tick_function(callable: Callable, arguments: Rest) -> bool {
+    TICK_HOOK.set(Some(tick));
+    FUNCTIONS.borrow_mut().push(Rc::new(TickFunction { callable, arguments: keep_arguments(arguments), is_running: false.into() }));
+    true
+}
+
+#[php_function("unregister_tick_function(callable $callback): void")]
+fn unregister_tick_function(ctx: &mut Ctx, callable: Callable) -> Result<()> {
+    let Some(index) = FUNCTIONS.borrow().iter().position(|function| function.callable.is_same(&callable)) else { return Ok(()) };
+    if FUNCTIONS.borrow()[index].is_running.get() {
+        return Err(ctx.error("Registered tick function cannot be unregistered while it is being executed"));
+    }
+    FUNCTIONS.borrow_mut().remove(index);
+    Ok(())
+}
