@@ -74,7 +74,11 @@ impl<'a> Diagnostics<'a> {
         let parser_check = self.findings.iter().position(|finding| finding.stage == Stage::ParserCheck);
         if let Some(check) = parser_check.map(|index| self.findings.remove(index)) {
             let line = text.line(check.span.start);
-            self.findings.retain(|finding| finding.stage == Stage::Parsing || text.line(finding.span.start) <= line);
+            self.findings.retain(|finding| match finding.stage {
+                Stage::Parsing => true,
+                _ if finding.severity.is_error() => text.line(finding.span.start) <= line,
+                _ => finding.span.start < check.span.start,
+            });
             self.findings.push(check);
         }
         let error = self.findings.iter().position(|finding| finding.severity.is_error());

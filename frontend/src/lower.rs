@@ -18,6 +18,7 @@ mod jumps;
 mod literals;
 mod parameters;
 mod paths;
+mod print;
 mod properties;
 mod statements;
 mod strings;

@@ -33,7 +33,7 @@ nodes! {
 pub fn parse<'a>(arena: &'a Arena, text: &'a SourceText, diagnostics: &mut Diagnostics) -> Option<Program<'a>> {
     let options = ParseOptions::default().version(PhpVersion::Php85).source_map(false);
     let parsed = php_rs_parser::parse_arena_with(arena, text.as_str(), &options);
-    errors::report(&parsed.errors, text.as_str(), diagnostics).then_some(parsed.program)
+    errors::report(&parsed.errors, text, diagnostics).then_some(parsed.program)
 }
 
 /// The expression inside any parentheses.

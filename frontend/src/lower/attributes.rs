@@ -83,7 +83,7 @@ impl Lowerer<'_, '_> {
         let notes = Notes { doc_comment: doc_comment.map(|text| self.bytes(text)), ..Notes::default() };
         let mut annotations = Annotations { flags: 0, notes };
         for (attribute, name) in attributes.iter().zip(&names) {
-            let mut decl = self.attribute(attribute, name);
+            let mut decl = self.attribute(attribute, name, declaration);
             if let Some(builtin) = BUILTINS.iter().find(|builtin| builtin.name.eq_ignore_ascii_case(name)) {
                 let other_half = match target {
                     Target::Parameter(true) => "property",
@@ -109,10 +109,13 @@ impl Lowerer<'_, '_> {
         annotations
     }
 
-    fn attribute(&mut self, attribute: &Attribute, name: &str) -> AttributeDecl {
+    fn attribute(&mut self, attribute: &Attribute, name: &str, declaration: Span) -> AttributeDecl {
         let mut arguments = Vec::new();
         for argument in attribute.args.iter() {
             let label = argument.name.as_ref().map(|label| self.bytes(&label.join_parts()));
+            if let Some(label) = label.as_ref().filter(|_| arguments.iter().any(|(earlier, _)| *earlier == label)) {
+                self.error(declaration, format!("Duplicate named parameter ${}", String::from_utf8_lossy(label)));
+            }
             arguments.extend(argument.value().map(|value| (label, self.constant_expression(value, Substitute::Constants))));
         }
         let line = self.text.line(attribute.span.start);

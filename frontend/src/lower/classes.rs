@@ -313,7 +313,8 @@ impl Lowerer<'_, '_> {
         let (name, span) = (constant.name.or_error(), constant.name.span);
         let ty = constant.type_hint.map(|hint| self.type_decl(hint, span));
         let mut value = self.constant_expression(&constant.value, Substitute::Constants);
-        if let Some(ty) = &ty
+        // The parser has reported the types that a constant cannot have.
+        if let Some(ty) = ty.as_ref().filter(|ty| ty.keywords & (keyword::VOID | keyword::NEVER | keyword::CALLABLE) == 0)
             && let Err(given) = coerce_default(&mut value, ty)
         {
             let (class, ty) = (&self.own_class().label, describe(ty));

@@ -3,8 +3,10 @@
 use phpc_abi::ops::Op;
 
 use super::Lowerer;
+use super::constants::Substitute;
+use crate::fold;
 use crate::ir::{BlockId, Operand};
-use crate::syntax::{BinaryOp, Expr, ExprKind, TernaryExpr, UnaryPrefixOp, bare, is_variable};
+use crate::syntax::{BinaryExpr, BinaryOp, Expr, ExprKind, TernaryExpr, UnaryPrefixOp, bare, is_variable};
 
 /// Whether an expression is a boolean whatever its operands are.
 pub fn is_boolean(expr: &Expr) -> bool {
@@ -29,6 +31,10 @@ impl Lowerer<'_, '_> {
         match &expr.kind {
             ExprKind::UnaryPrefix(not) if not.op == UnaryPrefixOp::BooleanNot => {
                 self.condition(not.operand, otherwise, then);
+            }
+            // PHP does not compile, and so does not check, what a constant cuts off.
+            ExprKind::Binary(lazy) if self.constant_outcome(lazy).is_some() => {
+                self.jump(if self.constant_outcome(lazy) == Some(true) { then } else { otherwise });
             }
             ExprKind::Binary(and) if matches!(and.op, BinaryOp::BooleanAnd | BinaryOp::LogicalAnd) => {
                 let right = self.new_block();
@@ -65,6 +71,17 @@ impl Lowerer<'_, '_> {
                 self.branch(value, then, otherwise);
             }
         }
+    }
+
+    /// The value of `&&` or `||`, if its left side is a literal that decides it.
+    fn constant_outcome(&self, binary: &BinaryExpr) -> Option<bool> {
+        let deciding = match binary.op {
+            _ if matches!(bare(binary.left).kind, ExprKind::Binary(_)) => return None,
+            BinaryOp::BooleanAnd | BinaryOp::LogicalAnd => false,
+            BinaryOp::BooleanOr | BinaryOp::LogicalOr => true,
+            _ => return None,
+        };
+        fold::truth(&self.fold(binary.left, Substitute::Nothing)?).filter(|&truth| truth == deciding)
     }
 
     /// Goes on where `expr` is truthy, and returns the block for where it is not.

@@ -211,16 +211,6 @@ impl Lowerer<'_, '_> {
             _ => None,
         })
     }
-
-    /// The expression as PHP prints it.
-    pub(super) fn print(&self, expr: &Expr) -> Text {
-        self.bytes(self.text.slice(expr.span))
-    }
-
-    /// What Reflection shows for a value that is not a literal.
-    pub(super) fn value_source(&self, expr: &Expr, value: &ConstExpr) -> Option<Text> {
-        fold::tags(value).is_none().then(|| self.print(expr))
-    }
 }
 
 fn is_class_name_fetch(member: &Expr) -> bool {

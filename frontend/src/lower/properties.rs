@@ -92,7 +92,22 @@ impl Lowerer<'_, '_> {
             let index = Some(self.hook(hook, &decl));
             *(if hook.kind == PropertyHookKind::Get { &mut decl.get_hook } else { &mut decl.set_hook }) = index;
         }
+        // A parent may give the property storage, so a subclass is checked when it is linked.
+        if let Some(last) = hooks.last().filter(|_| is_virtual && self.own_class().decl.parent.is_none()) {
+            self.check_virtual(&decl, name.or_error(), Span::new(last.span.end.saturating_sub(1), last.span.end));
+        }
         self.own_class().decl.properties.push(decl);
+    }
+
+    fn check_virtual(&mut self, property: &decl::PropertyDecl, name: &str, span: Span) {
+        let name = format!("{}::${name}", self.own_class().label);
+        let is_one_way = property.get_hook.is_none() || property.set_hook.is_none();
+        if property.default.is_some() {
+            self.error(span, format!("Cannot specify default value for virtual hooked property {name}"));
+        } else if is_one_way && property.flags & (flag::PRIVATE_SET | flag::PROTECTED_SET) != 0 {
+            let way = if property.get_hook.is_some() { "Read" } else { "Write" };
+            self.error(span, format!("{way}-only virtual property {name} must not specify asymmetric visibility"));
+        }
     }
 
     fn hook(&mut self, hook: &PropertyHook, property: &decl::PropertyDecl) -> u32 {

@@ -9,6 +9,7 @@ use phpc_abi::types::Tags;
 use super::Lowerer;
 use super::conditions::is_boolean;
 use super::constants::Substitute;
+use crate::diagnostics::Severity;
 use crate::ir::{BlockId, Operand, Terminator};
 use crate::syntax::{BinaryOp, Expr, ExprKind, MatchExpr, Span, SwitchStmt, bare, is_call};
 
@@ -55,6 +56,7 @@ impl Lowerer<'_, '_> {
         let held = is_sole_owner.then_some((Op::Discard, subject));
         self.in_loop(span, exit, None, held, |this| {
             for (case, &block) in labelled {
+                this.check_case_colon(case.value.as_ref().map(|value| value.span), case.span);
                 this.start(block);
                 this.statements(&case.body);
             }
@@ -62,6 +64,14 @@ impl Lowerer<'_, '_> {
         self.start(exit);
         if is_sole_owner {
             self.emit(Op::Discard, [subject]);
+        }
+    }
+
+    fn check_case_colon(&mut self, value: Option<Span>, case: Span) {
+        let label = value.unwrap_or_else(|| self.text.token_after(case.start, &[]));
+        if self.text.slice(self.text.token_after(label.end, &[])) != ":" {
+            let message = "Case statements followed by a semicolon (;) are deprecated, use a colon (:) instead";
+            self.report(Severity::Deprecated, label, message);
         }
     }
 

@@ -1,17 +1,142 @@
-//! Puts the parser's errors in PHP's words.
+//! Reports what PHP would have, given what the parser found. The parser has PHP's words for most compile errors, but
+//! not its words for syntax errors, nor always its line, nor the warnings of its lexer.
 
-use php_rs_parser::diagnostics::{ParseError, Phase};
+use php_rs_parser::diagnostics::{ForbiddenRule as Rule, ParseError, Phase};
+use phpc_tokens::{Finding, Kind, Level, Lexer, Token, check_syntax, lexical_findings};
 
+use super::{SourceText, Span};
 use crate::diagnostics::{Diagnostics, Severity, Stage};
 
-/// Reports the first error. Returns whether the tree is still whole enough to be lowered.
-pub fn report(errors: &[ParseError], _text: &str, diagnostics: &mut Diagnostics) -> bool {
-    if let Some(error) = errors.iter().find(|error| error.phase() == Phase::Parse) {
-        diagnostics.report(Stage::Parsing, Severity::Syntax, error.span(), format!("syntax error, {error}"));
+/// Returns whether the tree is whole enough to be lowered.
+pub fn report(errors: &[ParseError], text: &SourceText, diagnostics: &mut Diagnostics) -> bool {
+    let source = text.as_str().as_bytes();
+    let lexical = lexical_findings(source, Lexer::new(source, true));
+    let is_suspect = !errors.is_empty() || lexical.iter().any(|finding| finding.level == Level::Error);
+    let mut tokens: Vec<_> = if is_suspect { Lexer::new(source, true).collect() } else { Vec::new() };
+    let syntax_error = if is_suspect { check_syntax(source, &mut tokens).err() } else { None };
+    tokens.retain(|token| !token.kind.is_ignorable());
+
+    let parsed_to = syntax_error.as_ref().map_or(usize::MAX, |error| error.token_start);
+    for warning in lexical.iter().filter(|finding| finding.level != Level::Error && finding.token_start < parsed_to) {
+        report_finding(warning, text, diagnostics);
+    }
+    let mistakes = errors.iter().filter_map(|error| Mistake::new(error, source, &tokens));
+    let (thrown, checks): (Vec<_>, Vec<_>) = mistakes.partition(|mistake| mistake.is_thrown);
+    if let Some(mistake) = thrown.into_iter().find(|mistake| (mistake.span.start as usize) < parsed_to) {
+        diagnostics.report(Stage::Parsing, Severity::Thrown, mistake.span, mistake.message);
         return false;
     }
-    if let Some(error) = errors.first() {
-        diagnostics.report(Stage::ParserCheck, Severity::Fatal, error.span(), error.to_string());
+    if let Some(error) = syntax_error {
+        report_finding(&error, text, diagnostics);
+        return false;
     }
-    true
+    if let Some(mistake) = checks.into_iter().min_by_key(|mistake| (text.line(mistake.span.start), mistake.is_late)) {
+        diagnostics.report(Stage::ParserCheck, Severity::Fatal, mistake.span, mistake.message);
+    }
+    !errors.iter().any(ParseError::leaves_ast_incomplete)
+}
+
+fn report_finding(finding: &Finding, text: &SourceText, diagnostics: &mut Diagnostics) {
+    let severity = match finding.level {
+        Level::Deprecated => Severity::Deprecated,
+        Level::Warning => Severity::CompileWarning,
+        Level::Error => Severity::Syntax,
+    };
+    let (token_start, offset) = (finding.token_start as u32, finding.offset as u32);
+    let start = if token_start <= offset && text.line(token_start) == text.line(offset) { token_start } else { offset };
+    diagnostics.report(Stage::Parsing, severity, Span::new(start, offset), String::from_utf8_lossy(&finding.message));
+}
+
+/// An error in source that fits PHP's grammar.
+struct Mistake {
+    message: String,
+    span: Span,
+    /// Whether PHP finds it while parsing, and throws a `CompileError`.
+    is_thrown: bool,
+    /// Whether PHP looks for it after the other mistakes of its line.
+    is_late: bool,
+}
+
+impl Mistake {
+    fn new(error: &ParseError, source: &[u8], tokens: &[Token]) -> Option<Self> {
+        let index = tokens.partition_point(|token| token.end <= error.span().start as usize);
+        let (before, after) = tokens.split_at(index);
+        let word = |token: Option<&Token>| String::from_utf8_lossy(token.map_or(&[], |token| token.text(source)));
+        let find = |kind: Kind, token: &&Token| token.kind == kind;
+        let mut mistake = Self { message: error.to_string(), span: error.span(), is_thrown: false, is_late: false };
+        let mut place = declaration_after_attribute(tokens, index);
+        match error.forbidden_rule() {
+            // Lowering makes these checks.
+            Some(Rule::VirtualPropertyDefault | Rule::VirtualPropertyAsymmetricVisibility) => return None,
+            Some(
+                Rule::MultipleVisibilityModifiers
+                | Rule::MultipleSetVisibilityModifiers
+                | Rule::DuplicateModifier
+                | Rule::AbstractFinalConflict
+                | Rule::InvalidConstantModifier
+                | Rule::ModifierNotAllowed
+                | Rule::OutermostScopeOnly,
+            ) => mistake.is_thrown = true,
+            Some(Rule::UnparenthesizedArrowInPipe) => mistake.is_thrown = true,
+            Some(Rule::MissingHookBody) => mistake.is_late = true,
+            Some(Rule::NamespaceNotFirst) => place = after.iter().find(|token| find(Kind::T_NAMESPACE, token)),
+            Some(Rule::ListOutsideDestructuring) => mistake.message = "Cannot use list() as standalone expression".into(),
+            Some(Rule::KeywordAsDeclarationName) if before.last().is_some_and(|token| token.kind == Kind::T_CONST) => {
+                mistake.message = format!("Cannot redeclare constant '{}'", word(after.first()));
+            }
+            _ if error.phase() == Phase::Parse => mistake.reword(before, after, source),
+            _ => {}
+        }
+        if let Some(token) = place {
+            mistake.span = Span::new(token.start as u32, token.end as u32);
+        }
+        Some(mistake)
+    }
+
+    /// Words what the parser takes for a syntax error and PHP does not.
+    fn reword(&mut self, before: &[Token], after: &[Token], source: &[u8]) {
+        let word = |token: Option<&Token>| String::from_utf8_lossy(token.map_or(&[], |token| token.text(source)));
+        let last = |kind: Kind| before.iter().rposition(|token| token.kind == kind);
+        self.message = match (before.last().map(|token| token.kind), after.first().map(|token| token.kind)) {
+            (_, Some(Kind::T_CASE)) => "Case can only be used in enums".to_owned(),
+            (Some(Kind::T_NEW), Some(Kind::T_ABSTRACT | Kind::T_FINAL)) => {
+                self.is_thrown = true;
+                format!("Cannot use the {} modifier on an anonymous class", word(after.first()).to_ascii_lowercase())
+            }
+            _ if word(before.last()).eq_ignore_ascii_case("namespace") => {
+                format!("Cannot use '{}' as namespace name", word(before.last()))
+            }
+            _ if self.message.starts_with("expected 'get' or 'set'") => {
+                let class = last(Kind::T_CLASS).max(last(Kind::T_TRAIT)).max(last(Kind::T_INTERFACE));
+                let opens_hooks = |pair: &&[Token]| pair[0].kind == Kind::T_VARIABLE && pair[1].text(source) == b"{";
+                let property = before.windows(2).rfind(opens_hooks).map(|pair| &pair[0]);
+                format!(
+                    "Unknown hook \"{}\" for property {}::{}, expected \"get\" or \"set\"",
+                    word(after.first()),
+                    word(class.and_then(|keyword| before.get(keyword + 1))),
+                    word(property.or(last(Kind::T_VARIABLE).map(|index| &before[index]))),
+                )
+            }
+            _ => return,
+        };
+    }
+}
+
+/// If the token at `index` is in an attribute: the start of the declaration, which is where PHP reports mistakes.
+fn declaration_after_attribute(tokens: &[Token], index: usize) -> Option<&Token> {
+    const OPEN: Kind = Kind(b'[' as u16);
+    const CLOSE: Kind = Kind(b']' as u16);
+    // Statements cannot be part of an attribute but in a closure, whose mistakes are its own.
+    let statement_start = tokens[..index].iter().rposition(|token| token.kind == Kind(b';'.into())).unwrap_or(0);
+    let mut depth = 0;
+    for (position, token) in tokens.iter().enumerate().skip(statement_start) {
+        match token.kind {
+            Kind::T_ATTRIBUTE => depth += 1,
+            OPEN if depth > 0 => depth += 1,
+            CLOSE if depth > 0 => depth -= 1,
+            _ if depth == 0 && position >= index => return (position > index).then_some(token),
+            _ => {}
+        }
+    }
+    None
 }

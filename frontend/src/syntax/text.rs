@@ -63,11 +63,15 @@ impl<'a> SourceText<'a> {
     /// The offset of the first token after the attributes of what begins at `start`.
     pub fn after_attributes(&self, attributes: &[Attribute], start: u32) -> u32 {
         let Some(last) = attributes.last() else { return start };
-        let mut lexer = php_lexer::Lexer::new_at(&self.text, last.span.end as usize);
-        let token = std::iter::repeat_with(|| lexer.next_token()).find(|token| {
-            !token.kind.is_comment() && !matches!(self.slice(token.span), "]" | ",")
-        });
-        token.map_or(start, |token| token.span.start)
+        self.token_after(last.span.end, &["]", ","]).start
+    }
+
+    /// The first token from `offset` on that is not one of `skipped`.
+    pub fn token_after(&self, offset: u32, skipped: &[&str]) -> Span {
+        let rest = self.text.as_bytes().get(offset as usize..).unwrap_or_default();
+        let tokens = phpc_tokens::Lexer::in_script(rest).filter(|token| !token.kind.is_ignorable());
+        let mut spans = tokens.map(|token| Span::new(offset + token.start as u32, offset + token.end as u32));
+        spans.find(|&span| !skipped.contains(&self.slice(span))).unwrap_or(Span::new(offset, offset))
     }
 
     /// The doc comment that only white space separates from `offset`.
