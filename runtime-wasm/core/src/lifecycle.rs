@@ -28,6 +28,7 @@ enum Stage {
 pub type Task = Box<dyn FnOnce(&mut Ctx) -> Result<()>>;
 
 static STAGE: Global<Cell<Stage>> = Global::new(Cell::new(Stage::Script));
+static HAS_TIMED_OUT: Global<Cell<bool>> = Global::new(Cell::new(false));
 static STATUS: Global<Cell<i32>> = Global::new(Cell::new(0));
 static SHUTDOWN_FUNCTIONS: Global<RefCell<Vec<Option<Task>>>> = Global::new(RefCell::new(Vec::new()));
 static CLEANUPS: Global<RefCell<Vec<Option<Task>>>> = Global::new(RefCell::new(Vec::new()));
@@ -48,6 +49,10 @@ pub fn on_cleanup(task: Task) {
 
 pub fn is_shutting_down() -> bool {
     STAGE.get() != Stage::Script
+}
+
+pub fn has_timed_out() -> bool {
+    HAS_TIMED_OUT.get()
 }
 
 #[unsafe(no_mangle)]
@@ -135,6 +140,7 @@ fn start_timer(_: &mut Ctx, seconds: &Str) -> Result<bool> {
 pub fn time_expired(ctx: &mut Ctx) -> ! {
     /// How long shutdown functions get, as PHP's `hard_timeout`.
     const GRACE_SECONDS: u32 = 2;
+    HAS_TIMED_OUT.set(true);
     stack::clear_interrupt();
     os::set_time_limit(GRACE_SECONDS);
     let seconds = MAX_EXECUTION_TIME.int();

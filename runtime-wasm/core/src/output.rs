@@ -1,7 +1,7 @@
 //! What the program prints. It passes through the `ob_*` buffers, if there are any, and then through a buffer of
 //! standard output that is emptied before anything else could show the delay.
 
-use std::cell::{Cell, UnsafeCell};
+use std::cell::{Cell, OnceCell, UnsafeCell};
 
 use crate::os;
 use crate::prelude::*;
@@ -22,6 +22,30 @@ static LENGTH: Global<Cell<usize>> = Global::new(Cell::new(0));
 /// How much may wait: nothing before the first write, and nothing if a person is watching.
 static LIMIT: Global<Cell<usize>> = Global::new(Cell::new(0));
 
+type Hook = fn(&mut Ctx) -> Result<()>;
+
+static ORIGIN: Global<OnceCell<(Str, u32)>> = Global::new(OnceCell::new());
+static BEFORE_FIRST: Global<Cell<Option<Hook>>> = Global::new(Cell::new(None));
+
+/// The file and line that first printed anything, once something has been printed.
+pub fn origin() -> Option<(Str, u32)> {
+    ORIGIN.get().cloned()
+}
+
+/// Sets what runs just before that.
+pub fn before_first(hook: Hook) {
+    BEFORE_FIRST.set(Some(hook));
+}
+
+#[cold]
+fn start() {
+    let ctx = &mut Ctx::enter();
+    if BEFORE_FIRST.take().is_some_and(|hook| hook(ctx).is_err()) {
+        let _exiting = crate::exception::uncaught::settle(ctx);
+    }
+    ORIGIN.get_or_init(|| ctx.location().unwrap_or_default());
+}
+
 impl Ctx {
     #[inline]
     pub fn echo(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -41,6 +65,9 @@ pub fn intercept(interceptor: Option<&'static Interceptor>) {
 #[inline(never)]
 pub fn write_past_buffers(bytes: &[u8]) {
     if bytes.len() > LIMIT.get() - LENGTH.get() {
+        if ORIGIN.get().is_none() {
+            start();
+        }
         flush_to_os();
         if LIMIT.get() == 0 && !os::is_terminal(1) {
             LIMIT.set(CAPACITY);

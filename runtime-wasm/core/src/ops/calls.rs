@@ -18,7 +18,11 @@ pub fn function_named(ctx: &mut Ctx, name: Operand, fallback: u32, cache: &Cache
         return Ok(Callable::function(function));
     }
     let name = name.read_str(ctx)?;
-    let global = || table::find(&crate::constant::unqualified(&name)).filter(|_| fallback != 0);
+    let global = || {
+        let function = table::find(&crate::constant::unqualified(&name)).filter(|_| fallback != 0)?;
+        // These two behave otherwise when PHP cannot tell while compiling that they are the ones meant.
+        Some(if function.name.starts_with(b"call_user_func") { resolve::for_dynamic_call(function) } else { function })
+    };
     let Some(function) = table::find(&name).or_else(global) else {
         return Err(ctx.error(text!("Call to undefined function {}()", name)));
     };

@@ -7,14 +7,21 @@ use phpc_core::lifecycle;
 
 use crate::{caller, keep_arguments, without_leading_backslash};
 
+/// Where PHP knows when compiling that `call_user_func` is meant, it makes the call from the caller's own frame: traces
+/// show no builtin, and the caller's `strict_types` applies.
+fn call_as_written(ctx: &mut Ctx, call: impl FnOnce(&mut Ctx) -> Result<Value>) -> Result<Value> {
+    let frame = ctx.frame();
+    if frame.function().is_called_dynamically() || frame.extra().is_some() { call(ctx) } else { ctx.as_caller(call) }
+}
+
 #[php_function("call_user_func(callable $callback, mixed ...$args): mixed")]
 fn call_user_func(ctx: &mut Ctx, callback: Callable, arguments: Rest) -> Result<Value> {
-    ctx.call_with_rest(&callback, arguments)
+    call_as_written(ctx, |ctx| ctx.call_with_rest(&callback, arguments))
 }
 
 #[php_function("call_user_func_array(callable $callback, array $args): mixed")]
 fn call_user_func_array(ctx: &mut Ctx, callback: Callable, arguments: Array) -> Result<Value> {
-    ctx.call_with_array(&callback, arguments).map(Value::into_plain)
+    call_as_written(ctx, |ctx| ctx.call_with_array(&callback, arguments)).map(Value::into_plain)
 }
 
 #[php_function("forward_static_call(callable $callback, mixed ...$args): mixed")]

@@ -9,6 +9,7 @@ mod calling;
 mod constants;
 mod environment;
 mod errors;
+mod headers;
 mod inventory;
 mod options;
 mod platform;
