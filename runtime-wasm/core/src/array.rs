@@ -109,6 +109,11 @@ impl Array {
         self.as_slice().is_some() || self.keys().zip(0..).all(|(key, index)| matches!(key, Key::Int(n) if n == index))
     }
 
+    /// Whether it is stored as a list, and the next key follows its last.
+    pub fn is_fresh_list(&self) -> bool {
+        self.as_slice().is_some() && self.next_key() == self.len() as i64
+    }
+
     #[inline]
     pub fn get(&self, key: &Key) -> Option<&Value> {
         match key {

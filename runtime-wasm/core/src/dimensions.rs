@@ -63,7 +63,7 @@ pub fn append(ctx: &mut Ctx, array: &mut Array, value: Value) -> Result<()> {
 }
 
 #[cold]
-fn keys_exhausted(ctx: &mut Ctx) -> Thrown {
+pub fn keys_exhausted(ctx: &mut Ctx) -> Thrown {
     ctx.error("Cannot add element to the array as the next element is already occupied")
 }
 

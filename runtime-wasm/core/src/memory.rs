@@ -50,9 +50,13 @@ pub fn usage() -> usize {
     USED.get()
 }
 
-/// In PHP's units of 2 MiB.
-pub fn real_usage() -> usize {
-    usage().max(1).next_multiple_of(2 << 20)
+/// Rounded up to the units of 2 MiB in which PHP takes memory from the system.
+pub fn in_segments(bytes: usize) -> usize {
+    bytes.max(1).next_multiple_of(2 << 20)
+}
+
+fn real_usage() -> usize {
+    in_segments(usage())
 }
 
 pub fn peak_usage() -> usize {

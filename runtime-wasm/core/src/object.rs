@@ -53,7 +53,7 @@ pub struct Header {
     state: Cell<u32>,
     /// Numeric names are integer keys here, as they are once the object is cast to an array.
     dynamic: UnsafeCell<Option<Array>>,
-    mark: Cell<u32>,
+    pointer: Cell<u32>,
     native: Option<Box<dyn Native>>,
 }
 
@@ -105,7 +105,7 @@ impl Object {
                 class,
                 state: Cell::new(state),
                 dynamic: UnsafeCell::new(None),
-                mark: Cell::new(0),
+                pointer: Cell::new(0),
                 native,
             });
             let slots = header.add(1).cast::<Slot>().as_ptr();
@@ -208,10 +208,9 @@ impl Object {
         (self.native()? as &dyn Any).downcast_ref()
     }
 
-    /// A word for the cycle collector.
-    #[inline(always)]
-    pub fn mark(&self) -> &Cell<u32> {
-        &self.header().mark
+    /// Where `next()` and its kin have got to among the properties.
+    pub fn pointer(&self) -> &Cell<u32> {
+        &self.header().pointer
     }
 
     #[inline(always)]

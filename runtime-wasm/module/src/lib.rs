@@ -12,8 +12,13 @@ macro_rules! extensions {
 }
 
 extensions! {
+    "arrays" arrays
     "functions" functions
+    "lifetime" lifetime
+    "math" math
+    "output" output
     "printf" printf
+    "random" random
     "strings" strings
     "variables" variables
 }

@@ -111,7 +111,20 @@ impl Ctx {
         self.call_raw(callable, arguments).map(Value::into_plain)
     }
 
-    /// The same, but a function that returns by reference gives that reference.
+    /// The same, but the callee takes over the arguments, and so can change them without a copy.
+    #[inline]
+    pub fn call_moving<const N: usize>(&mut self, callable: &Callable, arguments: [Value; N]) -> Result<Value> {
+        let function = callable.target();
+        if function.ref_mask != 0 || destructors_due() {
+            return self.call(callable, &arguments);
+        }
+        let frame = push(self, function, callable.owner_word(), callable.receiver(), N)?;
+        // SAFETY: `push` made room for the arguments.
+        unsafe { frame.slot(0).cast::<[Value; N]>().write(arguments.map(Value::into_plain)) };
+        run(frame).map(Value::into_plain)
+    }
+
+    /// The same as `call`, but a function that returns by reference gives that reference.
     #[inline(never)]
     pub fn call_raw(&mut self, callable: &Callable, arguments: &[Value]) -> Result<Value> {
         call(self, callable.target(), callable.owner_word(), callable.receiver(), arguments)

@@ -49,7 +49,7 @@ impl Target {
 
 enum Container {
     Array(Target),
-    Str(Place),
+    Str,
     Object(Object),
     /// There is nothing to change, and that is no error.
     Nothing,
@@ -61,7 +61,7 @@ fn open(ctx: &mut Ctx, container: Place, mode: DimMode) -> Result<Container> {
     let slot = container.through_ref();
     match slot.get_mut() {
         Value::Array(array) => return Ok(Container::Array(Target::of(array))),
-        Value::Str(_) => return Ok(Container::Str(slot)),
+        Value::Str(_) => return Ok(Container::Str),
         Value::Object(object) => return Ok(Container::Object(object.clone())),
         Value::Undef if mode != DimMode::Write => {
             container.warn_undefined(ctx)?;
@@ -131,7 +131,7 @@ fn fetch(ctx: &mut Ctx, container: Place, key: Option<Operand>, access: Access) 
             let key = read_key(ctx, key)?;
             Element::Loose(object::dim_read(ctx, &object, key.as_ref(), mode)?)
         }
-        Container::Str(_) => {
+        Container::Str => {
             let message = match access {
                 Access::WriteProperty | Access::UpdateProperty => "Cannot use string offset as an object",
                 Access::Reference => "Cannot create references to/from string offsets",
@@ -200,7 +200,7 @@ fn assign_slowly(ctx: &mut Ctx, container: Place, key: Option<Operand>, value: O
             let (key, value) = (read_key(ctx, key)?, read(ctx)?);
             return object::dim_write(ctx, &object, key.as_ref(), value.clone()).map(|()| value);
         }
-        Container::Str(_) | Container::Nothing => {}
+        Container::Str | Container::Nothing => {}
     }
     Ok(Value::Null)
 }
@@ -237,7 +237,7 @@ fn assign_op_slowly(ctx: &mut Ctx, container: Place, key: Option<Operand>, value
             let result = operators::binary(ctx, operator, &left, &right)?;
             object::dim_write(ctx, &object, key.as_ref(), result.clone()).map(|()| result)
         }
-        Container::Str(_) => string_offset::refuse(ctx, key, "Cannot use assign-op operators with string offsets"),
+        Container::Str => string_offset::refuse(ctx, key, "Cannot use assign-op operators with string offsets"),
         Container::Nothing => Ok(Value::Null),
     }
 }
@@ -263,7 +263,7 @@ fn inc_dec_slowly(ctx: &mut Ctx, container: Place, key: Option<Operand>, step: S
             let mut element = object::dim_read(ctx, &object, key.as_ref(), DimMode::Update)?;
             operators::inc_dec(ctx, Place::of(&mut element), step)
         }
-        Container::Str(_) => string_offset::refuse(ctx, key, "Cannot increment/decrement string offsets"),
+        Container::Str => string_offset::refuse(ctx, key, "Cannot increment/decrement string offsets"),
         Container::Nothing => Ok(Value::Null),
     }
 }
@@ -302,7 +302,7 @@ pub fn dim_unset(ctx: &mut Ctx, container: Place, key: Operand) -> Result<()> {
             let key = key.read(ctx)?;
             object::dim_unset(ctx, &object, &key)
         }
-        Container::Str(_) => key.read(ctx).and_then(|_| Err(ctx.error("Cannot unset string offsets"))),
+        Container::Str => key.read(ctx).and_then(|_| Err(ctx.error("Cannot unset string offsets"))),
         Container::Nothing => key.read(ctx).map(drop),
     }
 }

@@ -11,7 +11,7 @@ use crate::value::text::Digits;
 
 /// The result, if both operands are numbers and nothing needs to be said.
 #[inline(always)]
-pub(crate) fn numeric_shortcut(operator: Operator, left: &Value, right: &Value) -> Option<Number> {
+pub fn numeric_shortcut(operator: Operator, left: &Value, right: &Value) -> Option<Number> {
     match (left, right) {
         (&Value::Int(left), &Value::Int(right)) => on_ints(operator, left, right),
         _ => on_floats(operator, Number::of(left)?.to_float(), Number::of(right)?.to_float()).map(Number::Float),

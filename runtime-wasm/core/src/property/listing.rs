@@ -136,6 +136,26 @@ impl Ctx {
         Ok(all)
     }
 
+    /// A reference to the property with this mangled name, whatever its visibility and hooks, if it has a value.
+    pub fn reference_to_stored_property(&mut self, object: &Object, key: &Key) -> Result<Option<Ref>> {
+        let object = &lazy::initialize(self, object)?;
+        match object.class().slot_properties().iter().find(|property| property.key == *key) {
+            Some(property) if object.slot_of(property).is_vacant() => Ok(None),
+            Some(property) if property.is(flag::READONLY) => {
+                Err(self.error(text!("Cannot acquire reference to readonly property {}", property.qualified_name())))
+            }
+            Some(property) => Ok(Some(property.make_ref(object.slot_of(property)))),
+            None => match object.change_dynamic(|properties| properties.get_mut(key).map(Value::make_ref)) {
+                // A class that lists its elements as properties has them under the same keys.
+                None if let Some(native) = object.native() => {
+                    let element = native.dim_read(self, object, Some(&key.to_value()), crate::object::DimMode::Write)?;
+                    Ok(element.map(|mut element| element.make_ref()))
+                }
+                found => Ok(found),
+            },
+        }
+    }
+
     /// What `get_object_vars` returns to code in `scope`.
     pub fn visible_properties(&mut self, object: &Object, scope: Option<Class>) -> Result<Array> {
         let mut all = Array::new();

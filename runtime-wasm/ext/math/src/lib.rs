@@ -1,0 +1,10 @@
+//! PHP's mathematical functions.
+
+#![forbid(unsafe_code)]
+
+mod arithmetic;
+mod bases;
+mod rounding;
+mod transcendental;
+
+pub use rounding::{ROUNDING_MODE, rounding_of};
