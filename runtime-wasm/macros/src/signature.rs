@@ -9,12 +9,13 @@ use crate::Result;
 use crate::lexer::Lexer;
 
 /// Attributes that set a flag, each with whether Reflection shows it too.
-const FLAG_ATTRIBUTES: [(&str, u32, bool); 8] = [
+const FLAG_ATTRIBUTES: [(&str, u32, bool); 9] = [
     ("Deprecated", flag::DEPRECATED, true),
     ("NoDiscard", flag::NO_DISCARD, true),
     ("SensitiveParameter", flag::SENSITIVE, true),
     ("AllowDynamicProperties", flag::ALLOW_DYNAMIC_PROPERTIES, true),
     ("PreferRef", flag::PREFER_REF, false),
+    ("Uncoerced", flag::STRICT_TYPES, false),
     ("NotSerializable", flag::NOT_SERIALIZABLE, false),
     ("StrictProperties", flag::NO_DYNAMIC_PROPERTIES, false),
     ("Virtual", flag::VIRTUAL, false),

@@ -14,11 +14,17 @@ macro_rules! extensions {
 extensions! {
     "arrays" arrays
     "functions" functions
+    "hash" hash
+    "html" html
+    "json" json
     "lifetime" lifetime
     "math" math
     "output" output
+    "password" password
     "printf" printf
     "random" random
+    "serialize" serialize
     "strings" strings
+    "url" url
     "variables" variables
 }

@@ -86,7 +86,7 @@ fn coerce(ctx: &mut Ctx, number: usize, param: &ParamDecl, decl: &TypeDecl, mut 
     if passes_as_it_is(decl, &value) {
         return Ok(value);
     }
-    let strict = ctx.caller_is_strict();
+    let strict = param.flags & flag::STRICT_TYPES != 0 || ctx.caller_is_strict();
     if value.is_null() {
         if let Some(zero) = zero_of(decl).filter(|_| !strict) {
             let name = if param.flags & flag::VARIADIC == 0 { text!(" (${})", param.name) } else { Str::new() };

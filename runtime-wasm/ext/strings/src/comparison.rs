@@ -120,3 +120,9 @@ fn without_leading_zeros(mut string: &[u8]) -> &[u8] {
 fn split_run(string: &[u8], belongs: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
     string.split_at(string.iter().take_while(|&&byte| belongs(byte)).count())
 }
+
+/// Takes the same time wherever two strings of one length differ.
+pub fn equal_in_constant_time(known: &[u8], given: &[u8]) -> bool {
+    let differences = known.iter().zip(given).fold(0, |differences, (a, b)| std::hint::black_box(differences | a ^ b));
+    known.len() == given.len() && differences == 0
+}

@@ -22,9 +22,10 @@ mod slicing;
 mod splitting;
 mod translation;
 mod trimming;
+mod unique;
 pub mod utf8;
 mod versions;
 
 pub use characters::to_hex;
-pub use comparison::natural_compare;
+pub use comparison::{equal_in_constant_time, natural_compare};
 pub use paths::{base_name, directory_name};

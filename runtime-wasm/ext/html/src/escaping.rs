@@ -1,0 +1,136 @@
+//! Characters to entities.
+
+use phpc_core::prelude::*;
+
+use crate::charset::Charset;
+use crate::doctype::Doctype;
+use crate::entities::{self, Reference};
+use crate::*;
+
+#[php_function(
+    "htmlspecialchars(string $string, int $flags = ENT_QUOTES | ENT_SUBSTITUTE | ENT_HTML401, ?string $encoding = null, bool $double_encode = true): string"
+)]
+pub fn htmlspecialchars(ctx: &mut Ctx, string: &Str, flags: i64, encoding: Option<&[u8]>, double_encode: bool) -> Result<Str> {
+    Ok(Escaper::new(Charset::named(ctx, encoding)?, flags, false).escape(string, double_encode))
+}
+
+#[php_function(
+    "htmlentities(string $string, int $flags = ENT_QUOTES | ENT_SUBSTITUTE | ENT_HTML401, ?string $encoding = null, bool $double_encode = true): string"
+)]
+pub fn htmlentities(ctx: &mut Ctx, string: &Str, flags: i64, encoding: Option<&[u8]>, double_encode: bool) -> Result<Str> {
+    let charset = Charset::named(ctx, encoding)?;
+    if !charset.is_mapped() && !string.is_empty() {
+        ctx.builtin_notice("Only basic entities substitution is supported for multi-byte encodings other than UTF-8")?;
+    }
+    Ok(Escaper::new(charset, flags, true).escape(string, double_encode))
+}
+
+#[php_function(
+    r#"get_html_translation_table(int $table = HTML_SPECIALCHARS, int $flags = ENT_QUOTES | ENT_SUBSTITUTE | ENT_HTML401, string $encoding = "UTF-8"): array"#
+)]
+fn get_html_translation_table(ctx: &mut Ctx, table: i64, flags: i64, encoding: Option<&[u8]>) -> Result<Array> {
+    let escaper = Escaper::new(Charset::named(ctx, encoding)?, flags, table == HTML_ENTITIES);
+    let special = b"\"&'<>".iter().filter_map(|&byte| Some((Str::byte(byte), escaper.special(byte)?.into())));
+    let mut rows: Vec<(Str, Str)> = special.collect();
+    if escaper.all {
+        let others = entities::written(escaper.doctype).iter().filter(|entity| !matches!(entity.characters(), ['"' | '&' | '\'' | '<' | '>']));
+        rows.extend(others.filter_map(|entity| Some((escaper.charset.encode(entity.characters())?, text!("&{};", entity.name)))));
+        rows.sort_unstable();
+    }
+    Ok(rows.into_iter().map(|(characters, entity)| (Key::Str(characters), entity.into())).collect())
+}
+
+struct Escaper {
+    charset: Charset,
+    doctype: Doctype,
+    flags: i64,
+    /// Whether every character that has an entity gets it.
+    all: bool,
+}
+
+impl Escaper {
+    fn new(charset: Charset, flags: i64, all: bool) -> Self {
+        let doctype = Doctype::of(flags);
+        Self { charset, doctype, flags, all: all && charset.is_mapped() && doctype != Doctype::Xml }
+    }
+
+    fn special(&self, byte: u8) -> Option<&'static str> {
+        Some(match byte {
+            b'&' => "&amp;",
+            b'<' => "&lt;",
+            b'>' => "&gt;",
+            _ if is_kept_quote(byte.into(), self.flags) => return None,
+            b'"' => "&quot;",
+            b'\'' if self.doctype == Doctype::Html4 || (self.all && self.doctype == Doctype::Xhtml) => "&#039;",
+            b'\'' => "&apos;",
+            _ => return None,
+        })
+    }
+
+    fn escape(&self, string: &Str, double_encode: bool) -> Str {
+        let inspects_all = self.flags & ENT_DISALLOWED != 0 || (self.all && self.doctype == Doctype::Html5);
+        let is_notable = |byte: &u8| inspects_all || matches!(byte, b'&' | b'<' | b'>' | b'"' | b'\'' | 0x80..);
+        let (mut out, mut copied, mut at) = (Str::new(), 0, 0);
+        while let Some(skipped) = string[at..].iter().position(is_notable) {
+            at += skipped;
+            let Some((length, replacement)) = self.next(&string[at..], double_encode) else { return Str::new() };
+            if let Some(parts) = replacement {
+                out.reserve(if copied == 0 { string.len() + 16 } else { 0 });
+                out.push_bytes(&string[copied..at]);
+                parts.iter().filter(|part| !part.is_empty()).for_each(|part| out.push_bytes(part.as_bytes()));
+                copied = at + length;
+            }
+            at += length;
+        }
+        if copied == 0 {
+            return string.clone();
+        }
+        out.push_bytes(&string[copied..]);
+        out
+    }
+
+    /// How many bytes to take from `text`, and what replaces them, in parts. Gives nothing if the text is refused.
+    fn next(&self, text: &[u8], double_encode: bool) -> Option<(usize, Option<[&'static str; 3]>)> {
+        let whole = |replacement| Some([replacement, "", ""]);
+        let substitute = whole(if self.charset == Charset::Utf8 { "\u{fffd}" } else { "&#xFFFD;" });
+        if let Some(length) = (text[0] == b'&' && !double_encode).then(|| self.existing_entity(&text[1..])).flatten() {
+            return Some((1 + length, None));
+        }
+        let (length, code) = match self.charset.next(text) {
+            (length, Ok(Some(code))) if !is_kept_quote(code, self.flags) => (length, code),
+            (length, Ok(_)) => return Some((length, None)),
+            (length, Err(())) if self.flags & ENT_IGNORE != 0 => return Some((length, whole(""))),
+            (length, Err(())) => return (self.flags & ENT_SUBSTITUTE != 0).then_some((length, substitute)),
+        };
+        if let Some((length, name)) = self.all.then(|| self.entity(code, length, &text[length..])).flatten() {
+            return Some((length, Some(["&", name, ";"])));
+        }
+        Some(match self.special(text[0]) {
+            Some(entity) => (length, whole(entity)),
+            None => (length, substitute.filter(|_| self.flags & ENT_DISALLOWED != 0 && !self.doctype.allows(code))),
+        })
+    }
+
+    /// The name of the entity for a character, which may take in the one after it, and the length of what it replaces.
+    fn entity(&self, code: u32, length: usize, rest: &[u8]) -> Option<(usize, &'static str)> {
+        let first = char::from_u32(code)?;
+        let find = |second| entities::for_characters(self.doctype, [first, char::from_u32(second)?]);
+        if self.doctype == Doctype::Html5
+            && !rest.is_empty()
+            && let (more, Ok(Some(second @ 1..))) = self.charset.next(rest)
+            && let Some(entity) = find(second)
+        {
+            return Some((length + more, entity.name));
+        }
+        Some((length, find(0)?.name))
+    }
+
+    fn existing_entity(&self, text: &[u8]) -> Option<usize> {
+        let (reference, length) = Reference::parse(text)?;
+        let is_valid = match reference {
+            Reference::Number(code) => self.flags & ENT_DISALLOWED == 0 || self.doctype.allows_reference(code),
+            Reference::Name(name) => entities::named(self.doctype, name).is_some(),
+        };
+        is_valid.then_some(length)
+    }
+}

@@ -1,0 +1,51 @@
+//! Entities to characters.
+
+use phpc_core::prelude::*;
+
+use crate::charset::Charset;
+use crate::doctype::Doctype;
+use crate::entities::{self, Reference};
+use crate::*;
+
+#[php_function("htmlspecialchars_decode(string $string, int $flags = ENT_QUOTES | ENT_SUBSTITUTE | ENT_HTML401): string")]
+fn htmlspecialchars_decode(string: &Str, flags: i64) -> Str {
+    unescape(string, flags, &|reference| {
+        let character = match reference {
+            Reference::Number(code) => u8::try_from(code).ok().filter(|byte| b"\"&'<>".contains(byte))?,
+            Reference::Name(name) => entities::special(Doctype::of(flags), name)?[0] as u8,
+        };
+        Some(Str::byte(character))
+    })
+}
+
+#[php_function(
+    "html_entity_decode(string $string, int $flags = ENT_QUOTES | ENT_SUBSTITUTE | ENT_HTML401, ?string $encoding = null): string"
+)]
+fn html_entity_decode(ctx: &mut Ctx, string: &Str, flags: i64, encoding: Option<&[u8]>) -> Result<Str> {
+    if !string.contains(&b'&') {
+        return Ok(string.clone());
+    }
+    let (charset, doctype) = (Charset::named(ctx, encoding)?, Doctype::of(flags));
+    Ok(unescape(string, flags, &|reference| match reference {
+        Reference::Number(code) if !doctype.allows(code) || !doctype.allows_reference(code) => None,
+        Reference::Number(code) => charset.encode(&[char::from_u32(code)?]),
+        Reference::Name(name) => charset.encode(entities::named(doctype, name)?),
+    }))
+}
+
+fn unescape(mut rest: &[u8], flags: i64, decode: &dyn Fn(Reference) -> Option<Str>) -> Str {
+    let mut out = Str::with_capacity(rest.len());
+    while let Some(at) = rest.iter().position(|&byte| byte == b'&') {
+        out.push_bytes(&rest[..at]);
+        rest = &rest[at + 1..];
+        match Reference::parse(rest).and_then(|(reference, length)| Some((decode(reference)?, length))) {
+            Some((decoded, length)) if !is_kept_quote(decoded[0].into(), flags) => {
+                out.push_bytes(&decoded);
+                rest = &rest[length..];
+            }
+            _ => out.push(b'&'),
+        }
+    }
+    out.push_bytes(rest);
+    out
+}

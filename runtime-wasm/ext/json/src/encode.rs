@@ -1,0 +1,199 @@
+//! Values to JSON.
+
+use phpc_core::convert::float;
+use phpc_core::convert::numeric::{self, Number};
+use phpc_core::object::{Purpose, Walk};
+use phpc_core::prelude::*;
+use phpc_core::value::text::Digits;
+use phpc_strings::utf8;
+
+use crate::error::{Error, Failure};
+use crate::*;
+
+type Outcome = Result<(), Failure>;
+
+/// The bytes that no flag escapes.
+static VERBATIM: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], b' ');
+    while byte < 0x80 {
+        table[byte as usize] = !matches!(byte, b'"' | b'\\' | b'/' | b'<' | b'>' | b'&' | b'\'');
+        byte += 1;
+    }
+    table
+};
+
+pub struct Encoder {
+    out: Str,
+    flags: i64,
+    depth: i32,
+    max_depth: i32,
+    error: Error,
+}
+
+impl Encoder {
+    pub fn new(flags: i64, max_depth: i32) -> Self {
+        Self { out: Str::with_capacity(112), flags, depth: 0, max_depth, error: Error::None }
+    }
+
+    pub fn finish(mut self) -> (Str, Error) {
+        self.out.shrink_to_fit();
+        (self.out, self.error)
+    }
+
+    fn has(&self, flag: i64) -> bool {
+        self.flags & flag != 0
+    }
+
+    /// Stops, unless partial output is wanted: then `stand_in` takes the value's place.
+    #[cold]
+    fn fail(&mut self, error: Error, stand_in: &str) -> Outcome {
+        self.error = error;
+        self.out.append(stand_in);
+        if self.has(JSON_PARTIAL_OUTPUT_ON_ERROR) { Ok(()) } else { Err(error.into()) }
+    }
+
+    pub fn value(&mut self, ctx: &mut Ctx, value: &Value) -> Outcome {
+        match value {
+            Value::Undef | Value::Null => self.out.push_bytes(b"null"),
+            Value::Bool(flag) => self.out.push_bytes(if *flag { b"true" } else { b"false" }),
+            Value::Int(number) => self.out.push_bytes(Digits::new(*number).as_bytes()),
+            Value::Float(number) if number.is_finite() => self.float(*number, self.has(JSON_PRESERVE_ZERO_FRACTION)),
+            Value::Float(_) => {
+                self.error = Error::NotFinite;
+                self.out.push(b'0');
+            }
+            Value::Str(string) => match self.has(JSON_NUMERIC_CHECK).then(|| numeric::parse(string)).flatten() {
+                Some(Number::Int(number)) => self.out.append(number),
+                Some(Number::Float(number)) if number.is_finite() => {
+                    self.float(number, self.has(JSON_PRESERVE_ZERO_FRACTION));
+                }
+                _ => self.string(string, "null")?,
+            },
+            Value::Array(array) => match array.guard_recursion() {
+                Some(_visiting) => self.elements(ctx, array, !self.has(JSON_FORCE_OBJECT) && array.is_list(), false)?,
+                None => self.fail(Error::Recursion, "null")?,
+            },
+            Value::Object(object) => self.object(ctx, object)?,
+            Value::Resource(_) => self.fail(Error::UnsupportedType, "null")?,
+            Value::Ref(reference) => self.value(ctx, &reference.get())?,
+        }
+        Ok(())
+    }
+
+    fn float(&mut self, number: f64, keeps_fraction: bool) {
+        let start = self.out.len();
+        float::append(&mut self.out, number, float::SERIALIZE_PRECISION.int());
+        self.out.make_mut()[start..].make_ascii_lowercase();
+        if keeps_fraction && !self.out[start..].contains(&b'.') {
+            self.out.push_bytes(b".0");
+        }
+    }
+
+    fn object(&mut self, ctx: &mut Ctx, object: &Object) -> Outcome {
+        let Some(_visiting) = object.enter(Walk::Json) else { return self.fail(Error::Recursion, "null") };
+        if object.is_a(&JSON_SERIALIZABLE) {
+            let _depth = ctx.descend()?;
+            let stand_in = ctx.call_method(object, "jsonSerialize", &[])?;
+            if !stand_in.as_object().is_some_and(|returned| returned.is(object)) {
+                return self.value(ctx, &stand_in);
+            }
+        } else if object.is_enum() {
+            return match object.case_value() {
+                Some(value) => self.value(ctx, &value),
+                None => self.fail(Error::NonBackedEnum, "0"),
+            };
+        }
+        let properties = ctx.properties(object, Purpose::Json)?;
+        self.elements(ctx, &properties, false, true)
+    }
+
+    #[inline]
+    fn new_line(&mut self) {
+        if self.has(JSON_PRETTY_PRINT) {
+            self.out.push(b'\n');
+            self.out.resize(self.out.len() + 4 * self.depth as usize, b' ');
+        }
+    }
+
+    fn elements(&mut self, ctx: &mut Ctx, elements: &Array, is_list: bool, are_properties: bool) -> Outcome {
+        let _depth = ctx.descend()?;
+        self.out.push(if is_list { b'[' } else { b'{' });
+        self.depth += 1;
+        let mut is_empty = true;
+        for (key, value) in elements {
+            if are_properties && matches!(&key, Key::Str(name) if name.first() == Some(&0)) {
+                continue;
+            }
+            if !std::mem::take(&mut is_empty) {
+                self.out.push(b',');
+            }
+            self.new_line();
+            if !is_list {
+                self.string(&key.to_str(), "\"\"")?;
+                self.out.push_bytes(if self.has(JSON_PRETTY_PRINT) { b": " } else { b":" });
+            }
+            self.value(ctx, value)?;
+        }
+        if self.depth > self.max_depth {
+            self.fail(Error::Depth, "")?;
+        }
+        self.depth -= 1;
+        if !is_empty {
+            self.new_line();
+        }
+        self.out.push(if is_list { b']' } else { b'}' });
+        Ok(())
+    }
+
+    fn string(&mut self, mut rest: &[u8], stand_in: &str) -> Outcome {
+        let start = self.out.len();
+        self.out.push(b'"');
+        while let Some(at) = rest.iter().position(|&byte| !VERBATIM[usize::from(byte)]) {
+            self.out.push_bytes(&rest[..at]);
+            let (character, length) = utf8::next_character(&rest[at..]);
+            rest = &rest[at + length..];
+            match character {
+                Some(character) => self.character(character),
+                None if self.has(JSON_INVALID_UTF8_IGNORE) => {}
+                None if self.has(JSON_INVALID_UTF8_SUBSTITUTE) => self.character(char::REPLACEMENT_CHARACTER),
+                None => {
+                    self.out.resize(start, 0);
+                    return self.fail(Error::Utf8, stand_in);
+                }
+            }
+        }
+        self.out.push_bytes(rest);
+        self.out.push(b'"');
+        Ok(())
+    }
+
+    fn character(&mut self, character: char) {
+        let escape = match character {
+            '"' if self.has(JSON_HEX_QUOT) => "\\u0022",
+            '<' if self.has(JSON_HEX_TAG) => "\\u003C",
+            '>' if self.has(JSON_HEX_TAG) => "\\u003E",
+            '&' if self.has(JSON_HEX_AMP) => "\\u0026",
+            '\'' if self.has(JSON_HEX_APOS) => "\\u0027",
+            '/' if !self.has(JSON_UNESCAPED_SLASHES) => "\\/",
+            '"' => "\\\"",
+            '\\' => "\\\\",
+            '\x08' => "\\b",
+            '\x0c' => "\\f",
+            '\n' => "\\n",
+            '\r' => "\\r",
+            '\t' => "\\t",
+            ' '..='\x7f' => return self.out.push(character as u8),
+            '\u{2028}' | '\u{2029}' if !self.has(JSON_UNESCAPED_LINE_TERMINATORS) => return self.escape(character),
+            '\u{80}'.. if self.has(JSON_UNESCAPED_UNICODE) => return self.out.append(character),
+            _ => return self.escape(character),
+        };
+        self.out.push_bytes(escape.as_bytes());
+    }
+
+    fn escape(&mut self, character: char) {
+        for unit in character.encode_utf16(&mut [0; 2]) {
+            let [a, b, c, d] = [12, 8, 4, 0].map(|shift| b"0123456789abcdef"[usize::from(*unit >> shift & 15)]);
+            self.out.push_bytes(&[b'\\', b'u', a, b, c, d]);
+        }
+    }
+}

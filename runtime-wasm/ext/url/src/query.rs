@@ -1,0 +1,162 @@
+//! Query strings.
+
+use phpc_core::convert::float;
+use phpc_core::ini::access;
+use phpc_core::object::Walk;
+use phpc_core::prelude::*;
+
+use crate::components::cut;
+use crate::{rawurlencode, urldecode, urlencode};
+
+php_constants! {
+    const PHP_QUERY_RFC1738: i64 = 1;
+    const PHP_QUERY_RFC3986: i64 = 2;
+}
+
+const AT_START: u32 = access::SYSTEM | access::PER_DIRECTORY;
+
+ini_settings! {
+    static OUTPUT_SEPARATOR = "arg_separator.output", "&", on_change = is_not_empty;
+    static INPUT_SEPARATORS = "arg_separator.input", "&", access = AT_START, on_change = is_not_empty;
+    static MAX_VARIABLES = "max_input_vars", "1000", access = AT_START;
+    static MAX_NESTING = "max_input_nesting_level", "64", access = AT_START;
+}
+
+fn is_not_empty(_: &mut Ctx, value: &Str) -> Result<bool> {
+    Ok(!value.is_empty())
+}
+
+#[php_function("parse_str(string $string, &$result): void")]
+fn parse_str(ctx: &mut Ctx, query: &[u8], result: &Ref) -> Result<()> {
+    result.assign(ctx, Array::new())?;
+    let variables = parse_query(ctx, query)?;
+    result.assign(ctx, variables)
+}
+
+/// The variables of a query string, as in `$_GET`.
+pub fn parse_query(ctx: &mut Ctx, query: &[u8]) -> Result<Array> {
+    let (mut variables, separators, most) = (Array::new(), INPUT_SEPARATORS.text(), MAX_VARIABLES.int());
+    let pairs = cut(query, 0).0.split(|byte| separators.contains(byte)).filter(|pair| !pair.is_empty());
+    for (pair, number) in pairs.zip(1..) {
+        if number > most {
+            ctx.warning(text!("Input variables exceeded {}. To increase the limit change max_input_vars in php.ini.", most))?;
+            break;
+        }
+        let (name, value) = cut(pair, b'=');
+        store(&mut variables, &urldecode(name), urldecode(value.unwrap_or_default()));
+    }
+    Ok(variables)
+}
+
+/// The keys of a name such as `a[b][]`. One that appends is `None`.
+fn keys_of(name: &[u8]) -> Vec<Option<Key>> {
+    let name = cut(name, 0).0;
+    let name = &name[name.iter().take_while(|&&byte| byte == b' ').count()..];
+    let (base, mut rest) = cut(name, b'[');
+    if base.is_empty() {
+        return Vec::new();
+    }
+    let mut keys = Vec::new();
+    while let Some((key, Some(after))) = rest.map(|rest| cut(rest, b']')) {
+        keys.push((!matches!(key, [] | [b' ' | b'\t'..=b'\r'])).then(|| Key::from(key)));
+        rest = after.strip_prefix(b"[");
+    }
+    let base = if keys.is_empty() { name } else { base };
+    let base: Str = base.iter().map(|&byte| if b" .[".contains(&byte) { b'_' } else { byte }).collect();
+    keys.insert(0, Some(base.into()));
+    keys
+}
+
+fn store(variables: &mut Array, name: &[u8], value: Str) {
+    let keys = keys_of(name);
+    let Some((last, path)) = keys.split_last() else { return };
+    if path.len() as i64 > MAX_NESTING.int() {
+        if let Some(base) = &keys[0] {
+            variables.remove(base);
+        }
+        return;
+    }
+    let mut array = variables;
+    for key in path {
+        let Some(inner) = element(array, key.as_ref()) else { return };
+        if inner.as_array().is_none() {
+            inner.set(Array::new().into());
+        }
+        let Value::Array(inner) = inner else { return };
+        array = inner;
+    }
+    if let Some(element) = element(array, last.as_ref()) {
+        element.set(value.into());
+    }
+}
+
+fn element<'a>(array: &'a mut Array, key: Option<&Key>) -> Option<&'a mut Value> {
+    let next = Key::Int(array.next_key());
+    (key.is_some() || !array.contains_key(&next)).then(|| array.entry(key.unwrap_or(&next)))
+}
+
+#[php_function(
+    r#"http_build_query(object|array $data, string $numeric_prefix = "", ?string $arg_separator = null, int $encoding_type = PHP_QUERY_RFC1738): string"#
+)]
+fn http_build_query(ctx: &mut Ctx, data: &Value, prefix: &[u8], separator: Option<Str>, encoding: i64) -> Result<Str> {
+    if data.as_object().is_some_and(Object::is_enum) {
+        return Err(ctx.argument_type_error(1, text!("must not be an enum, {} given", data.type_name())));
+    }
+    let mut builder = Builder {
+        out: Str::new(),
+        numeric_prefix: prefix,
+        separator: separator.unwrap_or_else(|| OUTPUT_SEPARATOR.text()),
+        encode: if encoding == PHP_QUERY_RFC3986 { rawurlencode } else { urlencode },
+    };
+    builder.value(ctx, None, data).map(|()| builder.out)
+}
+
+struct Builder<'a> {
+    out: Str,
+    numeric_prefix: &'a [u8],
+    separator: Str,
+    encode: fn(&[u8]) -> Str,
+}
+
+impl Builder<'_> {
+    fn value(&mut self, ctx: &mut Ctx, name: Option<&Str>, value: &Value) -> Result<()> {
+        let text = match value.to_plain() {
+            Value::Array(array) => return array.guard_recursion().map_or(Ok(()), |_visiting| self.elements(ctx, name, &array)),
+            Value::Object(case) if case.is_enum() => {
+                let Some(value) = case.case_value() else {
+                    return Err(ctx.value_error(text!("Unbacked enum {} cannot be converted to a string", case.class().name())));
+                };
+                value.to_str(ctx)?
+            }
+            Value::Object(object) => {
+                let Some(_visiting) = object.enter(Walk::Other) else { return Ok(()) };
+                let properties = ctx.visible_properties(&object, ctx.scope())?;
+                return self.elements(ctx, name, &properties);
+            }
+            Value::Bool(flag) => Str::from_int(flag.into()),
+            Value::Int(number) => Str::from_int(number),
+            Value::Float(number) => float::to_str(number),
+            Value::Str(string) => string,
+            _ => return Ok(()),
+        };
+        if !self.out.is_empty() {
+            self.out.append(&self.separator);
+        }
+        self.out.append(text!("{}={}", name.cloned().unwrap_or_default(), (self.encode)(&text)));
+        Ok(())
+    }
+
+    fn elements(&mut self, ctx: &mut Ctx, outer: Option<&Str>, elements: &Array) -> Result<()> {
+        let _depth = ctx.descend()?;
+        for (key, value) in elements {
+            let encoded = (self.encode)(&key.to_str());
+            let name = match (outer, key) {
+                (Some(outer), _) => text!("{}%5B{}%5D", outer, encoded),
+                (None, Key::Int(_)) => text!("{}{}", self.numeric_prefix, encoded),
+                (None, Key::Str(_)) => encoded,
+            };
+            self.value(ctx, Some(&name), value)?;
+        }
+        Ok(())
+    }
+}
