@@ -30,6 +30,15 @@ macro_rules! ini_settings {
     )*};
 }
 
+ini_settings! {
+    pub static DEFAULT_CHARSET = "default_charset", "UTF-8", on_change = is_one_line;
+    pub static INTERNAL_ENCODING = "internal_encoding", None;
+}
+
+fn is_one_line(_: &mut Ctx, value: &Str) -> Result<bool> {
+    Ok(!value.iter().any(|byte| b"\0\r\n".contains(byte)))
+}
+
 /// Sees a new value before it is stored, and gives false to refuse it.
 pub type OnChange = fn(&mut Ctx, &Str) -> Result<bool>;
 

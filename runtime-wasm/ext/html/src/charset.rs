@@ -70,11 +70,11 @@ impl Charset {
                 let (character, length) = utf8::next_character(bytes);
                 (length, character.map(|character| Some(character.into())).ok_or(()))
             }
-            (Self::Latin1, [byte, ..]) | (Self::CodePage(_), [byte @ ..0x80, ..]) | (_, [byte @ ..0x7e, ..]) => {
+            (Self::Latin1, [byte, ..]) | (Self::CodePage(_), [byte @ ..=0x7f, ..]) | (_, [byte @ ..0x7e, ..]) => {
                 (1, Ok(Some(u32::from(*byte))))
             }
             (Self::CodePage(upper), _) => (1, Ok(upper.chars().nth(usize::from(bytes[0] - 0x80)).map(u32::from))),
-            (_, [..0x80, ..]) => good(1),
+            (_, [0x7e | 0x7f, ..]) => good(1),
             (Self::Big5 | Self::Big5Hkscs, [0x81..=0xfe, 0x40..=0x7e | 0xa1..=0xfe, ..]) => good(2),
             (Self::Big5, [0x80 | 0xff, ..]) => good(1),
             (Self::Gb2312, [0xa1..=0xfe, 0xa1..=0xfe, ..]) => good(2),

@@ -5,7 +5,7 @@ use phpc_core::object::Walk;
 use phpc_core::prelude::*;
 use phpc_core::property::unmangle;
 
-use crate::{case_name, push_spaces};
+use crate::{push_spaces};
 
 #[php_function("var_dump(mixed $value, mixed ...$values): void")]
 fn var_dump(ctx: &mut Ctx, value: &Value, values: &[Value]) -> Result<()> {
@@ -112,7 +112,7 @@ impl<const COUNTS: bool> Dumper<COUNTS> {
 
     fn object(&mut self, ctx: &mut Ctx, object: &Object, mark: &str, count: u32, indent: usize) -> Result<()> {
         if object.is_enum() {
-            self.out.append(text!("{}enum({}::{})", mark, object.class().name(), case_name(object)));
+            self.out.append(text!("{}enum({}::{})", mark, object.class().name(), object.case_name()));
             return Ok(());
         }
         let Some(_visiting) = object.enter(Walk::Debug) else {

@@ -5,7 +5,7 @@ use phpc_core::object::{Purpose, Walk};
 use phpc_core::prelude::*;
 use phpc_core::property::unmangle;
 
-use crate::{case_name, deliver, push_spaces};
+use crate::{deliver, push_spaces};
 
 #[php_function("var_export(mixed $value, bool $return = false): ?string")]
 fn var_export(ctx: &mut Ctx, value: &Value, returned: bool) -> Result<Option<Str>> {
@@ -81,7 +81,7 @@ fn push_object(ctx: &mut Ctx, out: &mut Str, object: &Object, indent: usize) -> 
     start_nested(out, indent);
     let class = object.class();
     if class.is_enum() {
-        out.append(text!("\\{}::{}", class.name(), case_name(object)));
+        out.append(text!("\\{}::{}", class.name(), object.case_name()));
         return Ok(());
     }
     let properties = ctx.properties(object, Purpose::VarExport)?;

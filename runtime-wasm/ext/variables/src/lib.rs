@@ -17,11 +17,6 @@ fn push_spaces(out: &mut Str, count: usize) {
     out.resize(out.len() + count, b' ');
 }
 
-/// The name of an enum's case, which is its first property.
-fn case_name(case: &Object) -> Str {
-    case.slot(0).as_str().cloned().unwrap_or_default()
-}
-
 /// Returns the text if that is asked for, and otherwise prints it.
 fn deliver(ctx: &mut Ctx, text: Str, returned: bool) -> Result<Option<Str>> {
     if returned { Ok(Some(text)) } else { ctx.echo(text).map(|()| None) }
