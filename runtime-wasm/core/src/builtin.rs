@@ -9,7 +9,7 @@ mod errors;
 mod tables;
 
 pub use self::call::{ANY_COUNT, Call, Rest};
-pub use self::convert::{FromArgument, Returned};
+pub use self::convert::{FromArgument, FromThis, Returned};
 pub use self::descriptor::{BuiltinClass, BuiltinConstant, BuiltinExtension, BuiltinFunction, Literal};
 pub use self::tables::{Table, class, classes, constant, constants, extension, extensions, function, functions};
 pub use crate::call::Entry;

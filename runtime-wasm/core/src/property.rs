@@ -162,6 +162,11 @@ impl Property {
         if self.is(flag::PRIVATE_SET) { "private(set)" } else { "protected(set)" }
     }
 
+    /// Whether the class, which has it in its table, declares or inherits it: an ancestor's private one is not its own.
+    pub fn is_member_of(&self, class: Class) -> bool {
+        !self.is(flag::PRIVATE) || self.class == class
+    }
+
     pub fn is_visible_in(&self, scope: Option<Class>) -> bool {
         if self.is(flag::PRIVATE) { scope == Some(self.class) } else { !self.is(flag::PROTECTED) || self.root.is_related_to(scope) }
     }

@@ -10,7 +10,10 @@ use phpc_abi::types::Tags;
 use crate::Result;
 use crate::emit::{self, BUILTIN};
 use crate::input::{RustFunction, RustParam};
-use crate::signature::{Function, Omitted, Param};
+use crate::signature::{Function, Omitted, Param, UNCHECKED};
+
+/// The variable for a leading parameter that is a view of `$this`.
+const VIEW: &str = "__view";
 
 /// The source of `fn __entry`, which calls `target`. `class` is the class of a method.
 pub fn source(function: &Function, target: &RustFunction, class: Option<&str>) -> Result<String> {
@@ -24,6 +27,9 @@ pub fn source(function: &Function, target: &RustFunction, class: Option<&str>) -
     for (index, param) in function.params.iter().enumerate() {
         body += &binding(index, param, types.map(|types| types[index].ty.as_str()))?;
         arguments.push(format!("__{index}"));
+    }
+    if arguments.iter().any(|argument| argument == VIEW) {
+        body += &format!("let {VIEW} = {BUILTIN}::FromThis::from_this(__ctx, __call.this())?;");
     }
     let none_is_false = function.returns.as_ref().is_some_and(|ty| ty.has(keyword::FALSE));
     Ok(format!(
@@ -60,6 +66,7 @@ fn leading_arguments<'a>(
         _ if param.ty.ends_with("Ctx") => Ok(ctx.clone()),
         _ if is_method && param.ty.ends_with("Object") => Ok(this.clone()),
         _ if is_method && param.ty.ends_with("Class") => Ok("__call.called_class()".into()),
+        _ if is_method => Ok(VIEW.into()),
         _ => Err(mismatch()),
     });
     Ok((arguments.collect::<Result<_>>()?, Some(rest)))
@@ -96,6 +103,7 @@ fn is_callable(param: &Param) -> bool {
 
 fn ready_tags(param: &Param) -> Tags {
     match &param.ty {
+        _ if param.has(UNCHECKED) => Tags::ANY,
         _ if param.has(flag::PREFER_REF) => Tags::ANY_OR_REF,
         _ if param.has(flag::BY_REF) => Tags::REF,
         Some(ty) if ty.resource => ty.decl.accepted_tags() | Tags::RESOURCE,

@@ -8,12 +8,16 @@ use phpc_abi::decl::{
 use crate::Result;
 use crate::lexer::Lexer;
 
+/// The flag of a parameter whose type is for Reflection, since the builtin words its own error.
+pub const UNCHECKED: u32 = 1 << 30;
+
 /// Attributes that set a flag, each with whether Reflection shows it too.
 const FLAG_ATTRIBUTES: [(&str, u32, bool); 9] = [
     ("Deprecated", flag::DEPRECATED, true),
     ("NoDiscard", flag::NO_DISCARD, true),
     ("SensitiveParameter", flag::SENSITIVE, true),
     ("AllowDynamicProperties", flag::ALLOW_DYNAMIC_PROPERTIES, true),
+    ("Unchecked", UNCHECKED, false),
     ("PreferRef", flag::PREFER_REF, false),
     ("Uncoerced", flag::STRICT_TYPES, false),
     ("NotSerializable", flag::NOT_SERIALIZABLE, false),

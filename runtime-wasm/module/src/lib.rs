@@ -13,6 +13,7 @@ macro_rules! extensions {
 
 extensions! {
     "arrays" arrays
+    "classes" classes
     "functions" functions
     "hash" hash
     "html" html

@@ -8,6 +8,11 @@ pub trait FromArgument<'a> {
     fn from_argument(value: &'a Value) -> Self;
 }
 
+/// A view of `$this`, which a method may take before PHP's parameters. Getting it may throw.
+pub trait FromThis: Sized {
+    fn from_this(ctx: &mut Ctx, this: &Object) -> Result<Self>;
+}
+
 #[cold]
 pub(super) fn mismatch() -> ! {
     panic!("a builtin's Rust parameters do not match its PHP signature")

@@ -1,7 +1,11 @@
 //! Lazy objects, as the rest of the core sees them. Their workings are reached through [`Hooks`], which making the
 //! first one installs, so a program that makes none does not carry them.
 
+mod control;
+
 use std::cell::Cell;
+
+pub use control::{Laziness, create, exempt, initializer, is_lazy_property, mark_initialized, obstacle, reset};
 
 use super::state;
 use crate::prelude::*;
@@ -72,13 +76,4 @@ pub(crate) fn stands_for(proxy: &Object, object: &Object) -> bool {
 /// Whether it is a lazy object that `serialize` does not initialise.
 pub fn is_serialized_as_it_is(object: &Object) -> bool {
     object.is_lazy() && hooks().is_serialized_as_it_is(object)
-}
-
-/// What `var_dump` puts before the word `object`.
-pub fn dump_prefix(object: &Object) -> &'static str {
-    match (object.is_proxy(), object.is_lazy()) {
-        (true, _) => "lazy proxy ",
-        (false, true) => "lazy ghost ",
-        (false, false) => "",
-    }
 }

@@ -140,6 +140,11 @@ pub trait Native: Any {
         Ok(None)
     }
 
+    /// Before a property that a builtin class declares is assigned.
+    fn check_write(&self, ctx: &mut Ctx, object: &Object, name: &Str) -> Result<()> {
+        Ok(())
+    }
+
     fn has_property(&self, ctx: &mut Ctx, object: &Object, name: &Str, presence: Presence) -> Result<Option<bool>> {
         Ok(None)
     }

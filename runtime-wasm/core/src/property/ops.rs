@@ -29,6 +29,7 @@ fn resolve(ctx: &mut Ctx, value: &Value, name: Operand, usage: Use, cache: &Cach
         && let Found::Declared(property @ Property { slot: Some(_), .. }) = lookup(object.class(), text, scope)
         && match usage {
             Use::Read => property.hook(Hook::Get).is_none(),
+            _ if object.native().is_some() && property.class.is_builtin() => false,
             Use::Assign => property.hook(Hook::Set).is_none() && property.is_writable_in(scope),
             Use::Modify => !property.has_hooks() && !property.is(flag::READONLY) && property.is_writable_in(scope),
         }
