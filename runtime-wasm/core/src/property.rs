@@ -201,6 +201,11 @@ impl Property {
         self.coerce(ctx, value, true)
     }
 
+    /// The default of an object's property, if it has been evaluated.
+    pub fn evaluated_default(&self) -> Option<Value> {
+        Some(self.class.defaults()[self.slot? as usize].peek().clone()).filter(|value| !value.is_undef())
+    }
+
     pub(crate) fn evaluate_default(&self, ctx: &mut Ctx, slot: &Slot) -> Result<()> {
         if slot.is_vacant() {
             let value = self.default_value(ctx)?;
@@ -302,7 +307,7 @@ impl Property {
     }
 
     #[cold]
-    fn uninitialized(&self, ctx: &mut Ctx) -> Thrown {
+    pub fn uninitialized(&self, ctx: &mut Ctx) -> Thrown {
         let kind = if self.is(flag::STATIC) { "static property" } else { "property" };
         ctx.error(text!("Typed {} {} must not be accessed before initialization", kind, self.qualified_name()))
     }

@@ -5,10 +5,10 @@ pub mod include;
 use std::cell::{Cell, OnceCell};
 
 use phpc_abi::codec::Codec;
-use phpc_abi::decl::UnitDecl;
+use phpc_abi::decl::{FunctionDecl, UnitDecl, flag};
 use phpc_abi::layout::unit as layout;
 
-use crate::call::{Body, Entry, table};
+use crate::call::{Body, Entry, invoke, stack, table};
 use crate::os::LoadedUnit;
 use crate::prelude::*;
 
@@ -21,6 +21,8 @@ pub struct Unit {
     /// The pointers that compiled code reads for direct calls.
     functions: *mut Option<Func>,
     bodies: Box<[OnceCell<&'static Body>]>,
+    /// The function of a frame that only stands for a place in the file.
+    placeholder: OnceCell<Func>,
     /// The classes that have been declared, by index.
     pub(crate) classes: Box<[Cell<Option<Class>>]>,
 }
@@ -50,6 +52,7 @@ impl Unit {
                 literals,
                 functions,
                 bodies: decl.functions.iter().map(|_| OnceCell::new()).collect(),
+                placeholder: OnceCell::new(),
                 classes: decl.classes.iter().map(|_| Cell::new(None)).collect(),
                 decl,
             }))
@@ -98,5 +101,25 @@ impl Unit {
     /// The value of a `ConstExpr::Code`.
     pub fn run_initializer(&'static self, ctx: &mut Ctx, index: u32, scope: Option<Class>) -> Result<Value> {
         ctx.call_function(self.body(index).shared_instance(scope), None, scope, &[]).map(Value::into_plain)
+    }
+}
+
+impl Ctx {
+    /// Runs `action` as code at this line of the unit would, for traces, errors and `strict_types`.
+    pub fn as_written_at<T>(&mut self, unit: Option<&'static Unit>, line: u32, action: impl FnOnce(&mut Ctx) -> Result<T>) -> Result<T> {
+        let Some(unit) = unit else { return action(self) };
+        let function = *unit.placeholder.get_or_init(|| {
+            let flags = flag::INITIALIZER | unit.body(0).flags & flag::STRICT_TYPES;
+            Body::new(FunctionDecl { flags, ..FunctionDecl::default() }, Some(unit), None).instantiate(None)
+        });
+        let frame = invoke::push(self, function, 0, Receiver::NONE, 0)?;
+        frame.header().line.set(line);
+        let mut outcome = Err(Thrown);
+        stack::run_above(|| {
+            frame.make_current();
+            outcome = action(self);
+            0
+        })?;
+        outcome
     }
 }

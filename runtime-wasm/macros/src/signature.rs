@@ -12,7 +12,7 @@ use crate::lexer::Lexer;
 pub const UNCHECKED: u32 = 1 << 30;
 
 /// Attributes that set a flag, each with whether Reflection shows it too.
-const FLAG_ATTRIBUTES: [(&str, u32, bool); 9] = [
+const FLAG_ATTRIBUTES: &[(&str, u32, bool)] = &[
     ("Deprecated", flag::DEPRECATED, true),
     ("NoDiscard", flag::NO_DISCARD, true),
     ("SensitiveParameter", flag::SENSITIVE, true),

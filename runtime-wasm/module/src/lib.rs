@@ -25,6 +25,7 @@ extensions! {
     "printf" printf
     "random" random
     "serialize" serialize
+    "reflection" reflection
     "strings" strings
     "url" url
     "variables" variables
