@@ -26,6 +26,7 @@ extensions! {
     "random" random
     "serialize" serialize
     "reflection" reflection
+    "spl" spl
     "strings" strings
     "url" url
     "variables" variables
