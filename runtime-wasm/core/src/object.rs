@@ -18,7 +18,7 @@ use std::ptr::NonNull;
 use phpc_abi::layout;
 use phpc_abi::types::Tag;
 
-pub use cloning::clone_with;
+pub use cloning::{clone_with, duplicate};
 pub(crate) use cloning::{may_reinitialize, spend_reinitialization};
 pub use comparison::{compare, compare_properties};
 pub use dimensions::{count, dim_is_set, dim_read, dim_unset, dim_write};

@@ -14,6 +14,7 @@ macro_rules! extensions {
 extensions! {
     "arrays" arrays
     "classes" classes
+    "date" date
     "functions" functions
     "hash" hash
     "html" html
@@ -22,6 +23,7 @@ extensions! {
     "math" math
     "output" output
     "password" password
+    "pcre" pcre
     "printf" printf
     "random" random
     "serialize" serialize

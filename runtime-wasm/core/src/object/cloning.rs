@@ -30,7 +30,7 @@ fn with_readonly_reopened(object: &Object, action: impl FnOnce() -> Result<()>) 
 }
 
 /// A copy on which `__clone` has run, whatever its visibility.
-pub(super) fn duplicate(ctx: &mut Ctx, object: &Object) -> Result<Object> {
+pub fn duplicate(ctx: &mut Ctx, object: &Object) -> Result<Object> {
     let class = object.class();
     let native = match object.native() {
         Some(native) => Some(native.duplicate(ctx, object)?.ok_or_else(|| uncloneable(ctx, class))?),

@@ -1,0 +1,80 @@
+//! Quantifiers.
+
+use super::{Compiler, LATER, Result};
+use crate::ast::{Greed, Node, Repeat, UNBOUNDED};
+use crate::program::{Inst, Pc, Run, Scan};
+use crate::set::{ByteSet, CharSet};
+
+impl<'a> Compiler<'a> {
+    pub(super) fn repeat(&mut self, repeat: &'a Repeat, follow: ByteSet, leading: bool) -> Result {
+        match &repeat.body {
+            _ if repeat.max == 0 => Ok(()),
+            Node::Char(c) => self.run(&CharSet::of(&[(*c, *c)]), repeat, follow, leading),
+            Node::Set(set) => self.run(set, repeat, follow, leading),
+            _ if repeat.greed == Greed::Possessive => self.atomic(|compiler| compiler.unroll(repeat, ByteSet::ALL)),
+            _ => self.unroll(repeat, follow),
+        }
+    }
+
+    fn run(&mut self, set: &CharSet, repeat: &Repeat, follow: ByteSet, leading: bool) -> Result {
+        let &Repeat { min, max, greed, .. } = repeat;
+        // Where characters need not be counted, a set with all of the longer ones can be matched byte by byte.
+        let members = match self.regex.utf {
+            true if set.has_all_beyond_ascii() && min <= 1 && max == UNBOUNDED => Some(set.low),
+            true if !set.is_ascii() => None,
+            _ => Some(set.low),
+        };
+        let scan = match members {
+            None => Scan::Characters(self.class(set)?),
+            Some(ByteSet::ALL) => Scan::Everything,
+            Some(bytes) => (!bytes).bytes().next().filter(|_| bytes.count() == 255).map_or(Scan::Bytes, Scan::Until),
+        };
+        let follow = follow & self.character_starts();
+        let table = self.table(members.unwrap_or(set.low & ByteSet::ASCII), follow);
+        let run = Run { table, min: min as u16, max, scan, leading };
+        let has_one_end = min == max || set.first_bytes(self.regex.utf) & follow == ByteSet::EMPTY;
+        match greed {
+            Greed::Greedy if !has_one_end => self.regex.code.extend([Inst::Greedy(run), Inst::GiveBack(table)]),
+            Greed::Lazy if !has_one_end => self.regex.code.extend([Inst::Lazy(run), Inst::TakeMore(run)]),
+            _ => self.regex.code.push(Inst::Possessive(run)),
+        }
+        Ok(())
+    }
+
+    /// Emits the choice between another iteration at `body` and the exit, which is to be landed.
+    fn iterate_or_exit(&mut self, greed: Greed, body: Pc, first: ByteSet, follow: ByteSet) -> Pc {
+        let split = match greed {
+            Greed::Lazy => Inst::Split { table: self.table(follow, first), first: LATER, second: body },
+            _ => Inst::Split { table: self.table(first, follow), first: body, second: LATER },
+        };
+        self.emit(split)
+    }
+
+    fn unroll(&mut self, repeat: &'a Repeat, follow: ByteSet) -> Result {
+        let Repeat { ref body, min, max, greed } = *repeat;
+        let first = self.facts.first(body).before(follow);
+        let after = |iteration: u32| if iteration == max { follow } else { first | follow };
+        let copies = if max == UNBOUNDED { min.saturating_sub(1) } else { max };
+        let mut exits = Vec::new();
+        for iteration in 1..=copies {
+            if iteration > min {
+                exits.push(self.iterate_or_exit(greed, self.here() + 1, first, follow));
+            }
+            self.node(body, after(iteration))?;
+        }
+        if max == UNBOUNDED {
+            if min == 0 {
+                exits.push(self.iterate_or_exit(greed, self.here() + 1, first, follow));
+            }
+            let top = self.here();
+            // An iteration that matches nothing ends the loop.
+            let entered_at = (!self.facts.always_advances(body)).then(|| self.new_register());
+            self.regex.code.extend(entered_at.map(Inst::Save));
+            self.node(body, first | follow)?;
+            exits.extend(entered_at.map(|register| self.emit(Inst::IfAt(register, LATER))));
+            exits.push(self.iterate_or_exit(greed, top, first, follow));
+        }
+        self.land_all(exits);
+        Ok(())
+    }
+}

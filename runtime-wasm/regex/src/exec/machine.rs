@@ -1,0 +1,348 @@
+//! Runs a program from one position.
+
+use super::{Captures, MatchError, Search, UNSET, text};
+use crate::ast::UNBOUNDED;
+use crate::program::{CALLS_END, CURRENT_CALL, FIRST, Inst, MARK, Pc, Regex, Register, SECOND};
+use crate::unicode;
+
+/// Bounds the choices, the trail and the call records, to some tens of megabytes together.
+const MAX_ENTRIES: usize = 1 << 20;
+
+/// A point to come back to.
+#[derive(Clone, Copy)]
+pub struct Choice {
+    pc: Pc,
+    at: u32,
+    /// For the instruction at `pc`: how far a repeat may still go.
+    bound: u32,
+    trail: u32,
+}
+
+pub enum Outcome {
+    Matched,
+    RetryFrom(usize),
+    Committed,
+    Error(MatchError),
+}
+
+pub struct Machine<'a> {
+    regex: &'a Regex,
+    subject: &'a [u8],
+    search: &'a Search,
+    state: &'a mut Captures,
+}
+
+impl<'a> Machine<'a> {
+    #[inline]
+    pub fn new(regex: &'a Regex, subject: &'a [u8], search: &'a Search, state: &'a mut Captures) -> Self {
+        state.groups = regex.group_count();
+        state.registers.clear();
+        state.registers.resize(regex.registers as usize, UNSET);
+        state.trail.clear();
+        Self { regex, subject, search, state }
+    }
+
+    #[inline(always)]
+    fn get(&self, register: Register) -> u32 {
+        self.state.registers[register as usize]
+    }
+
+    #[inline(always)]
+    fn set(&mut self, register: Register, value: u32) {
+        let old = std::mem::replace(&mut self.state.registers[register as usize], value);
+        self.state.trail.push((register, old));
+    }
+
+    #[inline(always)]
+    fn undo(&mut self, length: usize) {
+        while self.state.trail.len() > length && let Some((register, old)) = self.state.trail.pop() {
+            self.state.registers[register as usize] = old;
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, pc: usize, at: usize, bound: u32) {
+        self.state.choices.push(Choice { pc: pc as Pc, at: at as u32, bound, trail: self.state.trail.len() as u32 });
+    }
+
+    /// Drops the choices above the latest one for `pc`.
+    fn unwind(&mut self, pc: Pc) {
+        let kept = self.state.choices.iter().rposition(|choice| choice.pc == pc).map_or(0, |index| index + 1);
+        self.state.choices.truncate(kept);
+    }
+
+    /// PCRE2's interpreter takes a frame for each choice and for each group entered; a group is two writes here.
+    fn exceeded_limit(&self) -> Option<MatchError> {
+        let Captures { choices, trail, calls, .. } = &*self.state;
+        if choices.len() + trail.len() / 2 >= self.search.depth_limit as usize {
+            return Some(MatchError::DepthLimit);
+        }
+        (choices.len().max(trail.len() / 2).max(calls.len() / 4) >= MAX_ENTRIES).then_some(MatchError::StackLimit)
+    }
+
+    pub fn attempt(&mut self, start: usize) -> Outcome {
+        let (regex, subject) = (self.regex, self.subject);
+        let (code, tables) = (&regex.code[..], &regex.tables[..]);
+        let mut backtracks_left = self.search.backtrack_limit.min(regex.settings.backtrack_limit.unwrap_or(u32::MAX));
+        let (mut pc, mut at, mut bound) = (0, start, 0);
+        let mut retry_from = start + 1;
+        self.state.choices.clear();
+        self.state.registers[0] = start as u32;
+        loop {
+            // An instruction that succeeds continues this loop; one that fails leaves the `match`.
+            macro_rules! proceed {
+                ($steps:literal, $at:expr) => {{
+                    (pc, at) = (pc + $steps, $at);
+                    continue;
+                }};
+            }
+            macro_rules! proceed_if_some {
+                ($end:expr) => {
+                    if let Some(end) = $end {
+                        proceed!(1, end)
+                    }
+                };
+            }
+            macro_rules! jump {
+                ($target:expr) => {{
+                    pc = $target as usize;
+                    continue;
+                }};
+            }
+            match code[pc] {
+                Inst::Byte(byte) => proceed_if_some!((subject.get(at) == Some(&byte)).then_some(at + 1)),
+                Inst::Bytes { start, length } => {
+                    let literal = &regex.literals[start as usize..][..length as usize];
+                    if let Some(here) = subject.get(at..at + literal.len())
+                        && here.iter().zip(literal).all(|(a, b)| a == b)
+                    {
+                        proceed!(1, at + literal.len())
+                    }
+                }
+                Inst::Set(table) => {
+                    if subject.get(at).is_some_and(|&byte| tables[table as usize][usize::from(byte)] != 0) {
+                        proceed!(1, at + 1)
+                    }
+                }
+                Inst::Class(class) => proceed_if_some!(text::class_member_end(regex, class, subject, at)),
+                Inst::Grapheme => proceed_if_some!(text::grapheme_end(subject, at, regex.utf)),
+                Inst::Assert(assertion) => {
+                    proceed_if_some!(text::holds(assertion, subject, at, self.search.start, regex.utf).then_some(at))
+                }
+                Inst::Peek { table, behind, negated } => {
+                    let byte = subject.get(at.wrapping_sub(behind.into()));
+                    if byte.is_some_and(|&byte| tables[table as usize][usize::from(byte)] != 0) != negated {
+                        proceed!(1, at)
+                    }
+                }
+                Inst::Possessive(ref run) => {
+                    let (end, count) = text::run_end(regex, run, subject, at, run.max);
+                    if run.leading {
+                        retry_from = retry_from.max(end);
+                    }
+                    proceed_if_some!((count >= run.min.into()).then_some(end))
+                }
+                Inst::Greedy(ref run) => {
+                    let (end, count) = text::run_end(regex, run, subject, at, run.max);
+                    if run.leading {
+                        retry_from = retry_from.max(end);
+                    }
+                    if count >= run.min.into() {
+                        let floor = match end - at == count {
+                            true => at + usize::from(run.min),
+                            false => text::run_end(regex, run, subject, at, run.min.into()).0,
+                        };
+                        bound = floor as u32;
+                        proceed!(1, end)
+                    }
+                }
+                Inst::GiveBack(table) => {
+                    let table = &tables[table as usize];
+                    if let Some(end) = (bound as usize..at + 1).rfind(|&end| text::can_follow(table, subject, end)) {
+                        if end > bound as usize {
+                            self.push(pc, end - 1, bound);
+                        }
+                        proceed!(1, end)
+                    }
+                }
+                Inst::Lazy(ref run) => {
+                    let (end, count) = text::run_end(regex, run, subject, at, run.min.into());
+                    if count == run.min.into() {
+                        bound = if run.max == UNBOUNDED { UNBOUNDED } else { run.max - count as u32 };
+                        proceed!(1, end)
+                    }
+                }
+                Inst::TakeMore(ref run) => {
+                    let table = &tables[run.table as usize];
+                    let take = |at, left| if left > 0 { text::step(regex, run, table, subject, at) } else { None };
+                    while !text::can_follow(table, subject, at) && let Some(next) = take(at, bound) {
+                        (at, bound) = (next, bound - 1);
+                    }
+                    if text::can_follow(table, subject, at) {
+                        if let Some(next) = take(at, bound) {
+                            self.push(pc, next, bound - 1);
+                        }
+                        proceed!(1, at)
+                    }
+                }
+                Inst::Jump(target) => jump!(target),
+                Inst::Split { table, first, second } => {
+                    let ways = subject.get(at).map_or(FIRST | SECOND, |&b| tables[table as usize][usize::from(b)]);
+                    // Every loop passes a split, so the stacks cannot outgrow their bound by much.
+                    if self.state.choices.len() + self.state.trail.len() >= MAX_ENTRIES
+                        && let Some(error) = self.exceeded_limit()
+                    {
+                        return Outcome::Error(error);
+                    }
+                    if ways & FIRST != 0 {
+                        if ways & SECOND != 0 {
+                            self.push(second as usize, at, 0);
+                        }
+                        jump!(first)
+                    } else if ways != 0 {
+                        jump!(second)
+                    }
+                }
+                Inst::Switch(table) => {
+                    let index = subject.get(at).map_or(0, |&byte| tables[table as usize][usize::from(byte)]);
+                    if let Inst::Jump(target) = code[pc + 1 + usize::from(index)] {
+                        jump!(target)
+                    }
+                }
+                Inst::Save(register) => {
+                    self.set(register, at as u32);
+                    proceed!(1, at)
+                }
+                Inst::Close { group, start } => {
+                    self.set(2 * group, self.get(start));
+                    self.set(2 * group + 1, at as u32);
+                    proceed!(1, at)
+                }
+                Inst::IfAt(register, target) => jump!(if self.get(register) == at as u32 { target } else { pc as Pc + 1 }),
+                Inst::Restore(register) => proceed!(1, self.get(register) as usize),
+                Inst::Choice => {
+                    self.push(pc + 1, at, 0);
+                    proceed!(2, at)
+                }
+                Inst::Cut { choice, rewind } => {
+                    self.unwind(choice);
+                    let began = self.state.choices.pop().filter(|_| rewind);
+                    proceed!(1, began.map_or(at, |choice| choice.at as usize))
+                }
+                Inst::Unwind(choice) => self.unwind(choice),
+                Inst::Back { min, max } => {
+                    let mut moved = 0;
+                    while moved < max && let Some(previous) = unicode::previous(subject, at, regex.utf) {
+                        (at, moved) = (previous, moved + 1);
+                    }
+                    if moved >= min {
+                        bound = moved - min;
+                        proceed!(1, at)
+                    }
+                }
+                Inst::BackLess => {
+                    if bound > 0 && let Some((_, next)) = unicode::decode(subject, at, regex.utf) {
+                        self.push(pc, next, bound - 1);
+                    }
+                    proceed!(1, at)
+                }
+                Inst::Backreference { groups, caseless } => proceed_if_some!(
+                    self.captured(groups).and_then(|text| text::repetition_end(regex, text, caseless, subject, at))
+                ),
+                Inst::IfCaptured { groups, otherwise } => {
+                    jump!(if self.is_captured(groups) { pc as Pc + 1 } else { otherwise })
+                }
+                Inst::Call(subroutine) => {
+                    if let Some(error) = self.exceeded_limit() {
+                        return Outcome::Error(error);
+                    }
+                    jump!(self.call(subroutine, pc as Pc + 1))
+                }
+                Inst::Return => jump!(self.return_from_call()),
+                Inst::Mark(mark) => {
+                    self.set(regex.state + MARK, mark);
+                    proceed!(1, at)
+                }
+                Inst::Commit => return Outcome::Committed,
+                Inst::Prune => break,
+                Inst::Skip => {
+                    retry_from = retry_from.max(at);
+                    break;
+                }
+                Inst::SkipToMark(mark) => {
+                    let sets_it = |choice: &&Choice| matches!(code[choice.pc as usize], Inst::Marked(m) if m == mark);
+                    if let Some(choice) = self.state.choices.iter().rfind(sets_it) {
+                        retry_from = retry_from.max(choice.at as usize);
+                        break;
+                    }
+                }
+                Inst::Marked(_) | Inst::Fail => {}
+                Inst::Match => {
+                    if self.get(0) != at as u32 || self.accepts_empty(at) {
+                        self.state.registers[1] = at as u32;
+                        return self.exceeded_limit().map_or(Outcome::Matched, Outcome::Error);
+                    }
+                }
+            }
+            let Some(choice) = self.state.choices.pop() else { break };
+            if backtracks_left == 0 {
+                return Outcome::Error(MatchError::BacktrackLimit);
+            }
+            backtracks_left -= 1;
+            self.undo(choice.trail as usize);
+            (pc, at, bound) = (choice.pc as usize, choice.at as usize, choice.bound);
+        }
+        self.undo(0);
+        while regex.utf && subject.get(retry_from).is_some_and(|&byte| unicode::is_continuation(byte)) {
+            retry_from += 1;
+        }
+        Outcome::RetryFrom(retry_from)
+    }
+
+    fn accepts_empty(&self, at: usize) -> bool {
+        let settings = &self.regex.settings;
+        let not_at_start = self.search.not_empty_at_start || settings.not_empty_at_start;
+        !(settings.not_empty || not_at_start && at == self.search.start)
+    }
+
+    fn is_captured(&self, groups: u32) -> bool {
+        self.regex.references[groups as usize].iter().any(|group| self.get(2 * group + 1) != UNSET)
+    }
+
+    /// The text of the first of the groups that is set.
+    fn captured(&self, groups: u32) -> Option<&'a [u8]> {
+        let span = self.regex.references[groups as usize].iter().find_map(|&group| self.state.group(group as usize))?;
+        self.subject.get(span)
+    }
+
+    /// Records the caller's record, the return address, the subroutine and its registers. Records outlive their calls,
+    /// since backtracking can go back into one.
+    fn call(&mut self, index: u32, return_to: Pc) -> Pc {
+        let (state, subroutine) = (self.regex.state, &self.regex.subroutines[index as usize]);
+        let record = self.state.register(state + CALLS_END).unwrap_or(0);
+        let caller = self.get(state + CURRENT_CALL);
+        let Captures { calls, registers, .. } = &mut *self.state;
+        calls.truncate(record);
+        calls.extend([caller, return_to, index]);
+        for range in &subroutine.registers {
+            calls.extend_from_slice(&registers[range.start as usize..range.end as usize]);
+        }
+        self.set(state + CURRENT_CALL, record as u32);
+        self.set(state + CALLS_END, self.state.calls.len() as u32);
+        subroutine.entry
+    }
+
+    fn return_from_call(&mut self) -> Pc {
+        let regex = self.regex;
+        let record = self.get(regex.state + CURRENT_CALL) as usize;
+        let [caller, return_to, index] = std::array::from_fn(|field| self.state.calls[record + field]);
+        let registers = regex.subroutines[index as usize].registers.iter().cloned().flatten();
+        for (slot, register) in (record + 3..).zip(registers) {
+            if self.get(register) != self.state.calls[slot] {
+                self.set(register, self.state.calls[slot]);
+            }
+        }
+        self.set(regex.state + CURRENT_CALL, caller);
+        return_to
+    }
+}

@@ -1,0 +1,135 @@
+//! Tests of the subject that need no backtracking.
+
+use crate::ast::Assertion;
+use crate::program::{FIRST, Regex, Run, SECOND, Scan, Table};
+use crate::unicode::{self, GraphemeKind, decode};
+
+/// Most searches end within a few bytes, sooner than `memchr` gets going.
+#[inline]
+pub fn find_byte(byte: u8, text: &[u8]) -> Option<usize> {
+    let (near, far) = text.split_at(text.len().min(12));
+    near.iter().position(|&b| b == byte).or_else(|| Some(near.len() + memchr::memchr(byte, far)?))
+}
+
+/// Where a run of at most `max` members from `at` ends, and how many it has.
+#[inline(always)]
+pub fn run_end(regex: &Regex, run: &Run, subject: &[u8], at: usize, max: u32) -> (usize, usize) {
+    let rest = &subject[at..];
+    let window = &rest[..rest.len().min(max as usize)];
+    let table = &regex.tables[run.table as usize];
+    let length = match run.scan {
+        Scan::Bytes => window.iter().position(|&byte| table[usize::from(byte)] & FIRST == 0),
+        Scan::Until(byte) => find_byte(byte, window),
+        Scan::Everything => None,
+        Scan::Characters(_) => return character_run_end(regex, run, subject, at, max),
+    };
+    let length = length.unwrap_or(window.len());
+    (at + length, length)
+}
+
+fn character_run_end(regex: &Regex, run: &Run, subject: &[u8], mut at: usize, max: u32) -> (usize, usize) {
+    let table = &regex.tables[run.table as usize];
+    let mut count = 0;
+    while count < max && let Some(next) = step(regex, run, table, subject, at) {
+        (at, count) = (next, count + 1);
+    }
+    (at, count as usize)
+}
+
+/// The position after one member of a run.
+#[inline(always)]
+pub fn step(regex: &Regex, run: &Run, table: &Table, subject: &[u8], at: usize) -> Option<usize> {
+    match (*subject.get(at)?, run.scan) {
+        (byte, _) if table[usize::from(byte)] & FIRST != 0 => Some(at + 1),
+        (128.., Scan::Characters(class)) => class_member_end(regex, class.into(), subject, at),
+        _ => None,
+    }
+}
+
+#[inline]
+pub fn class_member_end(regex: &Regex, class: u32, subject: &[u8], at: usize) -> Option<usize> {
+    decode(subject, at, true).filter(|&(c, _)| regex.classes[class as usize].contains(c)).map(|(_, next)| next)
+}
+
+/// Whether what comes after a run could match at `at`.
+#[inline(always)]
+pub fn can_follow(table: &Table, subject: &[u8], at: usize) -> bool {
+    subject.get(at).is_none_or(|&byte| table[usize::from(byte)] & SECOND != 0)
+}
+
+#[inline(always)]
+pub fn holds(assertion: Assertion, subject: &[u8], at: usize, search_start: usize, utf: bool) -> bool {
+    match assertion {
+        Assertion::SubjectStart => at == 0,
+        Assertion::SubjectEnd => at == subject.len(),
+        Assertion::SubjectEndOrFinalNewline => matches!(subject[at..], [] | [b'\n']),
+        Assertion::LineStart => at == 0 || subject[at - 1] == b'\n' && at < subject.len(),
+        Assertion::LineEnd => matches!(subject[at..], [] | [b'\n', ..]),
+        Assertion::SearchStart => at == search_start,
+        Assertion::WordBoundary { negated, unicode } => {
+            let byte_at = |at: usize| subject.get(at).copied().unwrap_or(0);
+            let (before, after) = (byte_at(at.wrapping_sub(1)), byte_at(at));
+            if unicode && (before | after) >= 128 {
+                return is_unicode_boundary(subject, at, utf) != negated;
+            }
+            (WORD_BYTES[usize::from(before)] != WORD_BYTES[usize::from(after)]) != negated
+        }
+    }
+}
+
+static WORD_BYTES: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
+fn is_unicode_boundary(subject: &[u8], at: usize, utf: bool) -> bool {
+    let is_word = |at| decode(subject, at, utf).is_some_and(|(c, _)| unicode::category(c) & unicode::WORD != 0);
+    unicode::previous(subject, at, utf).is_some_and(is_word) != is_word(at)
+}
+
+/// The position after a second occurrence of `captured` at `at`.
+pub fn repetition_end(regex: &Regex, captured: &[u8], caseless: bool, subject: &[u8], mut at: usize) -> Option<usize> {
+    if !caseless || !regex.unicode_case {
+        let here = subject.get(at..at + captured.len())?;
+        return (here == captured || caseless && here.eq_ignore_ascii_case(captured)).then_some(at + here.len());
+    }
+    let mut read = 0;
+    while let Some((wanted, next)) = decode(captured, read, regex.utf) {
+        let equal = |&(c, _): &(u32, usize)| c == wanted || unicode::other_cases(wanted).any(|other| other == c);
+        (read, at) = (next, decode(subject, at, regex.utf).filter(equal)?.1);
+    }
+    Some(at)
+}
+
+/// The end of the extended grapheme cluster at `at`, by the rules of Unicode's annex 29.
+pub fn grapheme_end(subject: &[u8], at: usize, utf: bool) -> Option<usize> {
+    use GraphemeKind::*;
+    if subject[at..].starts_with(b"\r\n") {
+        return Some(at + 2);
+    }
+    let (first, mut end) = decode(subject, at, utf)?;
+    let mut left = unicode::grapheme_kind(first);
+    let (mut in_emoji, mut flag_is_open) = (left == Pictograph, left == RI);
+    while let Some((c, next)) = decode(subject, end, utf) {
+        let right = unicode::grapheme_kind(c);
+        let joins = match (left, right) {
+            (Control, _) | (_, Control) => false,
+            (_, Extend | ZWJ | SpacingMark) | (Prepend, _) => true,
+            (L, L | V | LV | LVT) | (LV | V, V | T) | (LVT | T, T) => true,
+            (ZWJ, Pictograph) => in_emoji,
+            (RI, RI) => flag_is_open,
+            _ => false,
+        };
+        if !joins {
+            break;
+        }
+        in_emoji = right == Pictograph || in_emoji && left != ZWJ && matches!(right, Extend | ZWJ);
+        flag_is_open = right == RI && !flag_is_open;
+        (left, end) = (right, next);
+    }
+    Some(end)
+}
