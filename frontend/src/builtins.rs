@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use phpc_abi::codec::Codec;
-use phpc_abi::decl::{BuiltinDecl, ConstExpr, FunctionDecl};
+use phpc_abi::codec::{Codec, Lazy};
+use phpc_abi::decl::{BuiltinClassDecl, BuiltinDecl, ConstExpr, FunctionDecl};
 
 #[derive(Default)]
 pub struct Builtins {
     functions: HashMap<Vec<u8>, FunctionDecl>,
+    classes: Vec<Lazy<BuiltinClassDecl>>,
     constants: HashMap<Vec<u8>, ConstExpr>,
 }
 
@@ -23,7 +24,8 @@ impl Builtins {
                 BuiltinDecl::Constant(_, name, Some(value)) => {
                     builtins.constants.insert(name.to_vec(), value);
                 }
-                BuiltinDecl::Constant(..) | BuiltinDecl::Class(..) => {}
+                BuiltinDecl::Class(_, class) => builtins.classes.push(class),
+                BuiltinDecl::Constant(..) => {}
             }
         }
         builtins
@@ -31,6 +33,10 @@ impl Builtins {
 
     pub fn function(&self, lower_case_name: &[u8]) -> Option<&FunctionDecl> {
         self.functions.get(lower_case_name)
+    }
+
+    pub fn classes(&self) -> impl Iterator<Item = BuiltinClassDecl> {
+        self.classes.iter().map(Lazy::get)
     }
 
     /// The value of a constant that is the same in every run.

@@ -48,8 +48,23 @@ pub struct Run {
 #[derive(Args)]
 pub struct Build {
     /// The script that the program starts with
-    #[arg(value_name = "FILE")]
-    pub entry: PathBuf,
+    #[arg(value_name = "FILE", required_unless_present = "project")]
+    pub entry: Option<PathBuf>,
+    /// Build what the phpc.json and composer.json in a folder describe
+    #[arg(long, value_name = "DIR", num_args = 0..=1, default_missing_value = ".")]
+    pub project: Option<PathBuf>,
+    /// Compile this file, or the PHP files in this folder, into the program
+    #[arg(long = "include", value_name = "PATH")]
+    pub includes: Vec<PathBuf>,
+    /// Put this file, or all files in this folder, into the program as data
+    #[arg(long = "embed", value_name = "PATH")]
+    pub assets: Vec<PathBuf>,
+    /// The path by which the program sees the project's folder [default: the one that it has now]
+    #[arg(long, value_name = "PATH")]
+    pub prefix: Option<PathBuf>,
+    /// Support fibers even if the code has no `new Fiber`
+    #[arg(long)]
+    pub fibers: bool,
     /// What to write: NAME.wasm, NAME.cwasm, or an executable [default: the script's name with .wasm or .cwasm]
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,

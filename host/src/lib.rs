@@ -10,6 +10,8 @@ mod diagnostics;
 mod files;
 mod loader;
 pub mod phpt;
+mod program;
+mod project;
 mod runtime;
 mod settings;
 

@@ -1,14 +1,15 @@
 //! Compiles what a running program asks for: its entry script, included files and `eval`.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use phpc_codegen_wasm::Options;
-use phpc_engine::{Engine, Unit};
+use phpc_engine::{Engine, Module, Unit};
 use phpc_frontend::{Source, SourceKind};
 
 use crate::cache::Key;
-use crate::compiler;
+use crate::{compiler, runtime};
 
 /// The code that `phpc run` was given.
 pub struct Script {
@@ -17,18 +18,34 @@ pub struct Script {
     pub kind: SourceKind,
 }
 
+#[derive(Clone, Copy, Debug)]
+enum Form {
+    Plain,
+    Resumable,
+    /// Resumable, to take the place of a plain unit that is running.
+    Replacement,
+}
+
+/// A script, and how it is to be compiled.
+struct Job {
+    script: Script,
+    options: Options,
+}
+
 pub struct Loader {
     engine: Engine,
     optimize: bool,
     entry: Option<Script>,
-    /// Whether code from this compiler fits the runtime in the module.
-    fits: Box<dyn Fn() -> bool + Send>,
-    loaded: HashMap<Key, Unit>,
+    /// For a built module, whether code from this compiler fits its runtime.
+    fits: Option<Box<dyn Fn() -> bool + Send>>,
+    loaded: HashMap<Key, (Unit, Arc<Job>)>,
+    /// Each plain unit that has been handed out, in order.
+    history: Vec<Arc<Job>>,
 }
 
 impl Loader {
     pub fn new(engine: &Engine, optimize: bool) -> Self {
-        Self { engine: engine.clone(), optimize, entry: None, fits: Box::new(|| true), loaded: HashMap::new() }
+        Self { engine: engine.clone(), optimize, entry: None, fits: None, loaded: HashMap::new(), history: Vec::new() }
     }
 
     pub fn for_script(self, script: Script) -> Self {
@@ -36,25 +53,29 @@ impl Loader {
     }
 
     pub fn for_built_module(self, fits: impl Fn() -> bool + Send + 'static) -> Self {
-        Self { fits: Box::new(fits), ..self }
+        Self { fits: Some(Box::new(fits)), ..self }
     }
 
-    fn load(&mut self, code: &[u8], path: &[u8], kind: SourceKind, entry_script: bool) -> Result<Unit> {
-        let options = Options { optimize: self.optimize, entry_script };
-        let how = format!("{options:?} {kind:?} {}", self.engine.identity());
+    fn load(&mut self, job: Arc<Job>, form: Form) -> Result<(Unit, Arc<Job>)> {
+        let Job { script: Script { code, path, kind }, options } = &*job;
+        let how = format!("{options:?} {kind:?} {form:?} {}", self.engine.identity());
         let key = Key::new("units", &[&compiler::version(), how.as_bytes(), path, code]);
-        if let Some(unit) = self.loaded.get(&key) {
-            return Ok(unit.clone());
+        if let Some(loaded) = self.loaded.get(&key) {
+            return Ok(loaded.clone());
         }
         ensure!(
-            (self.fits)(),
+            self.fits.as_ref().is_none_or(|fits| fits()),
             "this module needs to compile PHP, but another version of phpc built it: build it again"
         );
 
         let entry = key.read(|| {
-            let unit = compiler::lower(&Source { bytes: code, path, kind })?;
-            let module = compiler::generate(&unit, options)?;
-            let mut entry = self.engine.precompile(&module.wasm).with_context(|| {
+            let module = compiler::generate(&compiler::lower(&Source { bytes: code, path, kind: *kind })?, *options)?;
+            let wasm = match form {
+                Form::Plain => module.wasm,
+                Form::Resumable => phpc_link::resumable_unit(&module.wasm, false)?,
+                Form::Replacement => phpc_link::resumable_unit(&module.wasm, true)?,
+            };
+            let mut entry = self.engine.precompile(&wasm).with_context(|| {
                 format!("internal compiler error: no native code for {}", String::from_utf8_lossy(path))
             })?;
             entry.extend([module.memory_size, module.table_size].map(u32::to_le_bytes).as_flattened());
@@ -64,20 +85,30 @@ impl Loader {
         let [memory_size, table_size] = [0, 1].map(|index| u32::from_le_bytes(sizes.as_chunks().0[index]));
         // SAFETY: it is what the closure above made, and the cache has checked its hash.
         let unit = Unit { module: unsafe { self.engine.load(native) }?, memory_size, table_size };
-        self.loaded.insert(key, unit.clone());
-        Ok(unit)
+        Ok(self.loaded.entry(key).or_insert((unit, job)).clone())
     }
 }
 
 impl phpc_engine::Compiler for Loader {
-    fn compile(&mut self, source: phpc_engine::Source<'_>) -> Result<Unit> {
-        match source {
-            phpc_engine::Source::Entry => {
-                let script = self.entry.take().context("the module holds no PHP program")?;
-                self.load(&script.code, &script.path, script.kind, true)
-            }
-            phpc_engine::Source::File { code, path } => self.load(code, path, SourceKind::File, false),
-            phpc_engine::Source::Eval { code, path } => self.load(code, path, SourceKind::Eval, false),
+    fn compile(&mut self, source: phpc_engine::Source<'_>, resumable: bool) -> Result<Unit> {
+        let script = |code: &[u8], path: &[u8], kind| Script { code: code.into(), path: path.into(), kind };
+        let script = match source {
+            phpc_engine::Source::Entry => self.entry.take().context("the module holds no PHP program")?,
+            phpc_engine::Source::File { code, path } => script(code, path, SourceKind::File),
+            phpc_engine::Source::Eval { code, path } => script(code, path, SourceKind::Eval),
+        };
+        let options = Options { optimize: self.optimize, entry_script: matches!(source, phpc_engine::Source::Entry) };
+        let (unit, job) = self.load(Job { script, options }.into(), if resumable { Form::Resumable } else { Form::Plain })?;
+        self.history.extend((!resumable).then_some(job));
+        Ok(unit)
+    }
+
+    fn make_resumable(&mut self) -> Result<Option<(Module, Vec<Module>)>> {
+        if self.fits.is_some() {
+            return Ok(None);
         }
+        let jobs = std::mem::take(&mut self.history).into_iter();
+        let units = jobs.map(|job| Ok(self.load(job, Form::Replacement)?.0.module)).collect::<Result<_>>()?;
+        Ok(Some((runtime::load_resumable(&self.engine)?, units)))
     }
 }

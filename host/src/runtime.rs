@@ -74,16 +74,25 @@ pub fn effort(optimize: bool) -> Effort {
 
 /// The whole runtime as native code. It is compiled once and then kept in the cache.
 pub fn load(engine: &Engine) -> Result<Module> {
+    load_as(engine, "the runtime", phpc_link::prepare_runtime)
+}
+
+/// Its twin, in which fibers work.
+pub fn load_resumable(engine: &Engine) -> Result<Module> {
+    load_as(engine, "fibers", phpc_link::resumable_runtime)
+}
+
+fn load_as(engine: &Engine, what: &str, link: fn(&[u8]) -> Result<Vec<u8>, phpc_link::Error>) -> Result<Module> {
     let compiler = Engine::new(source::EFFORT)?;
-    let inputs = [source::version(), env!("PHPC_LINKER_VERSION").into(), compiler.identity().to_string()];
+    let inputs = [what.into(), source::version(), env!("PHPC_LINKER_VERSION").into(), compiler.identity().to_string()];
     Key::new("runtime", &inputs.each_ref().map(String::as_bytes)).open_large(
         // SAFETY: the cache holds what the closure below made, and entries are replaced, never written to.
         |file| unsafe { engine.map(file) },
         || {
             if std::io::stderr().is_terminal() {
-                eprintln!("phpc: preparing the runtime for this machine; this happens once");
+                eprintln!("phpc: preparing {what} for this machine; this happens once");
             }
-            compiler.precompile(&phpc_link::prepare_runtime(wasm())?)
+            compiler.precompile(&link(wasm())?)
         },
     )
 }

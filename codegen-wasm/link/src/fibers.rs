@@ -64,7 +64,7 @@ pub fn make_resumable(wasm: &[u8], role: Role) -> Result<Vec<u8>> {
         }
     }
     let wasm = module.emit_wasm();
-    validate(&wasm, &[])?;
+    validate(&wasm, &[], 0)?;
     Ok(wasm)
 }
 

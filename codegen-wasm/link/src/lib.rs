@@ -51,6 +51,8 @@ pub struct Program<'a> {
     /// The entry script first.
     pub units: Vec<Unit<'a>>,
     pub embedded: Vec<File<'a>>,
+    /// Symbolic links, whose contents are the real paths that they lead to.
+    pub links: Vec<File<'a>>,
     pub needs: Needs,
     /// Whether to make the code resumable, which fibers need. It is then larger and slower.
     pub fibers: bool,
@@ -72,7 +74,7 @@ fn merge(runtime: &[u8], program: &Program) -> Result<Vec<u8>> {
         module.section(&validate::name_section(&merger.origins));
     }
     let wasm = module.finish();
-    validate::validate(&wasm, &merger.origins)?;
+    validate::validate(&wasm, &merger.origins, merger.import_count())?;
     Ok(wasm)
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use phpc_abi::module::{BUILTIN_PREFIXES, BUILTIN_TABLES, ENTRY_PREFIX, OP_PREFIX};
+use phpc_abi::module::{BUILTIN_PREFIXES, BUILTIN_TABLES, DEPENDENCY_PREFIX, ENTRY_PREFIX, OP_PREFIX};
 
 use crate::error::{Error, Result};
 use crate::runtime::{NodeId, Runtime, Target};
@@ -72,7 +72,10 @@ impl Live {
 }
 
 pub fn successors(runtime: &Runtime, node: NodeId) -> impl Iterator<Item = NodeId> {
-    runtime.relocations(node).iter().filter_map(|relocation| relocation.target.node())
+    let dependency = runtime.nodes[node].name.strip_prefix(DEPENDENCY_PREFIX).and_then(|rest| {
+        runtime.exports.get(format!("{}{}", BUILTIN_PREFIXES[0], rest.split(' ').next()?).as_str()).copied()
+    });
+    runtime.relocations(node).iter().map(|relocation| relocation.target).chain(dependency).filter_map(Target::node)
 }
 
 fn roots(runtime: &Runtime, units: &[ParsedUnit], needs: &Needs) -> Result<Vec<NodeId>> {

@@ -73,7 +73,7 @@ impl<'a> Merger<'a> {
             merger.place_unit(unit)?;
         }
         // The size of the tables decides where the heap starts, which statics may point to, and one static is theirs.
-        tables::write(&mut merger, &program.embedded)?;
+        tables::write(&mut merger, program)?;
         merger.relocate_statics()?;
         Ok(merger)
     }
@@ -119,6 +119,10 @@ impl<'a> Merger<'a> {
             }
         }
         Ok(())
+    }
+
+    pub fn import_count(&self) -> usize {
+        self.functions.partition_point(|&id| self.is_imported(id))
     }
 
     fn is_imported(&self, id: NodeId) -> bool {

@@ -2,7 +2,7 @@
 
 use phpc_abi::module::{BUILTIN_PREFIXES, BUILTIN_TABLES};
 
-use crate::File;
+use crate::Program;
 use crate::error::Result;
 use crate::image::Image;
 use crate::merge::Merger;
@@ -10,7 +10,7 @@ use crate::merge::Merger;
 /// A name, and the words that follow its address and length.
 type Row<'a> = (&'a [u8], Vec<u32>);
 
-pub fn write(merger: &mut Merger, embedded: &[File]) -> Result<()> {
+pub fn write(merger: &mut Merger, program: &Program) -> Result<()> {
     let runtime = merger.runtime;
     let mut words = Vec::new();
     for prefix in BUILTIN_PREFIXES {
@@ -23,11 +23,13 @@ pub fn write(merger: &mut Merger, embedded: &[File]) -> Result<()> {
     let rows = units.map(|unit| (unit.unit.source.path, vec![unit.memory_base, unit.table_base])).collect();
     words.extend(append_table(&mut merger.image, rows)?);
 
-    let mut rows = Vec::new();
-    for file in embedded {
-        rows.push((file.path, vec![merger.image.append(file.contents, 1)?, file.contents.len() as u32]));
+    for files in [&program.embedded, &program.links] {
+        let mut rows = Vec::new();
+        for file in files {
+            rows.push((file.path, vec![merger.image.append(file.contents, 1)?, file.contents.len() as u32]));
+        }
+        words.extend(append_table(&mut merger.image, rows)?);
     }
-    words.extend(append_table(&mut merger.image, rows)?);
 
     words.extend(match merger.units.first().map(|unit| unit.unit.source.path) {
         Some(entry) => [merger.image.append(entry, 1)?, entry.len() as u32],

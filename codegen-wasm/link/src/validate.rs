@@ -4,7 +4,6 @@ use std::fmt;
 
 use phpc_codegen_wasm::FunctionOrigin;
 use wasm_encoder::{NameMap, NameSection};
-use wasmparser::{FuncValidatorAllocations, Parser, ValidPayload, Validator};
 
 use crate::error::{Error, Result};
 
@@ -38,21 +37,10 @@ pub fn name_section(origins: &[Origin]) -> NameSection {
     section
 }
 
-pub fn validate(wasm: &[u8], origins: &[Origin]) -> Result<()> {
-    let invalid = |error: wasmparser::BinaryReaderError, culprit: Option<&Origin>| Error::Invalid {
+/// `origins` has an entry for each function, of which this many are imports.
+pub fn validate(wasm: &[u8], origins: &[Origin], imports: usize) -> Result<()> {
+    phpc_codegen_wasm::check(wasm).map_err(|(error, body)| Error::Invalid {
         cause: error.message().into(),
-        culprit: culprit.map(Origin::to_string),
-    };
-    let mut validator = Validator::new();
-    let mut allocations = FuncValidatorAllocations::default();
-    for payload in Parser::new(0).parse_all(wasm) {
-        let checked = payload.and_then(|payload| validator.payload(&payload)).map_err(|error| invalid(error, None))?;
-        if let ValidPayload::Func(function, body) = checked {
-            let origin = origins.get(function.index as usize);
-            let mut function = function.into_validator(allocations);
-            function.validate(&body).map_err(|error| invalid(error, origin))?;
-            allocations = function.into_allocations();
-        }
-    }
-    Ok(())
+        culprit: body.and_then(|body| origins.get(imports + body)).map(Origin::to_string),
+    })
 }

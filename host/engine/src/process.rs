@@ -37,7 +37,11 @@ pub struct Unit {
 
 /// Serves `include` and `eval`. A mistake in the PHP code is part of the unit; an error here ends the program.
 pub trait Compiler: Send {
-    fn compile(&mut self, source: Source<'_>) -> Result<Unit>;
+    /// `resumable` is whether the program supports fibers.
+    fn compile(&mut self, source: Source<'_>, resumable: bool) -> Result<Unit>;
+
+    /// The resumable twins of the runtime and of each unit compiled so far, unless the program is a built one.
+    fn make_resumable(&mut self) -> Result<Option<(Module, Vec<Module>)>>;
 }
 
 /// A directory that a sandboxed program may use, and the absolute path by which it sees it.

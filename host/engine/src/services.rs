@@ -10,13 +10,15 @@ use std::io;
 use std::os::unix::ffi::OsStringExt;
 
 use anyhow::{Context, Result, ensure};
+use phpc_abi::module::{STACK_POINTER, fiber};
 use phpc_abi::service::{Request, Service};
 use wasmtime::{Caller, Func, Ref, Store, format_err};
 
 use self::arguments::Arguments;
 use self::files::Descriptors;
 use self::timer::Timer;
-use crate::process::{Rights, Runtime, State, Unit};
+use self::units::Units;
+use crate::process::{Rights, Runtime, State};
 
 /// Bytes of PHP frames. Each may cost a few bytes of native stack, and [`crate::STACK_SIZE`] leaves room for that.
 const STACK_BUDGET: i64 = 64 << 20;
@@ -26,8 +28,7 @@ pub(crate) struct Services {
     timer: Option<Timer>,
     reply: Vec<u8>,
     descriptors: Descriptors,
-    /// Compiled, and waiting for the runtime to make room for it.
-    pending: Option<Unit>,
+    units: Units,
     failure: Option<anyhow::Error>,
 }
 
@@ -66,7 +67,10 @@ impl From<()> for Answer {
 /// Puts the services that the program has a right to in its table.
 pub(crate) fn offer(store: &mut Store<State>, runtime: Runtime) -> Result<()> {
     let system = matches!(store.data().process.rights, Rights::User).then_some(Service::System);
-    for service in [Service::Session, Service::Compiler].into_iter().chain(system) {
+    // A module that keeps only part of the runtime does not export what new code would import.
+    let compiler = runtime.instance.get_export(&mut *store, STACK_POINTER).map(|_| Service::Compiler);
+    store.data_mut().services.units.resumable = runtime.instance.get_export(&mut *store, fiber::SITE).map(|_| runtime.instance);
+    for service in [Service::Session].into_iter().chain(compiler).chain(system) {
         let function = Func::wrap(&mut *store, move |mut caller: Caller<'_, State>, request: u32, arguments: u32| {
             serve(&mut caller, runtime, service, request, arguments).map_err(|failure| {
                 caller.data_mut().services.failure = Some(failure);
@@ -98,6 +102,7 @@ fn serve(
             let memory_base = arguments.number(0) as u32;
             return units::link(caller, runtime, memory_base);
         }
+        Service::Compiler if request == Request::MakeResumable => return units::make_resumable(caller, runtime).map(i64::from),
         Service::Compiler => return units::compile(request, &arguments, state),
     };
     Ok(match outcome {

@@ -4,50 +4,69 @@ mod output;
 
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use phpc_codegen_wasm::Options;
 use phpc_frontend::Source;
-use phpc_link::{Needs, Program, Unit};
 
 use self::output::Output;
 use crate::cli::{self, Stage};
-use crate::runtime::{self, BUILTINS};
+use crate::program::{self, Inputs, Settings};
+use crate::project::Project;
+use crate::runtime::BUILTINS;
 use crate::{compiler, diagnostics, files};
 
 pub fn build(options: &cli::Build) -> Result<u8> {
-    let output = Output::choose(&options.entry, options.output.as_deref(), options.target.as_deref())?;
-    let code = files::read(&options.entry)?;
-    let path = options.entry.canonicalize().with_context(|| format!("cannot resolve {}", options.entry.display()))?;
-    let path = path.as_os_str().as_bytes();
+    let mut project = options.project.as_deref().map(Project::read).transpose()?.unwrap_or_default();
+    project.entry = options.entry.clone().or(project.entry);
+    project.code.extend_from_slice(&options.includes);
+    project.assets.extend_from_slice(&options.assets);
+    let (entry, prefix) = (project.require_entry()?, options.prefix.as_deref());
+    ensure!(prefix.is_none_or(is_plain_absolute), "--prefix takes an absolute path with no `..`, such as /app");
+    let output = Output::choose(entry, options.output.as_deref().or(project.output.as_deref()), options.target.as_deref())?;
 
-    let unit = compiler::lower(&Source::file(&code, path))?;
-    eprint!("{}", diagnostics::render(&unit, &code, &options.entry.to_string_lossy()));
+    let code = files::read(entry)?;
+    let path = entry.canonicalize().with_context(|| format!("cannot resolve {}", entry.display()))?;
+    let unit = compiler::lower(&Source::file(&code, path.as_os_str().as_bytes()))?;
+    eprint!("{}", diagnostics::render(&unit, &code, &entry.to_string_lossy()));
     if diagnostics::is_rejected(&unit) {
         return Ok(1);
     }
-    let generation = Options { optimize: !options.no_optimize, entry_script: true };
+    let settings = Settings { optimize: !options.no_optimize, fibers: options.fibers, names: options.names };
     match options.emit {
         Some(Stage::Ir) => return emit(options, &unit.to_string()),
         // Not validated, since this is the way to look at a module that is not valid.
         Some(Stage::Wat) => {
-            return emit(
-                options,
-                &wasmprinter::print_bytes(phpc_codegen_wasm::compile(&unit, &BUILTINS, generation).wasm)?,
-            );
+            let module = phpc_codegen_wasm::compile(&unit, &BUILTINS, Options { optimize: settings.optimize, entry_script: true });
+            return emit(options, &wasmprinter::print_bytes(module.wasm)?);
         }
-        Some(Stage::Map) | None => {}
+        Some(Stage::Map) | None => drop(unit),
     }
 
-    let module = compiler::generate(&unit, generation)?;
-    let needs = Needs::everything();
-    let program =
-        Program { units: vec![Unit { path, module: &module }], needs, names: options.names, ..Program::default() };
-    if options.emit == Some(Stage::Map) {
-        return emit(options, &phpc_link::explain(runtime::wasm(), &program)?);
+    let root = match &options.project {
+        Some(folder) => folder.canonicalize()?,
+        None => root_of(&path),
+    };
+    let program = program::discover(&Inputs { entry, project: &project, root: &root, prefix, output: output.path() })?;
+    for warning in program.warnings(prefix.unwrap_or(&root), output.is_portable()) {
+        eprintln!("phpc: warning: {warning}");
     }
-    output.write(phpc_link::link(runtime::wasm(), &program)?, generation.optimize)?;
+    if options.emit == Some(Stage::Map) {
+        return emit(options, &program.explain(settings)?);
+    }
+    output.write(program.link(settings)?, settings.optimize)?;
     Ok(0)
+}
+
+fn is_plain_absolute(path: &Path) -> bool {
+    path.is_absolute() && path.iter().all(|name| name != "..")
+}
+
+/// The working directory if the script is under it, and otherwise the script's folder.
+fn root_of(script: &Path) -> PathBuf {
+    let here = std::env::current_dir().ok().filter(|here| script.starts_with(here));
+    here.unwrap_or_else(|| script.parent().unwrap_or(script).into())
 }
 
 fn emit(options: &cli::Build, text: &str) -> Result<u8> {

@@ -12,7 +12,7 @@ use phpc_frontend::SourceKind;
 
 use crate::bundle::{self, Bundle};
 use crate::loader::{Loader, Script};
-use crate::{cli, runtime, settings};
+use crate::{cli, program, runtime, settings};
 
 /// What PHP calls a script that has no file.
 const NO_FILE: &str = "Standard input code";
@@ -56,12 +56,20 @@ pub fn run_executable(bundle: Bundle) -> Result<u8> {
 }
 
 fn load_built(engine: &Engine, path: &Path, loader: Loader) -> Result<(Module, Loader)> {
-    if path.extension().is_some_and(|end| end == "cwasm") {
-        let bundle = Bundle::open(path)?;
-        return Ok((bundle.load(engine)?, loader.for_built_module(move || bundle.has_our_interface())));
+    let bundle = path.extension().is_some_and(|end| end == "cwasm").then(|| Bundle::open(path)).transpose()?;
+    let load = |wasm: &[u8]| bundle.as_ref().map_or_else(|| bundle::load_wasm(engine, wasm), |bundle| bundle.load(engine));
+    let wasm = match &bundle {
+        Some(bundle) if bundle.has_our_interface() => return Ok((bundle.load(engine)?, loader.for_built_module(|| true))),
+        Some(bundle) => bundle.wasm()?,
+        None => fs::read(path)?,
+    };
+    if bundle::has_our_interface(&wasm) {
+        return Ok((load(&wasm)?, loader.for_built_module(|| true)));
     }
-    let wasm = fs::read(path)?;
-    Ok((bundle::load_wasm(engine, &wasm)?, loader.for_built_module(move || bundle::has_our_interface(&wasm))))
+    Ok(match program::rebuild(&wasm)? {
+        Some(rebuilt) => (bundle::load_wasm(engine, &rebuilt)?, loader.for_built_module(|| true)),
+        None => (load(&wasm)?, loader.for_built_module(|| false)),
+    })
 }
 
 /// Gives nothing if the script's file cannot be read. Leaves the arguments as `$argv` has them.

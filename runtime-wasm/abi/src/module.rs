@@ -25,12 +25,18 @@ pub const ENTRY_PREFIX: &str = "call:";
 /// and settings as they are written. The linker gathers the ones that a program can reach into [`BUILTIN_TABLES`].
 pub const BUILTIN_PREFIXES: [&str; 5] = ["function:", "class:", "constant:", "ini:", "extension:"];
 
+/// Followed by a builtin function's name, a space and anything: a static that makes the linker keep that function.
+pub const DEPENDENCY_PREFIX: &str = "uses:";
+
 /// A static of the runtime that the linker fills in: an address and a count for each of [`BUILTIN_PREFIXES`], then
-/// for the compiled files, then for the embedded files. A table of builtins has three words to a row (address of the
+/// for the compiled files, the embedded files and the symbolic links. A table of builtins has three words to a row (address of the
 /// name, its length, address of the static), sorted by name. A table of files has four (address of the path, its
-/// length, then the memory base and table base, or the address and length of the contents), sorted by path.
+/// length, then the memory base and table base, or the address and length of the contents or target), sorted by path.
 /// Last come the address and the length of the entry script's path, which are zero if there is no program.
 pub const BUILTIN_TABLES: &str = "phpc_tables";
+
+/// A compiled file by this name runs before the entry script.
+pub const PRELUDE_PATH: &str = "phpc autoloader";
 
 /// A custom section of the runtime: one encoded [`crate::decl::BuiltinDecl`] after another.
 pub const BUILTINS_SECTION: &str = "phpc.builtins";

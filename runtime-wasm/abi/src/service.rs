@@ -67,6 +67,8 @@ requests! {
         Compile,
         /// `(memory base)`. Instantiates what was compiled last, and gives its table base.
         Link,
+        /// Puts resumable code in place of all that is in the table. Gives whether that can be done for this module.
+        MakeResumable,
     }
     System {
         /// `(path, open flags, mode)`. Gives a descriptor.

@@ -4,12 +4,14 @@
 mod call;
 mod coercion;
 mod convert;
+mod dependency;
 mod descriptor;
 mod errors;
 mod tables;
 
 pub use self::call::{ANY_COUNT, Call, Rest};
 pub use self::convert::{FromArgument, FromThis, Returned};
+pub use self::dependency::Dependency;
 pub use self::descriptor::{BuiltinClass, BuiltinConstant, BuiltinExtension, BuiltinFunction, Literal};
 pub use self::tables::{Table, class, classes, constant, constants, extension, extensions, function, functions};
 pub use crate::call::Entry;

@@ -162,6 +162,20 @@ pub(crate) fn visit_handle<Handle>(handle: &Handle, wrap: fn(Handle) -> Value, v
     visit(&std::mem::ManuallyDrop::new(wrap(unsafe { std::ptr::read(handle) })));
 }
 
+impl Array {
+    /// For [`Native::visit`].
+    pub fn show_to(&self, visit: &mut dyn FnMut(&Value)) {
+        visit_handle(self, Value::Array, visit);
+    }
+}
+
+impl Object {
+    /// For [`Native::visit`].
+    pub fn show_to(&self, visit: &mut dyn FnMut(&Value)) {
+        visit_handle(self, Value::Object, visit);
+    }
+}
+
 impl Native for Closure {
     fn visit(&self, visit: &mut dyn FnMut(&Value)) {
         visit(self.target.borrow().owner());

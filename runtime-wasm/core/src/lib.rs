@@ -15,6 +15,7 @@ pub mod convert;
 pub mod diagnostics;
 pub mod dimensions;
 pub mod exception;
+pub mod fiber;
 pub mod generator;
 mod global;
 pub mod ini;

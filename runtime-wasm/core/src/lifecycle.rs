@@ -121,6 +121,7 @@ pub fn abort(ctx: &mut Ctx) -> ! {
     STATUS.set(FATAL_STATUS);
     object::skip_all_destructors();
     std::mem::forget(ctx.take_pending());
+    crate::fiber::abandon();
     stack::abandon_frames();
     finish(ctx)
 }

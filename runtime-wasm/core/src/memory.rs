@@ -90,6 +90,15 @@ pub fn require(bytes: u64) -> usize {
     bytes as usize
 }
 
+/// Counts memory that the allocator did not hand out as used.
+pub(crate) fn account(bytes: usize) {
+    USED.set(USED.get() + require(bytes as u64));
+}
+
+pub(crate) fn unaccount(bytes: usize) {
+    USED.update(|used| used - bytes);
+}
+
 /// Ends the program because a block of this size cannot be had.
 #[cold]
 pub fn exhausted(bytes: u64) -> ! {

@@ -14,6 +14,6 @@ pub use process::{
     arguments, environment, exit, is_terminal, monotonic, now, random, set_time_limit, settings, sleep, stack_budget,
     write_stderr, write_stdout,
 };
-pub use units::{LoadedUnit, SourceKind, compile, compiled_unit, entry_unit};
+pub use units::{LoadedUnit, SourceKind, compile, compiled_unit, entry_unit, make_resumable};
 
 pub type Result<T> = std::result::Result<T, Errno>;

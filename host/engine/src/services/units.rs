@@ -1,12 +1,28 @@
 //! Linking a newly compiled file into the live program, as [`phpc_abi::module`] describes it.
 
 use anyhow::{Context, Result};
-use phpc_abi::module::{MEMORY_BASE, TABLE_BASE};
+use phpc_abi::module::{FRAMES, MEMORY, MEMORY_BASE, RUNTIME, STACK_POINTER, TABLE, TABLE_BASE};
 use phpc_abi::service::Request;
-use wasmtime::{Caller, Extern, Global, GlobalType, Instance, Mutability, Ref, Val, ValType};
+use wasmtime::{Caller, Extern, Global, GlobalType, Instance, Linker, Mutability, Ref, Val, ValType};
 
 use super::Arguments;
-use crate::process::{Runtime, Source, State};
+use crate::process::{Runtime, Source, State, Unit};
+use crate::{Module, wasi};
+
+#[derive(Clone, Copy)]
+struct Bases {
+    memory: u32,
+    table: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Units {
+    /// Compiled, and waiting for the runtime to make room for it.
+    pending: Option<Unit>,
+    placed: Vec<Bases>,
+    /// The instance that has the runtime's resumable functions, if the program supports fibers.
+    pub resumable: Option<Instance>,
+}
 
 /// Gives the bytes of memory that the unit needs.
 pub(super) fn compile(request: Request, arguments: &Arguments<'_>, state: &mut State) -> Result<i64> {
@@ -16,28 +32,54 @@ pub(super) fn compile(request: Request, arguments: &Arguments<'_>, state: &mut S
         let (code, path) = (arguments.bytes(0)?, arguments.bytes(1)?);
         if arguments.flag(2) { Source::Eval { code, path } } else { Source::File { code, path } }
     };
-    let unit = state.process.compiler.compile(source)?;
-    Ok(state.services.pending.insert(unit).memory_size.into())
+    let unit = state.process.compiler.compile(source, state.services.units.resumable.is_some())?;
+    Ok(state.services.units.pending.insert(unit).memory_size.into())
 }
 
 /// Gives the unit's table base.
-pub(super) fn link(caller: &mut Caller<'_, State>, runtime: Runtime, memory_base: u32) -> Result<i64> {
-    let unit = caller.data_mut().services.pending.take().context("the module asked to link before it compiled")?;
-    let table_base = runtime.table.grow(&mut *caller, unit.table_size.into(), Ref::Func(None))? as u32;
+pub(super) fn link(caller: &mut Caller<'_, State>, runtime: Runtime, memory: u32) -> Result<i64> {
+    let unit = caller.data_mut().services.units.pending.take().context("the module asked to link before it compiled")?;
+    let table = runtime.table.grow(&mut *caller, unit.table_size.into(), Ref::Func(None))? as u32;
+    let (units, bases) = (&mut caller.data_mut().services.units, Bases { memory, table });
+    units.placed.push(bases);
+    let exporter = units.resumable.unwrap_or(runtime.instance);
+    instantiate(caller, exporter, &unit.module, bases)?;
+    Ok(table.into())
+}
+
+/// Instantiates the twin of each module, over the same memory and tables. Frames that are running stay as they are.
+pub(super) fn make_resumable(caller: &mut Caller<'_, State>, runtime: Runtime) -> Result<bool> {
+    let Some((twin, units)) = caller.data_mut().process.compiler.make_resumable()? else { return Ok(false) };
+    let mut linker = Linker::new(caller.engine());
+    wasi::add_to_linker(&mut linker)?;
+    for name in [MEMORY, TABLE, FRAMES, STACK_POINTER] {
+        let state = export(caller, runtime.instance, name)?;
+        linker.define(&*caller, RUNTIME, name, state)?;
+    }
+    let twin = linker.instantiate(&mut *caller, &twin.0)?;
+    caller.data_mut().services.units.resumable = Some(twin);
+    for (unit, bases) in units.iter().zip(std::mem::take(&mut caller.data_mut().services.units.placed)) {
+        instantiate(caller, twin, unit, bases)?;
+    }
+    Ok(true)
+}
+
+fn export(caller: &mut Caller<'_, State>, runtime: Instance, name: &str) -> Result<Extern> {
+    runtime.get_export(caller, name).with_context(|| format!("internal compiler error: the runtime exports no `{name}`"))
+}
+
+fn instantiate(caller: &mut Caller<'_, State>, runtime: Instance, module: &Module, bases: Bases) -> Result<()> {
     let mut import = |name: &str| -> Result<Extern> {
         let base = match name {
-            MEMORY_BASE => memory_base,
-            TABLE_BASE => table_base,
-            _ => {
-                let export = runtime.instance.get_export(&mut *caller, name);
-                return export.with_context(|| format!("internal compiler error: the runtime exports no `{name}`"));
-            }
+            MEMORY_BASE => bases.memory,
+            TABLE_BASE => bases.table,
+            _ => return export(caller, runtime, name),
         };
         Ok(Global::new(&mut *caller, GlobalType::new(ValType::I32, Mutability::Const), Val::I32(base as i32))?.into())
     };
-    let imports = unit.module.0.imports().map(|wanted| import(wanted.name())).collect::<Result<Vec<_>>>()?;
-    Instance::new(caller, &unit.module.0, &imports)
+    let imports = module.0.imports().map(|wanted| import(wanted.name())).collect::<Result<Vec<_>>>()?;
+    Instance::new(caller, &module.0, &imports)
+        .map(drop)
         .map_err(anyhow::Error::from)
-        .context("internal compiler error: a compiled file does not fit the runtime")?;
-    Ok(table_base.into())
+        .context("internal compiler error: a compiled file does not fit the runtime")
 }

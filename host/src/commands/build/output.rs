@@ -68,6 +68,15 @@ impl Output {
         Ok(Self { path, form })
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether an engine other than `phpc` may run it.
+    pub fn is_portable(&self) -> bool {
+        matches!(self.form, Form::Wasm)
+    }
+
     pub fn write(&self, mut wasm: Vec<u8>, optimize: bool) -> Result<()> {
         bundle::stamp(&mut wasm);
         let (launcher, mode, triple) = match &self.form {

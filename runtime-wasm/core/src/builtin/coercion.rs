@@ -40,6 +40,24 @@ impl Call {
     }
 }
 
+impl Ctx {
+    /// An argument that the signature leaves without a type, though PHP takes it as an `int`.
+    #[inline]
+    pub fn int_argument(&mut self, number: usize, value: &Value) -> Result<i64> {
+        value.as_int().map_or_else(|| self.argument_as(number, keyword::INT, value)?.to_int(self), Ok)
+    }
+
+    /// Likewise, as a `string`.
+    pub fn string_argument(&mut self, number: usize, value: &Value) -> Result<Str> {
+        self.argument_as(number, keyword::STRING, value)?.into_str(self)
+    }
+
+    fn argument_as(&mut self, number: usize, keywords: u32, value: &Value) -> Result<Value> {
+        let param = &self.frame().function().signature().params[number - 1];
+        coerce(self, number, param, &TypeDecl { keywords, ..TypeDecl::default() }, value.clone())
+    }
+}
+
 fn skipped(ctx: &mut Ctx, number: usize, required: bool) -> Thrown {
     let problem = if required { "not passed" } else { "must be passed explicitly, because the default value is not known" };
     ctx.argument_error(&ARGUMENT_COUNT_ERROR, number, problem)

@@ -11,6 +11,8 @@ use crate::prelude::*;
 /// The elements of the array that owns a call through `__call`.
 const MAGIC_FUNCTION: i64 = 0;
 const MAGIC_NAME: i64 = 1;
+/// An iterator can be made to wrap itself.
+const MAX_DELEGATES: usize = 1 << 16;
 
 /// The function that stands in for a missing method, until the arguments are known.
 pub(crate) fn trampoline() -> Func {
@@ -92,7 +94,14 @@ pub(crate) fn instance_fallback(object: &Object, name: &Str) -> Option<Callable>
     if class == CLOSURE.class() && name.eq_ignore_ascii_case(b"__invoke") {
         return Callable::invoking(object);
     }
-    Some(Callable::magic(class.magic(Magic::Call)?, name, Some(object), class))
+    if let Some(function) = class.magic(Magic::Call) {
+        return Some(Callable::magic(function, name, Some(object), class));
+    }
+    let delegates = std::iter::successors(object.native()?.delegate(), |object| object.native()?.delegate());
+    delegates.take(MAX_DELEGATES).find_map(|delegate| match class::find_method(delegate.class(), name, None) {
+        MethodLookup::Found(function) => Some(Callable::method(function, &delegate)),
+        _ => Some(Callable::magic(delegate.class().magic(Magic::Call)?, name, Some(&delegate), delegate.class())),
+    })
 }
 
 /// The same for `class::name()`, where `this` is the caller's.

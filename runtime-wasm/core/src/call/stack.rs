@@ -14,10 +14,10 @@ pub(crate) const WORDS_IN_GAP: usize = CALL_GAP as usize / size_of::<u32>();
 /// What one level of recursion in Rust pays.
 const LEVEL_COST: u32 = 160;
 /// Room past the limit for the header and arguments that a caller writes before the callee checks.
-const RESERVE: u32 = 1 << 16;
+pub(crate) const RESERVE: u32 = 1 << 16;
 /// Rust's own stack is first in memory and grows down towards zero.
-const SHADOW_STACK_FLOOR: usize = 1 << 17;
-const PAGE: usize = 1 << 16;
+const SHADOW_STACK_FLOOR: u32 = 1 << 17;
+pub(crate) const PAGE: usize = 1 << 16;
 
 /// All that differs between one stack and another.
 #[derive(Clone, Copy)]
@@ -27,6 +27,8 @@ pub struct Stack {
     pub charged: u32,
     pub base: u32,
     pub limit: u32,
+    /// How far down Rust's own stack may come.
+    pub floor: u32,
 }
 
 struct Running {
@@ -34,10 +36,11 @@ struct Running {
     charged: Cell<u32>,
     base: Cell<u32>,
     limit: Cell<u32>,
+    floor: Cell<u32>,
 }
 
 static RUNNING: Global<Running> =
-    Global::new(Running { current: Cell::new(0), charged: Cell::new(0), base: Cell::new(0), limit: Cell::new(0) });
+    Global::new(Running { current: Cell::new(0), charged: Cell::new(0), base: Cell::new(0), limit: Cell::new(0), floor: Cell::new(0) });
 
 #[inline(always)]
 pub(crate) fn current() -> Frame {
@@ -79,9 +82,17 @@ pub unsafe fn swap(stack: Stack) -> Stack {
         charged: RUNNING.charged.replace(stack.charged),
         base: RUNNING.base.replace(stack.base),
         limit: RUNNING.limit.replace(stack.limit),
+        floor: RUNNING.floor.replace(stack.floor),
     };
-    publish_limit();
+    if !is_interrupted() {
+        publish_limit();
+    }
     old
+}
+
+/// The bytes of the running stack that are still free.
+pub(crate) fn remaining() -> u32 {
+    RUNNING.limit.get().saturating_sub(current().top().wrapping_add(RUNNING.charged.get()) + 4 * CALL_GAP)
 }
 
 /// Makes the main stack. It takes its pages straight from the engine, so `memory_limit` does not count them.
@@ -91,7 +102,7 @@ pub(crate) fn start(budget: u32) {
     assert!(first != usize::MAX, "no memory for the stack");
     let base = (first * PAGE) as u32;
     // SAFETY: the pages are ours for good, and the root frame is written next.
-    unsafe { swap(Stack { current: base, charged: 0, base, limit: base + budget }) };
+    unsafe { swap(Stack { current: base, charged: 0, base, limit: base + budget, floor: SHADOW_STACK_FLOOR }) };
     place_root(base);
 }
 
@@ -144,7 +155,7 @@ fn has_room(end: u32) -> bool {
     let marker = 0u8;
     // SAFETY: the ABI reserves this word.
     let limit = unsafe { (global::STACK_LIMIT as *const u32).read_volatile() };
-    end <= limit && std::hint::black_box(&raw const marker) as usize > SHADOW_STACK_FLOOR
+    end <= limit && std::hint::black_box(&raw const marker) as u32 > RUNNING.floor.get()
 }
 
 /// Where Rust may put a frame with this many slots.

@@ -158,6 +158,11 @@ pub trait Native: Any {
         Ok(None)
     }
 
+    /// The object that takes the calls of methods which this one lacks.
+    fn delegate(&self) -> Option<Object> {
+        None
+    }
+
     /// A loop over the object that is faster than, or differs from, calling its methods.
     fn iterate(&self, ctx: &mut Ctx, object: &Object, by_ref: bool) -> Result<Option<Box<dyn ObjectIterator>>> {
         Ok(None)

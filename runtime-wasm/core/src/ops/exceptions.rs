@@ -67,5 +67,5 @@ pub fn tick(ctx: &mut Ctx, every: u32) -> Result<()> {
         return Ok(());
     }
     STATEMENTS.set(0);
-    lifecycle::TICK_HOOK.get().map_or(Ok(()), |hook| hook(ctx))
+    lifecycle::TICK_HOOK.get().map_or(Ok(()), |hook| crate::fiber::without_switching(|| hook(ctx)))
 }

@@ -117,9 +117,18 @@ pub fn change_directory(path: &[u8]) -> Result<()> {
 
 /// The path from the root, with `.` and `..` resolved by its text alone.
 pub fn absolute(path: &[u8]) -> Result<Vec<u8>> {
+    resolve(path, |_| None)
+}
+
+fn resolve(path: &[u8], link_target: fn(&[u8]) -> Option<&'static [u8]>) -> Result<Vec<u8>> {
     let mut result = if path.starts_with(b"/") { Vec::new() } else { working_directory()? };
     result.pop_if(|last| *last == b'/');
-    path.split(|&byte| byte == b'/').for_each(|name| push_name(&mut result, name));
+    for name in path.split(|&byte| byte == b'/') {
+        push_name(&mut result, name);
+        if let Some(target) = link_target(&result) {
+            result = target.strip_suffix(b"/").unwrap_or(target).to_vec();
+        }
+    }
     if result.is_empty() {
         result.push(b'/');
     }
@@ -148,7 +157,7 @@ pub fn system_path(path: &[u8]) -> Vec<u8> {
 
 /// The path by which the module's tables would know it.
 fn image_path(path: &[u8]) -> Option<Vec<u8>> {
-    if image::has_files() && !path.is_empty() { absolute(path).ok() } else { None }
+    if image::has_files() && !path.is_empty() { resolve(path, image::link_target).ok() } else { None }
 }
 
 fn as_directory(mut path: Vec<u8>) -> Vec<u8> {

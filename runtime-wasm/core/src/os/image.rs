@@ -6,7 +6,8 @@ use super::LoadedUnit;
 
 const COMPILED_FILES: usize = BUILTIN_PREFIXES.len();
 const EMBEDDED_FILES: usize = COMPILED_FILES + 1;
-const ENTRY_PATH: usize = EMBEDDED_FILES + 1;
+const LINKS: usize = EMBEDDED_FILES + 1;
+const ENTRY_PATH: usize = LINKS + 1;
 
 /// Not zero, so that it lies in a data segment that the linker can write to.
 const UNLINKED: [usize; 2] = [1, 0];
@@ -67,7 +68,7 @@ impl FileRow {
 }
 
 fn files(index: usize) -> &'static [FileRow] {
-    // SAFETY: this module passes only the indices of the two tables of files.
+    // SAFETY: this module passes only the indices of the tables of files.
     unsafe { table(index) }
 }
 
@@ -96,9 +97,15 @@ pub(super) fn embedded_file(path: &[u8]) -> Option<&'static [u8]> {
     find(EMBEDDED_FILES, path).map(|contents| unsafe { linked(contents) })
 }
 
+/// The real path that a symbolic link leads to.
+pub(super) fn link_target(path: &[u8]) -> Option<&'static [u8]> {
+    // SAFETY: the words of a link are the address and the length of its target.
+    find(LINKS, path).map(|target| unsafe { linked(target) })
+}
+
 /// The paths under a directory, from there on. `directory` ends with a slash.
 pub(super) fn paths_under(directory: &[u8]) -> impl Iterator<Item = &'static [u8]> {
-    [COMPILED_FILES, EMBEDDED_FILES].into_iter().flat_map(move |index| {
+    [COMPILED_FILES, EMBEDDED_FILES, LINKS].into_iter().flat_map(move |index| {
         rows_from(index, directory).iter().map_while(move |row| row.path().strip_prefix(directory))
     })
 }

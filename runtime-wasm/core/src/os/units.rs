@@ -41,6 +41,11 @@ pub fn compile(source: &[u8], path: &[u8], kind: SourceKind) -> Option<LoadedUni
     load(Request::Compile, &mut [Argument::Bytes(source), Argument::Bytes(path), is_eval])
 }
 
+/// Has the host replace every function in the table with one that a fiber can suspend. Gives whether it could.
+pub fn make_resumable() -> bool {
+    service::request(Request::MakeResumable, &mut []) == Ok(1)
+}
+
 fn load(request: Request, arguments: &mut [Argument<'_>]) -> Option<LoadedUnit> {
     let size = service::request(request, arguments).ok()? as usize;
     // Sixteen more than it needs, so that the base can be rounded up whatever alignment the allocator has.

@@ -79,6 +79,9 @@ pub(crate) fn run_entry_script(ctx: &mut Ctx) -> Result<()> {
         record(&unit.path);
         KNOWN.insert(unit.path.clone(), Box::leak(Box::new(Known { unit, source: None })));
     }
+    if let Some(prelude) = os::compiled_unit(phpc_abi::module::PRELUDE_PATH.as_bytes()) {
+        run(ctx, Unit::load(prelude), scope::globals(), None)?;
+    }
     run(ctx, unit, scope::globals(), None).map(drop)
 }
 

@@ -1,0 +1,123 @@
+//! A whole program: finding its files, compiling them, and linking them into one module.
+
+mod archive;
+mod discovery;
+mod facts;
+mod needs;
+mod tree;
+mod warnings;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+use phpc_codegen_wasm::{FunctionOrigin, Options, ProgramModule};
+use phpc_frontend::Source;
+use phpc_link::{File, Unit};
+use rayon::prelude::*;
+
+pub use self::archive::rebuild;
+pub use self::discovery::{Inputs, discover};
+use self::facts::Facts;
+pub use self::tree::is_code;
+use crate::cache::Key;
+use crate::{compiler, runtime};
+
+/// The compiler recurses as deeply as the source nests.
+const WORKER_STACK_SIZE: usize = 256 << 20;
+
+/// Files by the paths that they have inside the module.
+type Files = BTreeMap<Vec<u8>, Vec<u8>>;
+
+struct Script {
+    path: Vec<u8>,
+    code: Vec<u8>,
+    facts: Facts,
+}
+
+impl Script {
+    fn new(path: Vec<u8>, code: Vec<u8>) -> Result<Self> {
+        let facts = Facts::of(&compiler::lower(&Source::file(&code, &path))?);
+        Ok(Self { path, code, facts })
+    }
+
+    fn compile(&self, options: Options) -> Result<ProgramModule> {
+        let key = Key::new("objects", &[&compiler::version(), format!("{options:?}").as_bytes(), &self.path, &self.code]);
+        let entry = key.read(|| {
+            let module = compiler::generate(&compiler::lower(&Source::file(&self.code, &self.path))?, options)?;
+            let origins: Vec<_> = module.origins.iter().map(|origin| (&origin.name, origin.line)).collect();
+            Ok([serde_json::to_vec(&(module.memory_size, module.table_size, origins))?, module.wasm].concat())
+        })?;
+        let mut head = serde_json::Deserializer::from_slice(&entry).into_iter::<(u32, u32, Vec<(String, u32)>)>();
+        let (memory_size, table_size, origins) = head.next().context("an empty entry in the cache")??;
+        let origins = origins.into_iter().map(|(name, line)| FunctionOrigin { name, line }).collect();
+        Ok(ProgramModule { wasm: entry[head.byte_offset()..].to_vec(), memory_size, table_size, origins })
+    }
+}
+
+#[derive(Default)]
+pub struct Program {
+    /// The entry script first.
+    scripts: Vec<Script>,
+    embedded: Files,
+    /// Symbolic links, each with the real path that it leads to.
+    links: Files,
+    /// Whether it may include a file that is not among the scripts.
+    includes_others: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub optimize: bool,
+    /// Whether to support fibers even if no code is seen to make one.
+    pub fibers: bool,
+    pub names: bool,
+}
+
+/// Maps items on every core.
+fn in_parallel<T: Send, U: Send>(items: Vec<T>, label: &'static str, work: impl Fn(T) -> Result<U> + Sync) -> Result<Vec<U>> {
+    if items.len() < 2 {
+        return items.into_iter().map(work).collect();
+    }
+    // It draws only on a terminal.
+    let progress = ProgressBar::new(items.len() as u64).with_message(label);
+    progress.set_style(ProgressStyle::with_template("{msg} {pos}/{len} {wide_bar}")?);
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK_SIZE).build()?;
+    let results = pool.install(|| items.into_par_iter().map(|item| work(item).inspect(|_| progress.inc(1))).collect());
+    progress.finish_and_clear();
+    results
+}
+
+impl Program {
+    fn with_linker<T>(&self, settings: Settings, link: impl FnOnce(&phpc_link::Program) -> Result<T>) -> Result<T> {
+        let modules = in_parallel(self.scripts.iter().collect(), "Compiling", |script| {
+            script.compile(Options { optimize: settings.optimize, entry_script: self.scripts.len() == 1 })
+        })?;
+        fn files(files: &Files) -> Vec<File<'_>> {
+            files.iter().map(|(path, contents)| File { path, contents }).collect()
+        }
+        link(&phpc_link::Program {
+            units: self.scripts.iter().zip(&modules).map(|(script, module)| Unit { path: &script.path, module }).collect(),
+            embedded: files(&self.embedded),
+            links: files(&self.links),
+            needs: needs::of(self),
+            fibers: settings.fibers || self.scripts.iter().any(|script| script.facts.makes_fibers),
+            names: settings.names,
+        })
+    }
+
+    pub fn link(&self, settings: Settings) -> Result<Vec<u8>> {
+        self.with_linker(settings, |linked| {
+            let mut wasm = phpc_link::link(runtime::wasm(), linked)?;
+            if linked.needs.open {
+                archive::append(&mut wasm, self, settings);
+            }
+            Ok(wasm)
+        })
+    }
+
+    /// What the linker keeps of the runtime, and why.
+    pub fn explain(&self, settings: Settings) -> Result<String> {
+        self.with_linker(settings, |linked| Ok(phpc_link::explain(runtime::wasm(), linked)?))
+    }
+}

@@ -1,0 +1,84 @@
+//! What a build needs to know of a file's code.
+
+use phpc_abi::decl::ConstExpr;
+use phpc_abi::ops::{Inclusion, Op};
+use phpc_frontend::ir::{Action, Instruction, Operand, Unit};
+use phpc_frontend::reach::Reach;
+
+use crate::diagnostics;
+use crate::runtime::BUILTINS;
+
+/// The builtins that start a process, which WASI cannot.
+const SPAWNING: [&str; 6] = ["exec", "passthru", "popen", "proc_open", "shell_exec", "system"];
+
+pub struct Class {
+    pub name: Vec<u8>,
+    pub line: u32,
+    /// Its parent, interfaces and traits.
+    pub supertypes: Vec<Vec<u8>>,
+}
+
+#[derive(Default)]
+pub struct Facts {
+    pub reach: Reach,
+    pub classes: Vec<Class>,
+    /// The strings that may be paths: those that end in `.php`, and those that start with a slash.
+    pub paths: Vec<Vec<u8>>,
+    /// The line and the message, if it does not compile.
+    pub error: Option<(u32, String)>,
+    /// The first thing that it does which only `phpc` offers, with its line.
+    pub host_feature: Option<(u32, &'static str)>,
+    pub makes_fibers: bool,
+    /// Whether it has `__halt_compiler`, and so reads its own text.
+    pub has_data: bool,
+}
+
+impl Facts {
+    pub fn of(unit: &Unit) -> Self {
+        let error = unit.decl.diagnostics.last().filter(|_| diagnostics::is_rejected(unit));
+        let mut facts = Self {
+            reach: Reach::of(unit, &BUILTINS),
+            error: error.map(|error| (error.line, String::from_utf8_lossy(&error.message).into_owned())),
+            has_data: unit.decl.halt_offset.is_some(),
+            ..Self::default()
+        };
+        unit.decl.literals.iter().for_each(|literal| facts.note_paths(literal));
+        for class in &unit.classes {
+            let defaults = class.properties.iter().map(|property| &property.default);
+            defaults.chain(class.constants.iter().map(|constant| &constant.value)).flatten().for_each(|value| facts.note_paths(value));
+            let supertypes = class.parent.iter().chain(&class.interfaces).chain(&class.traits).map(|name| name.to_vec()).collect();
+            facts.classes.push(Class { name: class.name.to_vec(), line: class.line, supertypes });
+        }
+        for body in unit.functions.iter().flat_map(|function| function.body.iter().chain(&function.generator_body)) {
+            let mut fiber_classes = Vec::new();
+            for Instruction { action, operands, result, line } in body.blocks.iter().flat_map(|block| &block.instructions) {
+                let name = match operands.first() {
+                    Some(&Operand::Literal(literal)) if let ConstExpr::Str(name) = unit.literal(literal) => &**name,
+                    _ => b"",
+                };
+                let spawning = |name: &[u8]| SPAWNING.into_iter().find(|known| known.as_bytes().eq_ignore_ascii_case(name));
+                let mut feature = None;
+                match action {
+                    Action::Op(Op::ClassNamed | Op::ClassOf) if name.eq_ignore_ascii_case(b"fiber") => {
+                        fiber_classes.extend(result.map(Operand::Temp));
+                    }
+                    Action::Op(Op::New) => facts.makes_fibers |= fiber_classes.contains(&operands[0]),
+                    Action::Op(Op::Include) if operands[1] == Operand::Immediate(Inclusion::Eval as u32) => feature = Some("eval"),
+                    Action::Op(Op::FunctionNamed) => feature = name.rsplit(|&byte| byte == b'\\').next().and_then(spawning),
+                    Action::CallBuiltin(name) => feature = spawning(name.as_bytes()),
+                    _ => {}
+                }
+                facts.host_feature = facts.host_feature.or(feature.map(|feature| (*line, feature)));
+            }
+        }
+        facts
+    }
+
+    fn note_paths(&mut self, value: &ConstExpr) {
+        match value {
+            ConstExpr::Str(text) if text.ends_with(b".php") || text.starts_with(b"/") => self.paths.push(text.to_vec()),
+            ConstExpr::Array(elements) => elements.iter().for_each(|(_, value)| self.note_paths(value)),
+            _ => {}
+        }
+    }
+}

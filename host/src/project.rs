@@ -1,0 +1,81 @@
+//! What a project's manifests say is to be built.
+
+mod composer;
+mod json;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+
+use self::composer::{Autoload, Composer};
+use self::json::Paths;
+
+const MANIFEST: &str = "phpc.json";
+const USUAL_ENTRIES: [&str; 2] = ["public/index.php", "index.php"];
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an object")]
+struct Manifest {
+    entry: Option<PathBuf>,
+    binary: Option<PathBuf>,
+    public: Option<PathBuf>,
+    index: Option<PathBuf>,
+    assets: Paths,
+    includes: Paths,
+    autoload: Autoload,
+    /// For editors.
+    #[serde(rename = "$schema")]
+    _schema: Option<String>,
+}
+
+/// The files and folders that a build starts from.
+#[derive(Default)]
+pub struct Project {
+    pub entry: Option<PathBuf>,
+    pub output: Option<PathBuf>,
+    /// Files of code, and folders to search for them.
+    pub code: Vec<PathBuf>,
+    pub assets: Vec<PathBuf>,
+    /// Folders whose PHP is code and whose other files are assets.
+    pub mixed: Vec<PathBuf>,
+    /// Where the classes are that no autoloader of the project's own loads.
+    pub autoloaded: Vec<PathBuf>,
+    /// Files to run before the entry script.
+    pub preloaded: Vec<PathBuf>,
+}
+
+impl Project {
+    pub fn read(root: &Path) -> Result<Self> {
+        ensure!(root.is_dir(), "{} is not a folder", root.display());
+        let manifest_path = root.join(MANIFEST);
+        let (manifest, composer) = (json::read::<Manifest>(&manifest_path)?, Composer::read(root)?);
+        if manifest.is_none() && composer.is_none() {
+            bail!("{} has neither {MANIFEST} nor composer.json", root.display());
+        }
+        let manifest = manifest.unwrap_or_default();
+        let existing = |path: &PathBuf| match root.join(path) {
+            found if found.exists() => Ok(found),
+            _ => bail!("{}: there is no {}", json::place_of(&manifest_path, path), path.display()),
+        };
+        let all = |paths: &mut dyn Iterator<Item = &PathBuf>| paths.map(existing).collect::<Result<Vec<_>>>();
+        let mut project = Self {
+            entry: manifest.entry.as_ref().or(manifest.index.as_ref()).map(existing).transpose()?,
+            output: manifest.binary.map(|path| root.join(path)),
+            code: all(&mut manifest.includes.0.iter().chain(&manifest.index))?,
+            assets: all(&mut manifest.assets.0.iter())?,
+            mixed: all(&mut manifest.public.iter())?,
+            autoloaded: all(&mut manifest.autoload.classes())?,
+            preloaded: all(&mut manifest.autoload.files.iter())?,
+        };
+        if let Some(composer) = composer {
+            composer.add_to(root, &mut project)?;
+        }
+        project.entry = project.entry.or_else(|| USUAL_ENTRIES.iter().map(|name| root.join(name)).find(|path| path.is_file()));
+        Ok(project)
+    }
+
+    pub fn require_entry(&self) -> Result<&Path> {
+        self.entry.as_deref().with_context(|| format!("no script to start with: name one, or set \"entry\" in {MANIFEST}"))
+    }
+}

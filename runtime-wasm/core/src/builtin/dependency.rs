@@ -1,0 +1,25 @@
+//! Lets one builtin call another by name, with no dependency between their crates.
+
+use crate::prelude::*;
+
+/// A builtin function that the linker keeps if it keeps the code that names it.
+pub struct Dependency(#[doc(hidden)] pub &'static str);
+
+/// The [`Dependency`] on a function, by its name in lower case.
+#[macro_export]
+macro_rules! dependency {
+    ($name:literal) => {{
+        #[unsafe(export_name = concat!("uses:", $name, " ", module_path!(), line!()))]
+        static DEPENDENCY: $crate::builtin::Dependency = $crate::builtin::Dependency($name);
+        std::hint::black_box(&DEPENDENCY)
+    }};
+}
+
+impl Dependency {
+    pub fn call(&self, ctx: &mut Ctx, arguments: &[Value]) -> Result<Value> {
+        match super::function(self.0.as_bytes()) {
+            Some(function) => ctx.call(&Callable::function(function.function()), arguments),
+            None => Err(ctx.error(text!("Call to undefined function {}()", self.0))),
+        }
+    }
+}
