@@ -136,13 +136,15 @@ impl Fiber {
         self.callback.borrow().as_ref().map(|(given, _)| given.clone())
     }
 
-    /// The innermost frame of a fiber that has started and not ended, and the frame at the bottom of its stack.
-    pub fn frames(&self, ctx: &Ctx) -> Option<(Frame, Frame)> {
+    /// Looks at the innermost frame of a fiber that has started and not ended, as if nothing had resumed it.
+    pub fn inspect<T>(&self, ctx: &Ctx, look: impl FnOnce(Frame) -> T) -> Option<T> {
+        let base = self.region.get().filter(|_| !self.has_ended())?.frames().start;
         // SAFETY: a region begins with a root frame, and a stack's current frame is live.
-        unsafe {
-            let innermost = self.stack.get().map_or(ctx.frame(), |stack| Frame::at(stack.current));
-            Some((innermost, Frame::at(self.region.get()?.frames().start)))
-        }
+        let (root, innermost) = unsafe { (Frame::at(base), self.stack.get().map_or(ctx.frame(), |stack| Frame::at(stack.current))) };
+        let resumer = root.header().previous.take();
+        let seen = look(innermost);
+        root.header().previous.set(resumer);
+        Some(seen)
     }
 
     fn start(&self, ctx: &mut Ctx, object: &Object, arguments: Array) -> Result<Value> {

@@ -15,9 +15,11 @@ extensions! {
     "arrays" arrays
     "classes" classes
     "date" date
+    "containers" containers
     "functions" functions
     "hash" hash
     "html" html
+    "iterators" iterators
     "json" json
     "lifetime" lifetime
     "math" math
@@ -26,8 +28,8 @@ extensions! {
     "pcre" pcre
     "printf" printf
     "random" random
-    "serialize" serialize
     "reflection" reflection
+    "serialize" serialize
     "spl" spl
     "strings" strings
     "url" url

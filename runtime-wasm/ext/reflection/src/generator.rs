@@ -9,7 +9,7 @@ use crate::function::FunctionView;
 use crate::refuse;
 use crate::subject::{self, BEHAVIOR, ValueView};
 
-const DEBUG_BACKTRACE_PROVIDE_OBJECT: i64 = 1;
+pub const DEBUG_BACKTRACE_PROVIDE_OBJECT: i64 = 1;
 const DEBUG_BACKTRACE_IGNORE_ARGS: i64 = 2;
 
 /// What the `$options` of a `getTrace` ask for.

@@ -9,6 +9,7 @@ mod constant;
 mod describe;
 mod enums;
 mod extension;
+mod fiber;
 mod function;
 mod generator;
 mod method;
