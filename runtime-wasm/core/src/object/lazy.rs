@@ -77,3 +77,12 @@ pub(crate) fn stands_for(proxy: &Object, object: &Object) -> bool {
 pub fn is_serialized_as_it_is(object: &Object) -> bool {
     object.is_lazy() && hooks().is_serialized_as_it_is(object)
 }
+
+/// What `var_dump` puts before the word `object`.
+pub fn dump_prefix(object: &Object) -> &'static str {
+    match (object.is_proxy(), object.is_lazy()) {
+        (true, _) => "lazy proxy ",
+        (false, true) => "lazy ghost ",
+        (false, false) => "",
+    }
+}
