@@ -56,6 +56,8 @@ fn spl_autoload_call(ctx: &mut Ctx, name: &Str) -> Result<()> {
         if ctx.find_class(name).is_some() {
             break;
         }
+        // As in PHP, one that has removed itself makes the walk pass over its successor.
+        rank = STACK.borrow().iter().map(|loader| loader.rank).find(|&other| other >= rank).unwrap_or(rank);
     }
     Ok(())
 }
