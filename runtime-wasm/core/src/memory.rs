@@ -1,7 +1,7 @@
 //! The allocator: a free list for each small size, in front of the standard library's dlmalloc. It keeps the figures
 //! of `memory_get_usage`, and ends the program when `memory_limit` would be passed.
 
-pub(crate) mod audit;
+mod audit;
 
 use std::cell::Cell;
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -14,8 +14,9 @@ use crate::{Ctx, Result, Str, ini, ini_settings, text};
 pub const LARGEST_BLOCK: usize = isize::MAX as usize - (1 << 20);
 const ALIGNMENT: usize = 8;
 const LARGEST_SMALL: usize = 1024;
-/// Small blocks are cut from chunks of this size, and never given back.
-const CHUNK: usize = 128 * 1024;
+/// Small blocks are cut from chunks, which are never given back.
+const SMALLEST_CHUNK: usize = 128 << 10;
+const LARGEST_CHUNK: usize = 8 << 20;
 /// What a program may still use, to report the error and shut down, after it has reached its limit.
 const GRACE: usize = 4 << 20;
 
@@ -129,9 +130,21 @@ fn layout(size: usize) -> Layout {
     unsafe { Layout::from_size_align_unchecked(size, ALIGNMENT) }
 }
 
-/// A block of `size` bytes, which is not zero, aligned to 8.
+/// Only an audit tells the two apart.
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    Value,
+    Rust,
+}
+
+/// A block for a PHP value, of `size` bytes, which is not zero, aligned to 8.
 #[inline(always)]
 pub(crate) fn allocate(size: usize) -> NonNull<u8> {
+    allocate_for(Owner::Value, size)
+}
+
+#[inline(always)]
+fn allocate_for(owner: Owner, size: usize) -> NonNull<u8> {
     let size = rounded(size);
     if size < SMALL_LIMIT.get()
         && let Some(block) = free_list(size).get()
@@ -141,25 +154,35 @@ pub(crate) fn allocate(size: usize) -> NonNull<u8> {
         USED.update(|used| used + size);
         return block;
     }
-    allocate_fresh(size)
+    allocate_fresh(owner, size)
 }
 
 #[inline(never)]
-fn allocate_fresh(size: usize) -> NonNull<u8> {
-    if size >= SMALL_LIMIT.get() {
-        let block = allocate_large(size, size);
-        USED.update(|used| used + size);
-        audit::allocated(block, size);
-        return block;
-    }
-    if CHUNK_END.get() - CHUNK_NEXT.get() < size {
-        let chunk = allocate_large(CHUNK, size).as_ptr() as usize;
-        CHUNK_NEXT.set(chunk);
-        CHUNK_END.set(chunk + CHUNK);
-    }
+fn allocate_fresh(owner: Owner, size: usize) -> NonNull<u8> {
+    let block = if size >= SMALL_LIMIT.get() {
+        charge(size, size);
+        match audit::HOOKS.get() {
+            Some(hooks) if owner == Owner::Value => (hooks.allocate)(size),
+            _ => from_system(size),
+        }
+    } else {
+        if CHUNK_END.get() - CHUNK_NEXT.get() < size {
+            start_chunk();
+        }
+        // SAFETY: a chunk is not at address zero.
+        unsafe { NonNull::new_unchecked(CHUNK_NEXT.replace(CHUNK_NEXT.get() + size) as *mut u8) }
+    };
     USED.update(|used| used + size);
-    // SAFETY: a chunk is not at address zero.
-    unsafe { NonNull::new_unchecked(CHUNK_NEXT.replace(CHUNK_NEXT.get() + size) as *mut u8) }
+    block
+}
+
+/// Growing the memory is slow, so chunks get larger as the program does.
+#[cold]
+fn start_chunk() {
+    charge(LARGEST_SMALL, LARGEST_SMALL);
+    let size = rounded((usage() / 2).min(headroom()).clamp(SMALLEST_CHUNK, LARGEST_CHUNK));
+    CHUNK_NEXT.set(from_system(size).as_ptr() as usize);
+    CHUNK_END.set(CHUNK_NEXT.get() + size);
 }
 
 /// Checks that `added` more bytes may be used, for a block of `size`.
@@ -170,9 +193,7 @@ fn charge(added: usize, size: usize) {
     PEAK.update(|peak| peak.max(usage() + added));
 }
 
-#[inline(never)]
-fn allocate_large(size: usize, wanted: usize) -> NonNull<u8> {
-    charge(wanted, size);
+fn from_system(size: usize) -> NonNull<u8> {
     // SAFETY: the size is not zero.
     NonNull::new(unsafe { System.alloc(layout(size)) }).unwrap_or_else(|| exhausted(size as u64))
 }
@@ -183,7 +204,8 @@ fn allocate_large(size: usize, wanted: usize) -> NonNull<u8> {
 pub(crate) unsafe fn free(block: NonNull<u8>, size: usize) {
     #[inline(never)]
     unsafe fn free_large(block: NonNull<u8>, size: usize) {
-        if !audit::freed(block, size) {
+        // In an audit a small block gets here too, and may have come from a chunk.
+        if !audit::HOOKS.get().is_some_and(|hooks| (hooks.free)(block, size)) && size > LARGEST_SMALL {
             // SAFETY: a block of this size came from `System`.
             unsafe { System.dealloc(block.as_ptr(), layout(size)) }
         }
@@ -204,8 +226,14 @@ pub(crate) unsafe fn free(block: NonNull<u8>, size: usize) {
 ///
 /// # Safety
 /// As for [`free`].
-#[inline(never)]
+#[inline(always)]
 pub(crate) unsafe fn resize(block: NonNull<u8>, old: usize, new: usize) -> NonNull<u8> {
+    // SAFETY: as the caller promises.
+    unsafe { resize_for(Owner::Value, block, old, new) }
+}
+
+#[inline(never)]
+unsafe fn resize_for(owner: Owner, block: NonNull<u8>, old: usize, new: usize) -> NonNull<u8> {
     let (old, new) = (rounded(old), rounded(new));
     if old == new {
         return block;
@@ -218,7 +246,7 @@ pub(crate) unsafe fn resize(block: NonNull<u8>, old: usize, new: usize) -> NonNu
             USED.update(|used| used - old + new);
             return moved;
         }
-        let moved = allocate(new);
+        let moved = allocate_for(owner, new);
         copy_bytes(std::slice::from_raw_parts(block.as_ptr(), old.min(new)), moved.as_ptr());
         free(block, old);
         moved
@@ -234,7 +262,7 @@ static ALLOCATOR: Allocator = Allocator;
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's layout is valid.
-        if layout.align() > ALIGNMENT { unsafe { System.alloc(layout) } } else { allocate(layout.size()).as_ptr() }
+        if layout.align() > ALIGNMENT { unsafe { System.alloc(layout) } } else { allocate_for(Owner::Rust, layout.size()).as_ptr() }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
@@ -250,7 +278,7 @@ unsafe impl GlobalAlloc for Allocator {
             if layout.align() > ALIGNMENT {
                 System.realloc(block, layout, size)
             } else {
-                resize(NonNull::new_unchecked(block), layout.size(), size).as_ptr()
+                resize_for(Owner::Rust, NonNull::new_unchecked(block), layout.size(), size).as_ptr()
             }
         }
     }

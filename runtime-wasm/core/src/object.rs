@@ -26,6 +26,7 @@ pub use iteration::{iterate, iterate_methods};
 pub use lifetime::{destruct, destruct_all, destructors_due, on_free, run_destructors, schedule, skip_all_destructors};
 pub use native::{DimMode, Native, ObjectIterator, Presence, Purpose};
 pub(crate) use slot::{Slot, Vacancy};
+pub(crate) use table::table_extent;
 pub use table::{by_id, id_limit, live_count};
 
 use crate::class::Magic;

@@ -13,6 +13,7 @@ macro_rules! extensions {
 
 extensions! {
     "arrays" arrays
+    "bcmath" bcmath
     "classes" classes
     "date" date
     "containers" containers

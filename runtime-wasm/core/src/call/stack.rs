@@ -53,6 +53,11 @@ pub(crate) fn set_current(frame: Frame) {
     RUNNING.current.set(frame.address());
 }
 
+/// Where the running stack is.
+pub(crate) fn extent() -> std::ops::Range<usize> {
+    RUNNING.base.get() as usize..RUNNING.limit.get() as usize & !7
+}
+
 /// Whether the host's timer has fired.
 #[inline]
 pub fn is_interrupted() -> bool {

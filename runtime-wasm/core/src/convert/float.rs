@@ -56,6 +56,24 @@ impl Decimal {
     }
 }
 
+/// Appends the number if it is the float nearest to a decimal of at most ten digits and four places, as most are.
+fn append_short(out: &mut Str, magnitude: f64) -> bool {
+    const PLACES: usize = 4;
+    let scaled = (magnitude * 1e4).round_ties_even();
+    if scaled >= 1e14 || scaled / 1e4 != magnitude {
+        return false;
+    }
+    let whole = magnitude as u64;
+    out.push_bytes(Digits::unsigned(whole).as_bytes());
+    // The leading 1 keeps the zeros that follow the point.
+    let fraction = Digits::unsigned(scaled as u64 - whole * 10_000 + 10_000);
+    if let Some(last) = fraction.as_bytes()[1..=PLACES].iter().rposition(|&digit| digit != b'0') {
+        out.push(b'.');
+        out.push_bytes(&fraction.as_bytes()[1..=last + 1]);
+    }
+    true
+}
+
 /// Appends the number as PHP prints it at this precision, as in `1.5`, `1.0E+25`, `-0` and `NAN`.
 pub fn append(out: &mut Str, number: f64, precision: i64) {
     if number.is_nan() {
@@ -68,14 +86,12 @@ pub fn append(out: &mut Str, number: f64, precision: i64) {
         return out.push_bytes(b"INF");
     }
     let width = if precision < 0 { 17 } else { precision.max(1) };
-    let whole = number.abs() as u32;
-    if f64::from(whole) == number.abs() && width >= 10 {
-        return out.push_bytes(Digits::new(whole.into()).as_bytes());
+    if matches!(precision, SHORTEST | 14 | 15) && append_short(out, number.abs()) {
+        return;
     }
     let decimal = Decimal::new(number, precision);
     let (digits, point) = (decimal.digits(), decimal.point);
-    // In shortest mode the digits run to 17, but the exponent takes over from 1e15.
-    if point < -3 || i64::from(point) > if precision < 0 { 15 } else { width } {
+    if point < -3 || i64::from(point) > width {
         let fraction = if digits.len() > 1 { &digits[1..] } else { b"0" };
         out.append(text!("{}.{}E{}{}", [digits[0]], fraction, if point > 0 { "+" } else { "" }, point - 1));
     } else if point <= 0 {

@@ -92,6 +92,9 @@ pub(super) fn assign(ctx: &mut Ctx, container: Place, key: Option<Operand>, valu
     string.reserve(0);
     let held = string.clone();
     let offset = offset_to_write(ctx, key)?;
+    if !held.is_shared() {
+        return Ok(Value::Null);
+    }
     if offset < -(held.len() as i64) {
         return ctx.warning(text!("Illegal string offset {}", offset)).map(|()| Value::Null);
     }

@@ -159,6 +159,11 @@ pub fn dim_place(ctx: &mut Ctx, container: Place, key: Option<Operand>, access: 
 }
 
 pub fn list_ref(ctx: &mut Ctx, container: Place, key: Operand) -> Result<Value> {
+    if !container.get().is_ref() {
+        ctx.notice("Attempting to set reference to non referenceable value")?;
+        // SAFETY: the address of a slot is an operand word that borrows it.
+        return super::read::list_read(ctx, unsafe { Operand::from_word(container.address()) }, key);
+    }
     Ok(match fetch(ctx, container, Some(key), Access::Reference)? {
         Element::Place(element) => Value::Ref(element.get_mut().make_ref()),
         Element::Loose(mut value) => Value::Ref(value.make_ref()),

@@ -69,3 +69,10 @@ pub fn by_id(id: u32) -> Option<Object> {
         (address & 1 == 0).then(|| Object::clone(&ManuallyDrop::new(Object::from_raw(address as *mut Header))))
     }
 }
+
+/// Where the table is.
+pub(crate) fn table_extent() -> std::ops::Range<usize> {
+    // SAFETY: nothing is changing the vector.
+    let entries = unsafe { (*ENTRIES.get()).as_ptr_range() };
+    entries.start as usize..entries.end as usize
+}

@@ -119,6 +119,11 @@ impl Ref {
         self.0.as_ptr() as usize
     }
 
+    /// Where the head of the list of references is.
+    pub(crate) fn list_extent() -> std::ops::Range<usize> {
+        NEWEST.as_ptr() as usize..NEWEST.as_ptr() as usize + size_of::<Link>()
+    }
+
     /// Calls `visit`, which must free nothing, with each live reference.
     pub(crate) fn for_each_live(mut visit: impl FnMut(&Ref)) {
         let mut next = NEWEST.get();

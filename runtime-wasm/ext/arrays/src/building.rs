@@ -11,7 +11,7 @@ fn array_fill(ctx: &mut Ctx, start: i64, count: i64, value: &Value) -> Result<Ar
     if count < 0 {
         return Err(ctx.argument_value_error(2, "must be greater than or equal to 0"));
     }
-    if count >= Array::MAX_LEN as i64 {
+    if count > i32::MAX.into() {
         return Err(ctx.argument_value_error(2, "is too large"));
     }
     if start == 0 || count == 0 {

@@ -5,6 +5,8 @@ use std::f64::consts;
 use phpc_core::prelude::*;
 
 php_constants! {
+    const INF: f64 = f64::INFINITY;
+    const NAN: f64 = f64::NAN;
     const M_E: f64 = consts::E;
     const M_LOG2E: f64 = consts::LOG2_E;
     const M_LOG10E: f64 = consts::LOG10_E;
