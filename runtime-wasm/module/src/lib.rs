@@ -15,8 +15,9 @@ extensions! {
     "arrays" arrays
     "bcmath" bcmath
     "classes" classes
-    "date" date
     "containers" containers
+    "date" date
+    "filter" filter
     "functions" functions
     "hash" hash
     "html" html

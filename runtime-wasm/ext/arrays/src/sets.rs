@@ -228,27 +228,27 @@ fn array_diff_assoc(ctx: &mut Ctx, array: &Array, rest: &[Value]) -> Result<Arra
     operate(ctx, array, rest, Operation::Difference, By::Text, By::Text)
 }
 
-#[php_function("array_diff_ukey(array $array, ...$rest): array")]
+#[php_function("array_diff_ukey(array $array, ...$rest): array", looks_up_names)]
 fn array_diff_ukey(ctx: &mut Ctx, array: &Array, rest: &[Value]) -> Result<Array> {
     operate(ctx, array, rest, Operation::Difference, By::Callback, By::Nothing)
 }
 
-#[php_function("array_diff_uassoc(array $array, ...$rest): array")]
+#[php_function("array_diff_uassoc(array $array, ...$rest): array", looks_up_names)]
 fn array_diff_uassoc(ctx: &mut Ctx, array: &Array, rest: &[Value]) -> Result<Array> {
     operate(ctx, array, rest, Operation::Difference, By::Callback, By::Text)
 }
 
-#[php_function("array_udiff(array $array, ...$rest): array")]
+#[php_function("array_udiff(array $array, ...$rest): array", looks_up_names)]
 fn array_udiff(ctx: &mut Ctx, array: &Array, rest: &[Value]) -> Result<Array> {
     operate(ctx, array, rest, Operation::Difference, By::Nothing, By::Callback)
 }
 
-#[php_function("array_udiff_assoc(array $array, ...$rest): array")]
+#[php_function("array_udiff_assoc(array $array, ...$rest): array", looks_up_names)]
 fn array_udiff_assoc(ctx: &mut Ctx, array: &Array, rest: &[Value]) -> Result<Array> {
     operate(ctx, array, rest, Operation::Difference, By::Text, By::Callback)
 }
 
-#[php_function("array_udiff_uassoc(array $array, ...$rest): array")]
+#[php_function("array_udiff_uassoc(array $array, ...$rest): array", looks_up_names)]
 fn array_udiff_uassoc(ctx: &mut Ctx, array: &Array, rest: &[Value]) -> Result<Array> {
     operate(ctx, array, rest, Operation::Difference, By::Callback, By::Callback)
 }
@@ -263,27 +263,27 @@ fn array_intersect_assoc(ctx: &mut Ctx, array: &Array, rest: &[Value]) -> Result
     operate(ctx, array, rest, Operation::Intersection, By::Text, By::Text)
 }
 
-#[php_function("array_intersect_ukey(array $array, ...$rest): array")]
+#[php_function("array_intersect_ukey(array $array, ...$rest): array", looks_up_names)]
 fn array_intersect_ukey(ctx: &mut Ctx, array: &Array, rest: &[Value]) -> Result<Array> {
     operate(ctx, array, rest, Operation::Intersection, By::Callback, By::Nothing)
 }
 
-#[php_function("array_intersect_uassoc(array $array, ...$rest): array")]
+#[php_function("array_intersect_uassoc(array $array, ...$rest): array", looks_up_names)]
 fn array_intersect_uassoc(ctx: &mut Ctx, array: &Array, rest: &[Value]) -> Result<Array> {
     operate(ctx, array, rest, Operation::Intersection, By::Callback, By::Text)
 }
 
-#[php_function("array_uintersect(array $array, ...$rest): array")]
+#[php_function("array_uintersect(array $array, ...$rest): array", looks_up_names)]
 fn array_uintersect(ctx: &mut Ctx, array: &Array, rest: &[Value]) -> Result<Array> {
     operate(ctx, array, rest, Operation::Intersection, By::Nothing, By::Callback)
 }
 
-#[php_function("array_uintersect_assoc(array $array, ...$rest): array")]
+#[php_function("array_uintersect_assoc(array $array, ...$rest): array", looks_up_names)]
 fn array_uintersect_assoc(ctx: &mut Ctx, array: &Array, rest: &[Value]) -> Result<Array> {
     operate(ctx, array, rest, Operation::Intersection, By::Text, By::Callback)
 }
 
-#[php_function("array_uintersect_uassoc(array $array, ...$rest): array")]
+#[php_function("array_uintersect_uassoc(array $array, ...$rest): array", looks_up_names)]
 fn array_uintersect_uassoc(ctx: &mut Ctx, array: &Array, rest: &[Value]) -> Result<Array> {
     operate(ctx, array, rest, Operation::Intersection, By::Callback, By::Callback)
 }

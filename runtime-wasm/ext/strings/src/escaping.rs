@@ -27,7 +27,7 @@ fn escape(string: &Str, chosen: ByteSet, write: impl Fn(&mut Str, u8)) -> Str {
 }
 
 #[php_function("addslashes(string $string): string")]
-fn addslashes(string: &Str) -> Str {
+pub fn addslashes(string: &Str) -> Str {
     escape(string, ByteSet::of(b"\0'\"\\"), |out, byte| out.push(if byte == 0 { b'0' } else { byte }))
 }
 

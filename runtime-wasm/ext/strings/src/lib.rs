@@ -28,4 +28,5 @@ mod versions;
 
 pub use characters::to_hex;
 pub use comparison::{equal_in_constant_time, natural_compare};
+pub use escaping::addslashes;
 pub use paths::{base_name, directory_name};
