@@ -18,6 +18,7 @@ extensions! {
     "containers" containers
     "date" date
     "filter" filter
+    "files" files
     "functions" functions
     "hash" hash
     "html" html
@@ -35,5 +36,7 @@ extensions! {
     "spl" spl
     "strings" strings
     "url" url
+    "time" time
     "variables" variables
+    "zlib" zlib
 }

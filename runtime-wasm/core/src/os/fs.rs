@@ -70,6 +70,11 @@ impl Status {
         }
     }
 
+    pub fn fields(&self) -> [i64; 13] {
+        let Self { device, inode, mode, links, user, group, special_device, size, accessed, modified, changed, .. } = *self;
+        [device, inode, mode, links, user, group, special_device, size, accessed, modified, changed, self.block_size, self.blocks]
+    }
+
     pub fn of_embedded_file(contents: &[u8]) -> Self {
         Self { mode: Self::FILE | 0o444, links: 1, size: contents.len() as i64, ..Self::default() }
     }

@@ -20,11 +20,20 @@ fn is_not_empty(_: &mut Ctx, value: &Str) -> Result<bool> {
     Ok(!value.is_empty())
 }
 
-/// Reads a URL for `include`: its contents and the path to record, or `None` once it has warned of the failure.
-pub type UrlReader = fn(&mut Ctx, url: &Str, keyword: &str) -> Result<Option<(Str, Str)>>;
+/// What the stream wrappers make of a name.
+pub enum Fetched {
+    /// It is a plain file, to be found by this name.
+    Local(Str),
+    Source { source: Str, path: Str },
+    Skipped,
+    /// They have warned of the reason.
+    Failed,
+}
 
-/// Set by the extension that has stream wrappers.
-pub static URL_READER: Global<Cell<Option<UrlReader>>> = Global::new(Cell::new(None));
+pub type Fetch = fn(&mut Ctx, name: &Str, keyword: &'static str, is_skipped: &dyn Fn(&Str) -> bool) -> Result<Fetched>;
+
+/// Set by the extension that has stream wrappers, when their table is first used.
+pub static WRAPPERS: Global<Cell<Option<Fetch>>> = Global::new(Cell::new(None));
 
 /// A unit that can be run again, if the source is still the same.
 struct Known {
@@ -159,27 +168,34 @@ fn open(ctx: &mut Ctx, name: &Str, inclusion: Inclusion) -> Result<Opened> {
     let refuse = |ctx: &mut Ctx, reason: &str| {
         ctx.warning(text!("{}({}): Failed to open stream: {}", word(inclusion), name, reason)).map(|()| Opened::Failed)
     };
-    let (source, path) = if let Some(read_url) = URL_READER.get().filter(|_| is_url(name)) {
-        if is_skipped(name) {
-            return Ok(Opened::AlreadyIncluded);
-        }
-        let Some(opened) = read_url(ctx, name, word(inclusion))? else { return Ok(Opened::Failed) };
-        opened
-    } else {
-        let path = match resolve(ctx, name) {
-            Ok(path) => Str::from(path),
-            Err(error) => return refuse(ctx, error.message()),
-        };
-        if is_skipped(&path) {
-            return Ok(Opened::AlreadyIncluded);
-        }
-        if let Some(unit) = built_in_unit(&path) {
-            record(&path);
-            return Ok(Opened::Unit(unit));
-        }
-        match os::fs::read(&path) {
-            Ok(source) => (Str::from(source), path),
-            Err(error) => return refuse(ctx, error.message()),
+    // By name, so that only a program which has streams anyway holds the wrappers.
+    if WRAPPERS.get().is_none()
+        && is_url(name)
+        && let Ok(list_wrappers) = Callable::resolve(ctx, &literal!("stream_get_wrappers").into())?
+    {
+        ctx.call(&list_wrappers, &[])?;
+    }
+    let fetched = WRAPPERS.get().map(|fetch| fetch(ctx, name, word(inclusion), &is_skipped)).transpose()?;
+    let (source, path) = match fetched.unwrap_or_else(|| Fetched::Local(name.clone())) {
+        Fetched::Source { source, path } => (source, path),
+        Fetched::Skipped => return Ok(Opened::AlreadyIncluded),
+        Fetched::Failed => return Ok(Opened::Failed),
+        Fetched::Local(name) => {
+            let path = match resolve(ctx, &name) {
+                Ok(path) => Str::from(path),
+                Err(error) => return refuse(ctx, error.message()),
+            };
+            if is_skipped(&path) {
+                return Ok(Opened::AlreadyIncluded);
+            }
+            if let Some(unit) = built_in_unit(&path) {
+                record(&path);
+                return Ok(Opened::Unit(unit));
+            }
+            match os::fs::read(&path) {
+                Ok(source) => (Str::from(source), path),
+                Err(error) => return refuse(ctx, error.message()),
+            }
         }
     };
     let is_repeat = !record(&path);

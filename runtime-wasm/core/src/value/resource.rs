@@ -24,7 +24,8 @@ struct Record {
     data: RefCell<Option<Box<dyn ResourceData>>>,
 }
 
-static LAST_ID: Global<Cell<u32>> = Global::new(Cell::new(0));
+/// The first three are the standard streams'.
+static LAST_ID: Global<Cell<u32>> = Global::new(Cell::new(3));
 
 #[repr(transparent)]
 #[derive(PartialEq, Eq)]

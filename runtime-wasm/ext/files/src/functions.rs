@@ -1,0 +1,12 @@
+//! The builtins that work on paths and on open streams.
+
+mod compressed;
+pub mod contents;
+mod control;
+mod directories;
+mod formatted;
+pub mod handles;
+mod links;
+mod metadata;
+mod paths;
+pub mod status;

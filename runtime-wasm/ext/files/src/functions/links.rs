@@ -1,0 +1,57 @@
+//! Hard and symbolic links.
+
+use phpc_core::os::{self, fs};
+use phpc_core::prelude::*;
+
+use crate::report::{refuse, succeeded};
+use crate::wrapper::{Wrapper, forget_statuses, locate};
+
+fn make_link(ctx: &mut Ctx, target: &[u8], link: &[u8], make: fn(&[u8], &[u8]) -> os::Result<()>) -> Result<bool> {
+    for path in [link, target] {
+        if matches!(locate(ctx, path)?, Some((wrapper, _)) if !matches!(wrapper, Wrapper::Plain)) {
+            return refuse(ctx, text!("Unable to {} to a URL", ctx.builtin_name()));
+        }
+    }
+    forget_statuses();
+    succeeded(ctx, b"", make(target, link))
+}
+
+#[php_function("symlink(path $target, path $link): bool")]
+fn symlink(ctx: &mut Ctx, target: &[u8], link: &[u8]) -> Result<bool> {
+    make_link(ctx, target, link, fs::symbolic_link)
+}
+
+#[php_function("link(path $target, path $link): bool")]
+fn link(ctx: &mut Ctx, target: &[u8], link: &[u8]) -> Result<bool> {
+    make_link(ctx, target, link, fs::hard_link)
+}
+
+#[php_function("readlink(path $path): string|false")]
+fn readlink(ctx: &mut Ctx, path: &[u8]) -> Result<Option<Vec<u8>>> {
+    fs::read_link(path).map_or_else(|error| refuse(ctx, error.message()), |target| Ok(Some(target)))
+}
+
+#[php_function("linkinfo(path $path): int|false")]
+fn linkinfo(ctx: &mut Ctx, path: &[u8]) -> Result<i64> {
+    if path.is_empty() {
+        return Err(ctx.argument_value_error(1, "must not be empty"));
+    }
+    fs::status(path, false)
+        .map_or_else(|error| ctx.builtin_warning(error.message()).map(|()| -1), |status| Ok(status.device))
+}
+
+#[php_function("realpath(path $path): string|false")]
+fn realpath(path: &[u8]) -> Option<Vec<u8>> {
+    fs::real_path(if path.is_empty() { b"." } else { path }).ok()
+}
+
+/// Real paths are not cached.
+#[php_function("realpath_cache_get(): array")]
+fn realpath_cache_get() -> Array {
+    Array::new()
+}
+
+#[php_function("realpath_cache_size(): int")]
+fn realpath_cache_size() -> i64 {
+    0
+}

@@ -1,0 +1,48 @@
+//! DEFLATE in its three containers. The functions on gzip files are with the other streams, in `phpc-files`.
+
+#![forbid(unsafe_code)]
+
+mod codec;
+mod incremental;
+mod whole;
+
+pub use codec::{Compression, Compressor, Decompressor, Fault, Flush, GZIP, Progress, RAW, ZLIB};
+use phpc_core::prelude::*;
+
+php_extension!("zlib");
+
+php_constants! {
+    const FORCE_GZIP: i64 = GZIP;
+    const FORCE_DEFLATE: i64 = ZLIB;
+    const ZLIB_ENCODING_RAW: i64 = RAW;
+    const ZLIB_ENCODING_GZIP: i64 = GZIP;
+    const ZLIB_ENCODING_DEFLATE: i64 = ZLIB;
+    const ZLIB_FILTERED: i64 = 1;
+    const ZLIB_HUFFMAN_ONLY: i64 = 2;
+    const ZLIB_RLE: i64 = 3;
+    const ZLIB_FIXED: i64 = 4;
+    const ZLIB_DEFAULT_STRATEGY: i64 = 0;
+    const ZLIB_NO_FLUSH: i64 = 0;
+    const ZLIB_PARTIAL_FLUSH: i64 = 1;
+    const ZLIB_SYNC_FLUSH: i64 = 2;
+    const ZLIB_FULL_FLUSH: i64 = 3;
+    const ZLIB_BLOCK: i64 = 5;
+    const ZLIB_FINISH: i64 = 4;
+    const ZLIB_VERSION: &str = "1.3.0-zlib-rs";
+    const ZLIB_VERNUM: i64 = 0x1300;
+    const ZLIB_OK: i64 = 0;
+    const ZLIB_STREAM_END: i64 = 1;
+    const ZLIB_NEED_DICT: i64 = 2;
+    const ZLIB_ERRNO: i64 = -1;
+    const ZLIB_STREAM_ERROR: i64 = -2;
+    const ZLIB_DATA_ERROR: i64 = -3;
+    const ZLIB_MEM_ERROR: i64 = -4;
+    const ZLIB_BUF_ERROR: i64 = -5;
+    const ZLIB_VERSION_ERROR: i64 = -6;
+}
+
+const ENCODINGS: &str = "ZLIB_ENCODING_RAW, ZLIB_ENCODING_GZIP, or ZLIB_ENCODING_DEFLATE";
+
+fn is_encoding(encoding: i64) -> bool {
+    [RAW, GZIP, ZLIB].contains(&encoding)
+}
