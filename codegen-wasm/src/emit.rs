@@ -1,13 +1,15 @@
 //! Emits one version of a function as a Wasm function.
 //!
-//! Each step has a general form, which calls the runtime. In front of it may stand a fast path, whose guards all come
-//! before its effects and branch to the general form. Both leave every value where the inferred types say it is.
+//! Each step has a general form, which calls the runtime. In front of a group of steps may stand a fast path, whose
+//! guards all come before its effects and branch to the general forms. Both leave every value where the inferred types say it is.
 
 pub mod code;
 mod control;
 mod fast;
 pub mod frame;
 pub mod general;
+mod group;
+mod moves;
 pub mod slots;
 mod source;
 mod suspend;
@@ -19,7 +21,7 @@ use phpc_abi::ops::Op;
 use phpc_abi::types::Tags;
 use phpc_frontend::ir::{BlockId, Operand};
 
-use crate::graph::{ENTRY, Step};
+use crate::graph::ENTRY;
 use crate::infer::context::{Entry, Version, takes_reference};
 use crate::infer::state::State;
 use crate::infer::{Analysis, Subject};
@@ -140,15 +142,6 @@ impl Emitter<'_> {
             Entry::Resume => Address::from(STACK_TOP, offset),
             _ => Address::from(FRAME, self.frame_size + offset),
         }
-    }
-
-    /// Says whether the step can complete.
-    fn emit_step(&mut self, step: &Step) -> bool {
-        let effect = self.subject.effect(&self.state, step);
-        self.emit_with_fast_path(step, &effect);
-        self.locals.free_scratch();
-        self.subject.apply(&mut self.state, step, &effect);
-        !effect.result.is_never()
     }
 }
 

@@ -2,15 +2,17 @@
 //! which temporaries it uses for the last time, and suspensions end their blocks.
 
 mod liveness;
+mod methods;
 mod releases;
 pub mod structure;
 
 use phpc_abi::decl::flag;
 use phpc_abi::ops::{ArgumentMode, Input, Op, Output, Trait};
 use phpc_abi::types::Tags;
-use phpc_frontend::ir::{self, Action, BlockId, Operand, Temp, Terminator};
+use phpc_frontend::ir::{self, Action, BlockId, FunctionId, Operand, Temp, Terminator};
 
 pub use liveness::live_variables;
+pub use methods::own_class;
 
 pub const ENTRY: BlockId = BlockId(0);
 
@@ -44,11 +46,13 @@ pub struct Step {
     pub dying: Vec<Temp>,
     /// The index of its inline cache, if it has one.
     pub cache: u32,
+    /// For a call of the class's own method and the step that resolves it: that method, which the callee is or overrides.
+    pub declaration: Option<FunctionId>,
 }
 
 impl Step {
     fn new(result: Option<Temp>, op: Op, operands: Vec<Operand>, line: u32) -> Self {
-        Self { result, action: Action::Op(op), operands, line, dying: Vec::new(), cache: 0 }
+        Self { result, action: Action::Op(op), operands, line, dying: Vec::new(), cache: 0, declaration: None }
     }
 
     pub fn op(&self) -> Option<Op> {
@@ -101,7 +105,7 @@ impl Node {
 
 impl Graph {
     /// `caches` counts the function's inline caches, over both of a generator's bodies.
-    pub fn new(function: &ir::Function, body: &ir::Body, caches: &mut u32) -> Self {
+    pub fn new(unit: &ir::Unit, function: &ir::Function, body: &ir::Body, caches: &mut u32) -> Self {
         let outputs = vec![Output::Value(Tags::ANY_OR_REF); body.temp_count as usize];
         let mut graph = Self { nodes: Vec::new(), outputs, order: Vec::new(), live_temps: Vec::new() };
         for block in &body.blocks {
@@ -112,6 +116,7 @@ impl Graph {
                 line: instruction.line,
                 dying: Vec::new(),
                 cache: 0,
+                declaration: None,
             });
             graph.nodes.push(Node {
                 params: block.params.clone(),
@@ -122,6 +127,7 @@ impl Graph {
                 handler: block.handler,
             });
         }
+        methods::find_own(&mut graph, unit, function);
         graph.record_outputs();
         if function.generator_body.is_some() {
             graph.split_at_suspensions();

@@ -2,7 +2,9 @@
 //! a general form that takes values of any type.
 
 pub mod context;
+mod guesses;
 pub mod intrinsics;
+mod members;
 pub mod operators;
 pub mod range;
 mod refine;

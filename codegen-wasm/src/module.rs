@@ -7,9 +7,10 @@ use phpc_abi::decl::{self, FunctionDecl, UnitDecl};
 use phpc_abi::layout::{unit, value};
 use phpc_abi::module as names;
 use phpc_abi::ops::{Input, Op, Trait};
+use phpc_abi::primitives::{Primitive, Width};
 use phpc_frontend::builtins::Builtins;
 use phpc_frontend::ir::{FunctionId, Unit};
-use wasm_encoder::ValType::I32;
+use wasm_encoder::ValType::{I32, I64};
 use wasm_encoder::{
     BranchHint, BranchHints, CodeSection, ConstExpr, DataSection, ElementSection, Elements, EntityType, FieldType,
     FunctionSection, GlobalType, ImportSection, MemoryType, Module, NameMap, NameSection, RefType, StorageType,
@@ -82,6 +83,12 @@ impl ModuleBuilder {
         let extra = [info.inputs.contains(&Input::List), op.is(Trait::Cached), has_result_slot(info.output)];
         let ty = self.words_to_status(1 + info.inputs.len() + extra.iter().filter(|&&word| word).count());
         self.imports.number((format!("{}{}", names::OP_PREFIX, info.name), ty))
+    }
+
+    pub fn import_primitive(&mut self, primitive: Primitive) -> u32 {
+        let parameters = primitive.parameters().iter().map(|width| if *width == Width::Long { I64 } else { I32 });
+        let ty = self.types.number(Type::Function(parameters.collect(), vec![I32]));
+        self.imports.number((format!("{}{}", names::OP_PREFIX, primitive.name()), ty))
     }
 
     pub fn import_builtin(&mut self, name: &str) -> u32 {

@@ -11,7 +11,6 @@ use wasm_encoder::ValType::I32;
 use super::Emitter;
 use super::code::{Label, Odds, Purpose, at};
 use super::source::Address;
-use crate::graph::Node;
 use crate::graph::structure::{Item, structure};
 use crate::infer::state::State;
 use crate::infer::ty::Ty;
@@ -109,13 +108,11 @@ impl<'a> Emitter<'a> {
         if self.handlers.contains(&block) {
             self.enter_handler();
         }
-        for step in &node.steps {
-            if !self.emit_step(step) {
-                self.code.op().unreachable();
-                return;
-            }
+        if self.emit_steps(block) {
+            self.emit_exit(block);
+        } else {
+            self.code.op().unreachable();
         }
-        self.emit_exit(block, node);
         self.locals.free_scratch();
     }
 
@@ -139,7 +136,8 @@ impl<'a> Emitter<'a> {
         variables.chain(state.temps.iter().map(|(&temp, &ty)| (self.slots.of(temp), ty))).collect()
     }
 
-    fn emit_exit(&mut self, block: BlockId, node: &Node) {
+    pub fn emit_exit(&mut self, block: BlockId) {
+        let node = self.subject.graph().node(block);
         let reaches = |target: &BlockId| self.analysis.successors[block.index()].contains(target);
         match &node.exit {
             Terminator::Jump(target, arguments) => {

@@ -2,78 +2,167 @@
 
 mod arithmetic;
 mod arrays;
+mod callees;
 mod calls;
 mod classes;
 mod conditions;
+mod guards;
 mod intrinsics;
+mod loops;
 mod properties;
+mod results;
 mod variables;
 
-use phpc_abi::layout::reference;
-use phpc_abi::ops::Op;
+use phpc_abi::decl::TypeDecl;
+use phpc_abi::ops::{Op, Operator};
 use phpc_abi::types::Tags;
-use phpc_frontend::ir::{Action, Operand, Var};
+use phpc_frontend::ir::{Action, Operand, Temp};
 
 use super::Emitter;
-use super::code::{Label, Odds};
-use super::source::{Address, Source};
+use super::code::Label;
+use super::source::Source;
 use crate::graph::Step;
+use crate::infer::intrinsics::Intrinsic;
 use crate::infer::operators::operator_of;
 use crate::infer::transfer::Effect;
-use crate::infer::ty::Ty;
+use callees::Callee;
+use results::Destination;
 
 /// The fast path being emitted.
 #[derive(Default)]
 pub struct Attempt {
-    /// The general form and the end of the step.
-    labels: Option<(Label, Label)>,
-    guarded: bool,
-    exits_early: bool,
-    /// Whether a guard fails only where the general form is sure to throw.
-    guards_throw: bool,
-    /// The slot and type of the step's result, if that is wanted.
-    result: Option<(u32, Ty)>,
+    /// The general forms.
+    slow: Option<Label>,
+    pub guarded: bool,
+    /// Whether a guard can fail where the general forms do not throw.
+    pub rejoins: bool,
+    /// The temporaries that exist only in locals, borrowed.
+    passed: Vec<(Temp, Passed)>,
+    /// A callee and the arguments that it has been seen to take by value, as a mask.
+    by_value: Option<(Operand, u32)>,
+    result: Destination,
+}
+
+#[derive(Clone, Copy)]
+enum Passed {
+    /// It may be a slot that is unset or a reference, which whoever uses it must leave to the general forms.
+    Value(Source),
+    /// The local of a class or a place.
+    Word(u32),
+    Callee(Callee),
+}
+
+impl Attempt {
+    pub fn new(slow: Label) -> Self {
+        Self { slow: Some(slow), ..Self::default() }
+    }
+
+    fn passed(&self, operand: Operand) -> Option<Passed> {
+        self.passed.iter().find(|(temp, _)| Operand::Temp(*temp) == operand).map(|(_, passed)| *passed)
+    }
+
+    pub fn passed_value(&self, temp: Temp) -> Option<Source> {
+        if let Some(Passed::Value(source)) = self.passed(Operand::Temp(temp)) { Some(source) } else { None }
+    }
+
+    pub fn passed_word(&self, temp: Temp) -> Option<u32> {
+        if let Some(Passed::Word(local)) = self.passed(Operand::Temp(temp)) { Some(local) } else { None }
+    }
+}
+
+/// Whether the step's fast path takes nothing but numbers.
+fn is_numeric(op: Op) -> bool {
+    operator_of(op).is_some_and(|operator| operator != Operator::Concat)
+        || matches!(op, Op::BitNot | Op::ToInt | Op::ToFloat | Op::Less | Op::LessOrEqual | Op::Compare)
+}
+
+/// Whether the step's fast path changes nothing, so that it can pass its result on.
+pub fn only_looks(step: &Step) -> bool {
+    use Op::*;
+    match &step.action {
+        Action::CallBuiltin(name) => Intrinsic::of(name, step.operands.len()).is_some(),
+        Action::Op(op) => {
+            is_numeric(*op)
+                || matches!(op, Copy | CopyQuiet | CheckReturn | ToStr | ToArray | This | Constant | ClassConstant)
+                || matches!(op, Equal | Identical | ToBool | Not | IsSet | HasTag | InstanceOfNamed)
+                || matches!(
+                    op,
+                    DimRead | DimReadQuiet | ListRead | DimIsSet | DimPlace | DimArgument | IterValue | IterKey
+                )
+                || matches!(op, PropRead | PropReadQuiet | PropIsSet | PropPlace | PropArgument)
+                || matches!(op, StaticPropRead | StaticPropPlace | ClassNamed | SelfClass | StaticClass)
+                || matches!(op, ParentClass | Discard)
+                || matches!(op, FunctionNamed | Method | StaticMethod | Constructor | PassVariable | CheckDiscard)
+        }
+        _ => false,
+    }
 }
 
 impl Emitter<'_> {
-    pub fn emit_with_fast_path(&mut self, step: &Step, effect: &Effect) {
-        if !self.subject.optimized() || effect.result.is_never() {
-            return self.general(step, effect);
+    /// Whether a group that ends with this step may run often enough to repay the size of a guarded fast path.
+    pub fn repays_guards(&self, last: &Step) -> bool {
+        self.is_hot() || matches!(last.action, Action::CallFunction(_))
+    }
+
+    /// For a step whose result goes to one of the `later` steps of its group.
+    pub fn passing_fast_path(&mut self, step: &Step, effect: &Effect, later: &[Step]) -> Option<()> {
+        if step.op() == Some(Op::Discard) {
+            return matches!(self.attempt.passed(step.operands[0]), Some(Passed::Word(_))).then_some(());
         }
-        let (mark, line) = (self.code.mark(), self.known_line);
-        let (done, slow) = (self.code.block(), self.code.block());
-        let result = step.result.map(|temp| (self.slots.of(temp), effect.result));
-        self.attempt = Attempt { labels: Some((slow, done)), result, ..Attempt::default() };
-        let found = self.fast_path(step, effect).is_some();
-        let Attempt { guarded, exits_early, guards_throw, .. } = self.attempt;
-        let worthwhile = !guarded || self.is_hot() || matches!(step.action, Action::CallFunction(_));
-        if !found || !worthwhile || !guarded && !exits_early {
-            self.code.rewind(mark);
-            self.known_line = line;
-            self.locals.free_scratch();
-            match found && worthwhile {
-                true => _ = self.fast_path(step, effect),
-                false => self.general(step, effect),
+        let releases = |index: usize| {
+            self.owns(step, index) && self.subject.operand(&self.state, step.operands[index]).may_be(Tags::COUNTED)
+        };
+        if !step.op().is_some_and(is_numeric) && (0..step.operands.len()).any(releases) {
+            return None;
+        }
+        self.attempt.result = match step.result {
+            Some(temp) => {
+                Destination::Next { temp, ty: effect.result.expecting(self.wanted(temp, effect, later)), merged: None }
             }
-            return;
-        }
-        self.code.branch(done);
-        self.code.end();
-        if guarded {
-            let fast_line = std::mem::replace(&mut self.known_line, line);
-            self.general(step, effect);
-            if guards_throw {
-                self.code.op().unreachable();
+            None => Destination::Unwanted,
+        };
+        self.fast_path(step, effect)
+    }
+
+    /// The likely tags of a result, in view of what the step that uses it can take.
+    fn wanted(&self, result: Temp, effect: &Effect, later: &[Step]) -> Tags {
+        let user = later.iter().find(|step| step.operands.contains(&Operand::Temp(result)));
+        let taken = match user.and_then(|user| Some((user.op()?, user.operands.get(1) == Some(&Operand::Temp(result)))))
+        {
+            Some((Op::Mod | Op::BitAnd | Op::BitOr | Op::BitXor | Op::ShiftLeft | Op::ShiftRight, _)) => Tags::INT,
+            Some((
+                Op::DimRead
+                | Op::DimReadQuiet
+                | Op::DimIsSet
+                | Op::DimPlace
+                | Op::DimArgument
+                | Op::DimAssign
+                | Op::DimAssignOp
+                | Op::DimIncDec,
+                true,
+            )) => Tags::INT | Tags::STR,
+            Some((Op::CheckReturn, _)) => {
+                self.subject.function().signature.return_type.as_ref().map_or(Tags::ANY, TypeDecl::possible_tags)
             }
-            self.known_line = fast_line.filter(|&line| guards_throw || line == step.line);
-        }
-        self.code.end();
+            _ => Tags::ANY,
+        };
+        effect.result.likely(if effect.result.may_be(taken) { taken } else { Tags::ALL })
+    }
+
+    pub fn final_fast_path(&mut self, step: &Step, effect: &Effect) -> Option<()> {
+        self.attempt.result =
+            step.result.map_or(Destination::Unwanted, |temp| Destination::Slot(self.slots.of(temp), effect.result));
+        self.fast_path(step, effect)
+    }
+
+    pub fn release_after_group(&mut self, step: &Step) -> Option<()> {
+        if self.attempt.passed(step.operands[0]).is_some() { Some(()) } else { self.discard(step) }
     }
 
     fn fast_path(&mut self, step: &Step, effect: &Effect) -> Option<()> {
         let op = match &step.action {
             Action::Op(op) => *op,
-            Action::Call(modes) => return self.call_callee(step, modes, effect),
+            Action::Call(_) => return self.call_callee(step, effect),
             Action::CallFunction(function) => return self.call_function(step, *function),
             Action::CallBuiltin(name) => return self.call_builtin(step, name),
             Action::Suspend => return None,
@@ -82,14 +171,14 @@ impl Emitter<'_> {
             return self.binary(step, operator);
         }
         match op {
-            Op::Copy | Op::CopyQuiet => self.copy(step),
+            Op::Copy | Op::CopyQuiet => self.move_if(step, Tags::ANY),
             Op::Assign => self.assign(step, effect),
             Op::AssignOp | Op::IncDec => self.update_variable(step, effect),
             Op::MakeRef => self.share_reference(step),
             Op::Stash => self.stash(step, effect),
             Op::Unstash => self.unstash(step),
             Op::Unset => self.unset(step),
-            Op::Discard => self.discard(step),
+            Op::Discard if self.attempt.passed(step.operands[0]).is_none() => self.discard(step),
             Op::IterEnd => Some(()),
             Op::CheckParam => self.check_param(step, effect),
             Op::CheckReturn => self.check_return(step),
@@ -102,24 +191,29 @@ impl Emitter<'_> {
             Op::ToBool | Op::Not => self.truth(step, op == Op::Not),
             Op::IsDefined | Op::IsSet | Op::HasTag => self.test_tag(step, op),
 
-            Op::DimRead | Op::DimReadQuiet | Op::ListRead => self.dim_read(step),
+            Op::DimRead | Op::ListRead => self.dim_read(step),
+            Op::DimReadQuiet => self.dim_read_quiet(step),
             Op::DimIsSet => self.dim_is_set(step),
             Op::DimPlace => self.dim_place(step),
+            Op::DimArgument => self.dim_argument(step),
             Op::DimAssign => self.dim_assign(step),
             Op::DimAssignOp | Op::DimIncDec => self.dim_update(step),
             Op::IterStart => self.iter_start(step),
             Op::IterNext => self.iter_next(step),
-            Op::IterValue | Op::IterKey => self.iter_current(step, op == Op::IterKey),
+            Op::IterValue => self.iter_value(step),
+            Op::IterKey => self.iter_key(step),
 
             Op::PropRead | Op::PropReadQuiet | Op::StaticPropRead => self.property_read(step),
+            Op::PropIsSet => self.property_is_set(step),
             Op::PropPlace | Op::StaticPropPlace => self.property_place(step),
+            Op::PropArgument => self.property_argument(step),
             Op::PropAssign | Op::StaticPropAssign => self.property_assign(step),
             Op::PropAssignOp | Op::PropIncDec | Op::StaticPropAssignOp | Op::StaticPropIncDec => {
                 self.property_update(step)
             }
 
             Op::This => self.copy_this(),
-            Op::ClassNamed | Op::SelfClass | Op::StaticClass => self.class(step, op),
+            Op::ClassNamed | Op::SelfClass | Op::ParentClass | Op::StaticClass => self.class(step, op),
             Op::Constant | Op::ClassConstant => self.constant(step),
             Op::InstanceOfNamed => self.instance_of(step),
             Op::FunctionNamed => self.function_named(step),
@@ -127,164 +221,8 @@ impl Emitter<'_> {
             Op::StaticMethod => self.static_method(step),
             Op::TakesReference => self.takes_reference(step),
             Op::PassVariable => self.pass_variable(step, effect),
+            Op::CheckDiscard => self.check_discard(step),
             _ => None,
         }
-    }
-
-    /// The label of the general form. Nothing may have been changed when it is taken.
-    fn slow(&mut self) -> Label {
-        self.attempt.guarded = true;
-        self.attempt.labels.expect("a fast path is being emitted").0
-    }
-
-    fn done(&mut self) -> Label {
-        self.attempt.exits_early = true;
-        self.attempt.labels.expect("a fast path is being emitted").1
-    }
-
-    /// Takes the general form if the word on the stack is not zero.
-    fn slow_if(&mut self) {
-        let slow = self.slow();
-        self.code.branch_if(slow, Odds::Unlikely);
-    }
-
-    fn slow_unless(&mut self) {
-        self.code.op().i32_eqz();
-        self.slow_if();
-    }
-
-    /// Takes the general form unless the value has one of the tags.
-    fn expect(&mut self, source: Source, tags: Tags) -> Option<Source> {
-        if !source.ty.may_be(tags) {
-            return None;
-        }
-        if !source.ty.is(tags) {
-            self.push_has_tag(source, Tags::ALL.without(tags));
-            self.slow_if();
-        }
-        Some(source.narrowed(tags))
-    }
-
-    /// An operand, read through its reference if it is a variable that is apt to be one.
-    fn peek(&mut self, operand: Operand) -> Source {
-        let source = self.source(operand);
-        match operand {
-            Operand::Var(var) if self.reads_through(var, source) => self.dereference(source),
-            _ => source,
-        }
-    }
-
-    fn reads_through(&self, var: Var, source: Source) -> bool {
-        source.ty.is(Tags::REF) || source.ty.may_be(Tags::REF) && self.often_reference[var.index()]
-    }
-
-    fn dereference(&mut self, source: Source) -> Source {
-        self.push_pointer(source);
-        if source.ty.is(Tags::REF) {
-            return Source::memory(Address::from(self.keep_word(), reference::VALUE), Ty::ANY);
-        }
-        self.code.op().i32_const(reference::VALUE as i32).i32_add();
-        self.push_address(source.address().expect("a reference is in a slot"));
-        self.push_has_tag(source, Tags::REF);
-        self.code.op().select();
-        Source::memory(Address::from(self.keep_word(), 0), Ty::ANY.with(source.ty.tags.and(Tags::UNDEF)))
-    }
-
-    /// The slot that a place operand stands for.
-    fn place(&mut self, operand: Operand) -> Source {
-        match operand {
-            Operand::Temp(temp) if self.holds_word(temp) => {
-                Source::memory(Address::from(self.word_of(temp), 0), Ty::ALL)
-            }
-            _ => self.peek(operand),
-        }
-    }
-
-    /// An operand that is neither unset nor a reference.
-    fn value(&mut self, operand: Operand) -> Option<Source> {
-        let source = self.peek(operand);
-        self.expect(source, Tags::ANY)
-    }
-
-    /// Takes the general form if dropping this count would free the value.
-    fn expect_shared(&mut self, source: Source) {
-        self.when(source, Tags::COUNTED, |this, source| {
-            let pointer = this.pointer(source);
-            this.push_is_unshared(pointer);
-            this.slow_if();
-        });
-    }
-
-    /// Drops the count of a slot that passed [`Self::expect_shared`].
-    fn drop_shared(&mut self, source: Source) {
-        self.when(source, Tags::COUNTED, |this, source| {
-            this.adjust_count(source, -1);
-            this.clear(source.address().expect("an owned value is in a slot"));
-        });
-    }
-
-    /// The last guard of a step that only looks at an operand, and its release if the step takes it.
-    fn finish_with(&mut self, step: &Step, index: usize, source: Source) {
-        if step.takes(index) {
-            self.expect_shared(source);
-            self.drop_shared(source);
-        }
-    }
-
-    /// Accounts for a copy of an operand that has been stored: it was moved if the step takes it.
-    fn account_for(&mut self, step: &Step, index: usize, source: Source) {
-        match source.address() {
-            Some(slot) if step.takes(index) && source.ty.may_be(Tags::COUNTED) => self.clear(slot),
-            _ => self.adjust_count(source, 1),
-        }
-    }
-
-    /// Makes a value the step's result, without counting it.
-    fn give(&mut self, source: Source) {
-        if let Some((slot, ty)) = self.attempt.result {
-            self.put(slot, ty, source);
-        }
-    }
-
-    fn give_copy(&mut self, source: Source) {
-        if self.attempt.result.is_some() {
-            self.give(source);
-            self.adjust_count(source, 1);
-        }
-    }
-
-    /// Makes the boolean, integer or float on the stack the step's result.
-    fn give_top(&mut self, tags: Tags) {
-        let kept = self.keep(tags);
-        self.give(kept);
-    }
-
-    /// Makes the class or place on the stack the step's result.
-    fn give_word(&mut self, step: &Step) {
-        match step.result {
-            Some(temp) => {
-                let local = self.word_of(temp);
-                self.code.op().local_set(local)
-            }
-            None => self.code.op().drop(),
-        };
-    }
-
-    /// Gives an operand as the step's result.
-    fn give_operand(&mut self, step: &Step, index: usize, source: Source) {
-        if self.attempt.result.is_some() {
-            self.give(source);
-            self.account_for(step, index, source);
-        } else {
-            self.finish_with(step, index, source);
-        }
-    }
-
-    /// Stores an operand over a value that passed [`Self::expect_shared`], and gives it as the step's result too.
-    fn overwrite(&mut self, step: &Step, index: usize, old: Source, value: Source) {
-        self.adjust_count(old, -1);
-        self.give_copy(value);
-        self.store(old.address().expect("what is overwritten is in memory"), value);
-        self.account_for(step, index, value);
     }
 }

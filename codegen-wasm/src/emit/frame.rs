@@ -9,7 +9,7 @@ use wasm_encoder::ValType::{self, F64, I32, I64};
 
 use super::code::{Odds, Purpose, at};
 use super::slots::slot_offset;
-use super::source::{Address, Source, Storage};
+use super::source::{Address, Source};
 use super::{Emitter, FRAME};
 use crate::graph::ENTRY;
 use crate::infer::context::{Entry, Version};
@@ -52,16 +52,6 @@ pub fn signature(version: &Version) -> (Vec<ValType>, Vec<ValType>) {
         }
     }
     (parameters, [wasm_types(returned), &[I32]].concat())
-}
-
-impl Storage {
-    pub fn locals(self) -> Vec<u32> {
-        match self {
-            Self::Local(local) => vec![local],
-            Self::Number { tag, int, float } => vec![tag, int, float],
-            Self::Constant(_) | Self::Memory(_) => Vec::new(),
-        }
-    }
 }
 
 impl Emitter<'_> {

@@ -2,6 +2,7 @@
 
 use phpc_abi::layout::{CACHE_SIZE, callee, operand};
 use phpc_abi::ops::{ArgumentMode, Input, Op, Output, THROWN_BOOL, Trait};
+use phpc_abi::primitives::Primitive;
 use phpc_abi::types::{Tag, Tags};
 use phpc_frontend::ir::{Action, Operand, Temp, Var};
 use wasm_encoder::ValType::I32;
@@ -72,6 +73,11 @@ impl Emitter<'_> {
         self.code.op().call(index);
     }
 
+    pub fn call_primitive(&mut self, primitive: Primitive) {
+        let index = self.module.import_primitive(primitive);
+        self.code.op().call(index);
+    }
+
     /// Calls an operation on constants and addresses, leaving its status.
     pub fn call_op_with(&mut self, op: Op, numbers: &[u32], address: Option<Address>) {
         self.code.op().local_get(FRAME);
@@ -86,7 +92,7 @@ impl Emitter<'_> {
 
     /// The local of a temporary that is a class or a place.
     pub fn word_of(&mut self, temp: Temp) -> u32 {
-        self.locals.get(Purpose::Slot(self.slots.of(temp)), I32)
+        self.attempt.passed_word(temp).unwrap_or_else(|| self.locals.get(Purpose::Slot(self.slots.of(temp)), I32))
     }
 
     pub fn holds_word(&self, temp: Temp) -> bool {

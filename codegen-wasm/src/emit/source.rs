@@ -1,10 +1,10 @@
-//! Reading and writing values, wherever they live. Nothing here changes a reference count unless it says so.
+//! Where values live, and reading them from there.
 
 use phpc_abi::decl::ConstExpr;
-use phpc_abi::layout::{counted, frame, unit, value};
-use phpc_abi::types::{Tag, Tags};
+use phpc_abi::layout::{frame, unit, value};
+use phpc_abi::types::Tags;
 use phpc_frontend::ir::{Literal, Operand};
-use wasm_encoder::ValType::{F64, I32, I64};
+use wasm_encoder::ValType::{self, F64, I32, I64};
 
 use super::code::{Label, Odds, Purpose, at};
 use super::slots::slot_offset;
@@ -54,7 +54,33 @@ pub enum Storage {
         int: u32,
         float: u32,
     },
+    /// A slot's tag and payload, loaded.
+    Loaded {
+        tag: u32,
+        payload: u32,
+    },
     Memory(Address),
+}
+
+impl Storage {
+    pub fn of(repr: Repr, mut local: impl FnMut(ValType) -> u32) -> Option<Self> {
+        Some(match repr {
+            Repr::Bool => Self::Local(local(I32)),
+            Repr::Int => Self::Local(local(I64)),
+            Repr::Float => Self::Local(local(F64)),
+            Repr::Number => Self::Number { tag: local(I32), int: local(I64), float: local(F64) },
+            Repr::Slot => return None,
+        })
+    }
+
+    pub fn locals(self) -> Vec<u32> {
+        match self {
+            Self::Local(local) => vec![local],
+            Self::Number { tag, int, float } => vec![tag, int, float],
+            Self::Loaded { tag, payload } => vec![tag, payload],
+            Self::Constant(_) | Self::Memory(_) => Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -90,7 +116,7 @@ impl Source {
     }
 }
 
-fn single_tag(tags: Tags) -> Option<u32> {
+pub fn single_tag(tags: Tags) -> Option<u32> {
     tags.0.is_power_of_two().then(|| tags.0.trailing_zeros())
 }
 
@@ -99,6 +125,7 @@ impl Emitter<'_> {
     pub fn source(&mut self, operand: Operand) -> Source {
         let ty = self.subject.operand(&self.state, operand);
         match operand {
+            Operand::Temp(temp) if let Some(passed) = self.attempt.passed_value(temp) => passed,
             Operand::Temp(temp) => self.home(self.slots.of(temp), ty),
             Operand::Var(var) => self.home(var.0, ty),
             Operand::This => Source::local(self.this(), Tags::OBJECT),
@@ -124,14 +151,7 @@ impl Emitter<'_> {
     }
 
     pub fn unboxed(&mut self, purpose: Purpose, repr: Repr) -> Option<Storage> {
-        let mut local = |ty| self.locals.get(purpose, ty);
-        Some(match repr {
-            Repr::Bool => Storage::Local(local(I32)),
-            Repr::Int => Storage::Local(local(I64)),
-            Repr::Float => Storage::Local(local(F64)),
-            Repr::Number => Storage::Number { tag: local(I32), int: local(I64), float: local(F64) },
-            Repr::Slot => return None,
-        })
+        Storage::of(repr, |ty| self.locals.get(purpose, ty))
     }
 
     pub fn push_base(&mut self, address: Address) {
@@ -190,7 +210,7 @@ impl Emitter<'_> {
     pub fn push_tag(&mut self, source: Source) {
         match (single_tag(source.ty.tags), source.storage) {
             (Some(tag), _) => self.code.constant(tag),
-            (None, Storage::Number { tag, .. }) => _ = self.code.op().local_get(tag),
+            (None, Storage::Number { tag, .. } | Storage::Loaded { tag, .. }) => _ = self.code.op().local_get(tag),
             (None, Storage::Memory(address)) => self.load_word(address.plus(value::TAG)),
             (None, _) => panic!("{source:?} has no tag"),
         }
@@ -200,7 +220,9 @@ impl Emitter<'_> {
         assert!(source.ty.may_be(Tags::INT), "{source:?} is no integer");
         match source.storage {
             Storage::Constant(number) => _ = self.code.op().i64_const(number),
-            Storage::Local(int) | Storage::Number { int, .. } => _ = self.code.op().local_get(int),
+            Storage::Local(int) | Storage::Number { int, .. } | Storage::Loaded { payload: int, .. } => {
+                _ = self.code.op().local_get(int)
+            }
             Storage::Memory(address) => {
                 self.push_base(address);
                 self.code.op().i64_load(at(address.offset + value::PAYLOAD));
@@ -212,6 +234,7 @@ impl Emitter<'_> {
         assert!(source.ty.may_be(Tags::FLOAT), "{source:?} is no float");
         match source.storage {
             Storage::Constant(bits) => _ = self.code.op().f64_const(f64::from_bits(bits as u64).into()),
+            Storage::Loaded { payload, .. } => _ = self.code.op().local_get(payload).f64_reinterpret_i64(),
             Storage::Local(float) | Storage::Number { float, .. } => _ = self.code.op().local_get(float),
             Storage::Memory(address) => {
                 self.push_base(address);
@@ -228,6 +251,7 @@ impl Emitter<'_> {
                 self.push_base(address);
                 self.code.op().i32_load8_u(at(address.offset + value::PAYLOAD));
             }
+            Storage::Loaded { payload, .. } => _ = self.code.op().local_get(payload).i32_wrap_i64().i32_extend8_s(),
             Storage::Number { .. } => panic!("{source:?} is no boolean"),
         };
     }
@@ -236,6 +260,7 @@ impl Emitter<'_> {
         match source.storage {
             Storage::Local(local) => _ = self.code.op().local_get(local),
             Storage::Memory(address) => self.load_word(address.plus(value::PAYLOAD)),
+            Storage::Loaded { payload, .. } => _ = self.code.op().local_get(payload).i32_wrap_i64(),
             _ => panic!("{source:?} is not counted"),
         }
     }
@@ -293,133 +318,6 @@ impl Emitter<'_> {
             body(self, source.narrowed(tags));
             self.code.end();
         }
-    }
-
-    pub fn store(&mut self, address: Address, source: Source) {
-        if source.address() != Some(address) {
-            self.store_word(address.plus(value::TAG), |this| this.push_tag(source));
-            self.store_payload(address, source);
-        }
-    }
-
-    /// Writes all eight bytes, so that a later load of them can be forwarded from this store.
-    pub fn store_payload(&mut self, address: Address, source: Source) {
-        if source.ty.is(Tags::UNDEF | Tags::NULL) {
-            return;
-        }
-        self.push_base(address);
-        let target = at(address.offset + value::PAYLOAD);
-        match source.storage {
-            _ if source.ty.is(Tags::FLOAT) => {
-                self.push_float(source);
-                self.code.op().f64_store(target);
-                return;
-            }
-            _ if source.ty.is(Tags::INT) => self.push_int(source),
-            Storage::Constant(bits) => _ = self.code.op().i64_const(bits),
-            Storage::Local(word) => _ = self.code.op().local_get(word).i64_extend_i32_u(),
-            Storage::Number { int, float, .. } => {
-                self.code.op().local_get(int).local_get(float).i64_reinterpret_f64();
-                self.push_has_tag(source, Tags::INT);
-                self.code.op().select();
-            }
-            // The runtime writes a pointer as one word, and a wider load of that would stall.
-            Storage::Memory(_) if source.ty.is(Tags::COUNTED | Tags::NULL) => {
-                self.push_pointer(source);
-                self.code.op().i64_extend_i32_u();
-            }
-            Storage::Memory(from) => {
-                self.push_base(from);
-                self.code.op().i64_load(at(from.offset + value::PAYLOAD));
-            }
-        }
-        self.code.op().i64_store(target);
-    }
-
-    pub fn clear(&mut self, address: Address) {
-        self.store_constant(address.plus(value::TAG), Tag::Undef as u32);
-    }
-
-    /// Copies a value to another's storage. The value must be of the target's type.
-    pub fn transfer(&mut self, target: Source, source: Source) {
-        let source = source.narrowed(target.ty.tags);
-        if source.ty.is_never() {
-            self.code.op().unreachable();
-            return;
-        }
-        match target.storage {
-            storage if storage == source.storage => {}
-            Storage::Memory(address) => self.store(address, source),
-            Storage::Local(local) => {
-                match target.ty.repr() {
-                    Repr::Int => self.push_int(source),
-                    Repr::Float => self.push_float(source),
-                    _ => self.push_bool(source),
-                }
-                self.code.op().local_set(local);
-            }
-            Storage::Number { tag, int, float } => {
-                self.push_tag(source);
-                self.code.op().local_set(tag);
-                // The unused local is zeroed too, so that its old value is dead and needs no register.
-                if source.ty.may_be(Tags::INT) {
-                    self.push_int(source)
-                } else {
-                    _ = self.code.op().i64_const(0)
-                }
-                self.code.op().local_set(int);
-                if source.ty.may_be(Tags::FLOAT) {
-                    self.push_float(source)
-                } else {
-                    _ = self.code.op().f64_const(0.0.into())
-                }
-                self.code.op().local_set(float);
-            }
-            Storage::Constant(_) => panic!("a constant cannot be written"),
-        }
-    }
-
-    /// Makes a value that of a slot of the frame, which from now on has this type.
-    pub fn put(&mut self, slot: u32, ty: Ty, source: Source) {
-        let home = self.home(slot, ty);
-        if home.address().is_none() && self.written_through[slot as usize] {
-            self.store(Address::of_slot(slot), source.narrowed(ty.tags));
-        }
-        self.transfer(home, source);
-    }
-
-    /// Brings a slot up to date with its locals.
-    pub fn spill(&mut self, slot: u32, ty: Ty) {
-        if !self.written_through[slot as usize] {
-            let home = self.home(slot, ty);
-            self.store(Address::of_slot(slot), home);
-        }
-    }
-
-    /// Brings a slot's locals up to date with it.
-    pub fn reload(&mut self, slot: u32, ty: Ty) {
-        let home = self.home(slot, ty);
-        self.transfer(home, Source::memory(Address::of_slot(slot), ty));
-    }
-
-    /// Adds to the count of a value, if it has one.
-    pub fn adjust_count(&mut self, source: Source, by: i32) {
-        self.when(source, Tags::COUNTED, |this, source| {
-            let pointer = this.pointer(source);
-            let count = at(counted::COUNT);
-            this.code
-                .op()
-                .local_get(pointer)
-                .local_get(pointer)
-                .i32_load(count)
-                .i32_const(by)
-                .i32_add()
-                .i32_store(count);
-        });
-    }
-
-    pub fn push_is_unshared(&mut self, pointer: u32) {
-        self.code.op().local_get(pointer).i32_load(at(counted::COUNT)).i32_const(1).i32_eq();
     }
 
     pub fn set_line(&mut self, line: u32) {

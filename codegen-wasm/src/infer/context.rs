@@ -10,6 +10,7 @@ use phpc_abi::types::Tags;
 use phpc_frontend::builtins::Builtins;
 use phpc_frontend::ir::{self, FunctionId, Unit, Var};
 
+use super::guesses::Guesses;
 use super::sharing::ExposedGlobals;
 use super::state::State;
 use super::ty::{Repr, Ty};
@@ -27,6 +28,7 @@ const MAX_VERSIONS: usize = 8;
 pub struct Context<'a> {
     pub unit: &'a Unit,
     pub functions: Vec<PreparedFunction<'a>>,
+    pub guesses: Guesses,
     entry_script: bool,
     builtins: &'a Builtins,
     builtin_facts: RefCell<HashMap<String, BuiltinFacts>>,
@@ -101,9 +103,18 @@ impl Versions {
 impl<'a> Context<'a> {
     pub fn new(unit: &'a Unit, builtins: &'a Builtins, options: Options) -> Self {
         let exposed = ExposedGlobals::of(unit, options.entry_script);
-        let functions = unit.functions.iter().map(|function| prepare(function, &exposed, options.optimize)).collect();
+        let functions =
+            unit.functions.iter().map(|function| prepare(unit, function, &exposed, options.optimize)).collect();
         let (builtin_facts, versions) = Default::default();
-        let context = Self { unit, functions, entry_script: options.entry_script, builtins, builtin_facts, versions };
+        let context = Self {
+            unit,
+            functions,
+            guesses: Guesses::of(unit),
+            entry_script: options.entry_script,
+            builtins,
+            builtin_facts,
+            versions,
+        };
         context.analyze_all();
         context
     }
@@ -147,7 +158,8 @@ impl<'a> Context<'a> {
         {
             return None;
         }
-        let parameter = |index: usize| match arguments.get(index).map(|ty| ty.value()) {
+        let argument = |index: usize| arguments.get(index).map(|&ty| typed_argument(callee, index, ty));
+        let parameter = |index: usize| match argument(index) {
             None => Tags::UNDEF,
             Some(_) if takes_reference(callee.decl.ref_mask, index) => Tags::ANY_OR_REF,
             Some(ty) if ty.repr() != Repr::Slot || ty.tags.0.count_ones() <= 2 => ty.tags,
@@ -166,9 +178,15 @@ impl<'a> Context<'a> {
     }
 
     pub fn call_result(&self, function: FunctionId, arguments: &[Ty]) -> Ty {
-        if let Some(id) = self.typed_version(function, arguments) {
-            return Ty::of(self.versions.borrow().list[id.0].returns);
+        let callee = &self.unit.functions[function.index()];
+        let is_whole = |(index, &ty): (usize, &Ty)| typed_argument(callee, index, ty) == ty.value();
+        match self.typed_version(function, arguments) {
+            Some(id) if arguments.iter().enumerate().all(is_whole) => Ty::of(self.versions.borrow().list[id.0].returns),
+            _ => self.declared_result(function),
         }
+    }
+
+    pub fn declared_result(&self, function: FunctionId) -> Ty {
         let ir::Function { decl, signature, .. } = &self.unit.functions[function.index()];
         Ty::of(match &signature.return_type {
             _ if decl.flags & flag::GENERATOR != 0 => Tags::OBJECT,
@@ -246,17 +264,36 @@ impl<'a> Context<'a> {
     }
 }
 
+/// The part of an argument's type that goes to a typed version; the rest takes the general form. That is only done
+/// where the callee's declarations leave nothing to be learnt from the version's result.
+fn typed_argument(callee: &ir::Function, index: usize, argument: Ty) -> Ty {
+    let value = argument.value();
+    let is_settled = callee.signature.return_type.as_ref().is_some_and(|ty| ty.possible_tags().0.is_power_of_two());
+    let declared = callee.signature.params.get(index).and_then(|param| param.ty.as_ref()).map(TypeDecl::accepted_tags);
+    match declared {
+        Some(tags) if is_settled && tags.0.is_power_of_two() && value.likely(Tags::ANY).intersects(tags) => {
+            value.only(tags)
+        }
+        _ => value,
+    }
+}
+
 pub fn takes_reference(ref_mask: u32, position: usize) -> bool {
     ref_mask >> position.min(31) & 1 != 0
 }
 
-fn prepare<'a>(function: &'a ir::Function, exposed: &ExposedGlobals, optimize: bool) -> PreparedFunction<'a> {
+fn prepare<'a>(
+    unit: &Unit,
+    function: &'a ir::Function,
+    exposed: &ExposedGlobals,
+    optimize: bool,
+) -> PreparedFunction<'a> {
     let is_shared = exposed.shared_variables(function);
     let shared: Vec<Var> =
         (0..is_shared.len()).filter(|&index| is_shared[index]).map(|index| Var(index as u32)).collect();
     let mut caches = 0;
     let mut prepare_body = |body: &ir::Body| {
-        let graph = Graph::new(function, body, &mut caches);
+        let graph = Graph::new(unit, function, body, &mut caches);
         let affordable =
             graph.step_count() <= MAX_OPTIMIZED_STEPS && graph.nodes.len() * is_shared.len() <= MAX_TRACKED_TYPES;
         let live_variables = (optimize && affordable).then(|| {

@@ -71,7 +71,13 @@ pub fn binary(operator: Operator, left: Ty, right: Ty) -> Ty {
         Operator::ShiftLeft => Ty::int(as_int(left).shift_left(as_int(right))),
         Operator::ShiftRight => Ty::int(as_int(left).shift_right(as_int(right))),
     };
-    result.with(if operator == Operator::Add { both(Tags::ARRAY) } else { Tags::NONE })
+    let (a, b) = (left.likely(Tags::NUMBER), right.likely(Tags::NUMBER));
+    let likely = match operator {
+        Operator::Add | Operator::Sub | Operator::Mul | Operator::Pow => a.and(b) | (a | b).and(Tags::FLOAT),
+        Operator::Div => a.and(b) | Tags::FLOAT,
+        _ => Tags::INT,
+    };
+    result.with(if operator == Operator::Add { both(Tags::ARRAY) } else { Tags::NONE }).expecting(likely)
 }
 
 /// Whether the operator neither warns nor runs PHP code. It may still throw, as on a division by zero.
@@ -90,7 +96,7 @@ pub fn is_inert(operator: Operator, left: Ty, right: Ty) -> bool {
 pub fn stepped(operator: Operator, old: Ty) -> Ty {
     match old.is(Tags::NUMBER) {
         true => binary(operator, old, Ty::int(Range::exactly(1))),
-        false => old.with(Tags::NUMBER),
+        false => old.with(Tags::NUMBER).expecting(Tags::INT),
     }
 }
 

@@ -22,7 +22,7 @@ impl Subject<'_> {
             }
             let refined = match op {
                 Op::IsDefined => ty.only(if outcome { Tags::ANY_OR_REF } else { Tags::UNDEF }),
-                _ => refined(op, test, index, types, outcome).with(ty.tags.and(Tags::REF)),
+                _ => refined(op, test, index, types, outcome).join(ty.only(Tags::REF)),
             };
             if !refined.is_never() {
                 state.set_variable(var, refined);
@@ -70,5 +70,5 @@ fn bounded(op: Op, ty: Ty, other: Ty, is_left: bool, outcome: bool) -> Ty {
         _ if outcome => range.clamp(bound.low, bound.high),
         _ => bound.constant().map_or(range, |number| range.without(number)),
     };
-    Ty::int(range).join(ty.only(Tags::FLOAT))
+    Ty::int(range).join(ty.only(Tags::FLOAT)).expecting(ty.likely(Tags::NUMBER))
 }

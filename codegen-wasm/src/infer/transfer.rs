@@ -68,7 +68,7 @@ impl Subject<'_> {
             Output::Never => Ty::NEVER,
             Output::Nothing | Output::Class => Ty::NULL,
             Output::Bool => Ty::BOOL,
-            Output::Value(tags) => Ty::of(tags),
+            Output::Value(tags) => Ty::of(tags).expecting(Tags::ANY),
             Output::Callee | Output::Iterator | Output::Place => Ty::ALL,
         };
         let mut effect = Effect { result, writes: Vec::new(), runs_php: !op.is(Trait::Pure) };
@@ -82,7 +82,11 @@ impl Subject<'_> {
                 false
             }
             Action::CallBuiltin(name) => self.narrow_builtin(name, &types, &mut effect.result),
-            Action::Call(_) | Action::Suspend => false,
+            Action::Call(_) => {
+                effect.result = step.declaration.map_or(result, |method| self.context.method_result(method));
+                false
+            }
+            Action::Suspend => false,
         };
         effect.runs_php &= !inert;
         for (index, operand) in step.operands.iter().enumerate() {
@@ -150,6 +154,10 @@ impl Subject<'_> {
             Op::ToStr => (*result, is(0, plain)),
             Op::BitNot => (Ty::of(value(0).tags.and(Tags::STR) | Tags::INT), is(0, Tags::INT)),
             Op::DimRead if is(0, Tags::STR) => (Ty::of(Tags::STR), false),
+            Op::DimRead if value(0).likely(Tags::ANY) == Tags::STR => (Ty::ANY.expecting(Tags::STR), false),
+            Op::PropRead => (self.property_type(step), false),
+            Op::PropReadQuiet => (self.property_type(step).with(Tags::NULL), false),
+            Op::PassVariable => (result.expecting(value(3).likely(Tags::ANY)), false),
             Op::IterStart if is(0, Tags::ARRAY) => (types[0], true),
             Op::IterStart => (Ty::of(Tags::ALL.without(Tags::REF)), false),
             Op::IterNext => (Ty::BOOL, is(0, Tags::ARRAY)),
@@ -177,7 +185,7 @@ impl Subject<'_> {
     /// The type of a variable after a step that has it as a place.
     fn written(&self, op: Op, step: &Step, old: Ty, types: &[Ty]) -> Ty {
         // A reference stays one, whatever is written through it.
-        let through = |new: Ty| if old.is(Tags::REF) { old } else { new.with(old.tags.and(Tags::REF)) };
+        let through = |new: Ty| if old.is(Tags::REF) { old } else { new.join(old.only(Tags::REF)) };
         let own = old.without(Tags::REF).value();
         let empty = Tags::UNDEF | Tags::NULL | Tags::BOOL;
         match op {
@@ -192,7 +200,9 @@ impl Subject<'_> {
             Op::CheckParam => {
                 through(checked_against(self.function().signature.params[step.immediate(1) as usize].ty.as_ref(), own))
             }
-            Op::Call | Op::PassVariable => old.with(Tags::REF),
+            Op::Call | Op::PassVariable => old.rarely(Tags::REF),
+            Op::DimArgument | Op::PropArgument if old.may_be(empty) => old.rarely(Tags::ARRAY | Tags::NULL),
+            Op::DimArgument | Op::PropArgument => old,
             Op::DimPlace if step.immediate(2) == Access::Unset as u32 => old.with(Tags::ARRAY | Tags::NULL),
             Op::DimPlace | Op::DimAssign | Op::DimAssignOp | Op::DimIncDec | Op::DimBindRef if old.may_be(empty) => {
                 old.without(Tags::UNDEF | Tags::NULL).with(Tags::ARRAY)

@@ -11,6 +11,8 @@ pub struct Ty {
     pub tags: Tags,
     /// Its value if it is an integer or a boolean.
     pub range: Range,
+    /// A guess at its tags, which only chooses among fast paths. Read it by [`Self::likely`].
+    likely: Tags,
 }
 
 /// A value lives in Wasm locals if its type allows, and otherwise in its slot of the frame.
@@ -41,16 +43,16 @@ impl Ty {
             (false, true) => Range::new(0, 1),
             (false, false) => Range::EMPTY,
         };
-        Self { tags, range }
+        Self { tags, range, likely: tags }
     }
 
     pub fn int(range: Range) -> Self {
-        if range.is_empty() { Self::NEVER } else { Self { tags: Tags::INT, range } }
+        if range.is_empty() { Self::NEVER } else { Self { range, ..Self::INT } }
     }
 
     /// A boolean, whose value may be known.
     pub fn bool(value: Option<bool>) -> Self {
-        value.map_or(Self::BOOL, |value| Self { tags: Tags::BOOL, range: Range::exactly(value.into()) })
+        value.map_or(Self::BOOL, |value| Self { range: Range::exactly(value.into()), ..Self::BOOL })
     }
 
     pub fn of_literal(literal: &ConstExpr) -> Self {
@@ -86,20 +88,38 @@ impl Ty {
     }
 
     pub fn join(self, other: Self) -> Self {
-        Self { tags: self.tags | other.tags, range: self.range.join(other.range) }
+        Self { tags: self.tags | other.tags, range: self.range.join(other.range), likely: self.likely | other.likely }
     }
 
     pub fn widen(self, other: Self) -> Self {
-        Self { tags: self.tags | other.tags, range: self.range.widen(other.range) }
+        Self { range: self.range.widen(other.range), ..self.join(other) }
     }
 
     pub fn with(self, tags: Tags) -> Self {
         self.join(Self::of(tags))
     }
 
+    /// With more tags, which it is not expected to have.
+    pub fn rarely(self, tags: Tags) -> Self {
+        self.with(tags).expecting(self.likely)
+    }
+
+    pub fn expecting(self, likely: Tags) -> Self {
+        Self { likely: likely.and(self.tags), ..self }
+    }
+
+    /// Those of `among` that it is expected to have, or failing that, those that it may have.
+    pub fn likely(self, among: Tags) -> Tags {
+        if self.likely.intersects(among) { self.likely.and(among) } else { self.tags.and(among) }
+    }
+
     pub fn only(self, tags: Tags) -> Self {
         let tags = self.tags.and(tags);
-        Self { tags, range: if tags.intersects(Tags::INT | Tags::BOOL) { self.range } else { Range::EMPTY } }
+        Self {
+            tags,
+            range: if tags.intersects(Tags::INT | Tags::BOOL) { self.range } else { Range::EMPTY },
+            likely: self.likely.and(tags),
+        }
     }
 
     pub fn without(self, tags: Tags) -> Self {
@@ -109,9 +129,9 @@ impl Ty {
     /// What reading the slot gives.
     pub fn value(self) -> Self {
         if self.may_be(Tags::REF) {
-            Self::ANY
+            if self.likely.intersects(Tags::REF) { Self::ANY } else { Self::ANY.expecting(self.likely) }
         } else if self.may_be(Tags::UNDEF) {
-            self.without(Tags::UNDEF).with(Tags::NULL)
+            self.without(Tags::UNDEF).rarely(Tags::NULL)
         } else {
             self
         }

@@ -206,6 +206,11 @@ impl Lowerer<'_, '_> {
                 false => (variable, ArgumentMode::Variable),
             };
         }
+        if name == Operand::Absent
+            && let Some(place) = self.argument_place(&path, callee, position)
+        {
+            return (self.emit(Op::PassVariable, [callee, position, name, place]), ArgumentMode::Ready);
+        }
         let by_ref = self.emit(Op::TakesReference, [callee, position, name]);
         let base = std::iter::successors(Some(expr), |link| chain_base(link)).find(|link| !is_variable(link));
         let is_temporary = matches!((path.root, path.links.first()), (Root::Direct(_), Some((Link::Dim(_), _))))

@@ -225,6 +225,24 @@ impl Lowerer<'_, '_> {
         place
     }
 
+    /// Fetches an argument in whichever way the callee takes it, if the path is a plain one.
+    pub(super) fn argument_place(&mut self, path: &Path, callee: Operand, position: Operand) -> Option<Operand> {
+        let Root::Direct(mut place @ (Operand::Var(_) | Operand::This)) = path.root else { return None };
+        if path.links.is_empty() || path.links.iter().any(|(link, _)| matches!(link, Link::Dim(Operand::Absent))) {
+            return None;
+        }
+        for (index, &(link, line)) in path.links.iter().enumerate() {
+            let access = path.links.get(index + 1).map_or(Access::Reference, |&(next, _)| Change::Write.access(Some(next)));
+            let (op, part) = match link {
+                Link::Dim(key) => (Op::DimArgument, key),
+                Link::Property(name) => (Op::PropArgument, name),
+            };
+            self.line = line;
+            place = self.emit(op, [place, part, Operand::Immediate(access as u32), callee, position]);
+        }
+        Some(place)
+    }
+
     /// Applies to the end of the path whichever of `ops` fits it, with `operands` after those that say where.
     pub(super) fn change(&mut self, path: &Path, change: Change, ops: ChangeOps, operands: &[Operand]) -> Operand {
         let ChangeOps(on_variable, on_dim, on_property, on_static_property) = ops;

@@ -38,12 +38,22 @@ pub mod array {
     /// While `PACKED_LENGTH` is below this, `$a[] = $v` may write the next slot of an unshared array and add one to
     /// `PACKED_LENGTH` and `COUNT`. Zero in a hash, and whenever the next key is not `PACKED_LENGTH`.
     pub const APPEND_LIMIT: u32 = 20;
+    /// In a hash, `ELEMENTS` are buckets of this size, each of which starts with its value.
+    pub const BUCKET_SIZE: u32 = 32;
 }
 
 pub mod object {
     pub const CLASS: u32 = 8;
     /// The slots of declared properties, a parent's before its child's.
     pub const PROPERTIES: u32 = 32;
+    /// The payload word of a property's `Undef` slot, if that has never had a value.
+    pub const UNINITIALIZED: u32 = 1;
+}
+
+pub mod class {
+    /// All ones if no property of the class has a hook, and otherwise zero.
+    pub const PLAIN_MASK: u32 = 0;
+    pub const PARENT: u32 = 4;
 }
 
 pub mod reference {
@@ -63,9 +73,22 @@ pub mod function {
     pub const CACHES: u32 = 8;
     /// The class that `self` means, or zero.
     pub const SCOPE: u32 = 12;
+    pub const FLAGS: u32 = 16;
 }
 
 pub const CACHE_SIZE: u32 = 16;
+
+/// The cache of an operation on a property. It starts with a class.
+pub mod property_cache {
+    /// The slot's offset in the object, or the address of a static property.
+    pub const LOCATION: u32 = 4;
+    /// The `Tags` that may be stored unchecked over a value, with the bit of `Undef` set if the site may store at all.
+    pub const STORABLE: u32 = 8;
+    /// At this shift, `STORABLE` says the same of a slot that is uninitialised.
+    pub const INITIALIZING_SHIFT: u32 = 16;
+    /// A class whose instances may be stored unchecked.
+    pub const STORABLE_CLASS: u32 = 12;
+}
 
 /// A resolved call target, in a slot. `TAG` and `OWNER` form an ordinary value that keeps the target alive during
 /// the call (the object, the closure, or `Null`), so the slot is released like any other.

@@ -5,5 +5,6 @@ pub mod decl;
 pub mod layout;
 pub mod module;
 pub mod ops;
+pub mod primitives;
 pub mod service;
 pub mod types;

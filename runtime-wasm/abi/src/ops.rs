@@ -265,9 +265,8 @@ macro_rules! with_ops {
             This this() -> Value(OBJECT) [];
             HasThis has_this() -> Bool [pure];
 
-            // Properties. Cache, filled only if this site may do what it does straight on a slot that is neither `Undef`
-            // nor `Ref`: the class, the slot's offset in the object, the `Tags` that may be stored unchecked. The fourth
-            // word is the runtime's.
+            // Properties. The cache (see `layout::property_cache`) is filled only if this site may do what it does
+            // straight on a slot that is neither `Undef` nor `Ref`.
 
             PropRead prop_read(object: Value, name: Value) -> Value(ANY) [cached];
             PropReadQuiet prop_read_quiet(object: Value, name: Value) -> Value(ANY) [cached];
@@ -301,7 +300,7 @@ macro_rules! with_ops {
             /// then the same for the class that was seen before.
             Method method(object: Value, name: Value) -> Callee [cached];
             /// `forward` is set for `self::`, `parent::` and `static::`, which pass on the called class.
-            /// Cache, filled only for a static method: the class, the function.
+            /// Cache: a class and its static method; a class and its method that takes `$this`.
             StaticMethod static_method(class: Class, name: Value, forward: Immediate) -> Callee [cached];
             /// Of an object from `New`; if its class has none, a function that ignores its arguments. Cache: as `Method`.
             Constructor constructor(object: Value) -> Callee [cached];
@@ -309,8 +308,12 @@ macro_rules! with_ops {
             ParentHook parent_hook(name: Value, set: Immediate) -> Callee [];
             /// Whether the callee takes the argument by reference: the one called `name`, or else that at `position`.
             TakesReference takes_reference(callee: Callee, position: Immediate, name: Optional) -> Bool [pure];
-            /// A variable as that argument: a reference to it, or its value.
+            /// A place as that argument: a reference to it, or its value.
             PassVariable pass_variable(callee: Callee, position: Immediate, name: Optional, variable: Place) -> Value(ANY_OR_REF) [];
+            /// A link of the path to that argument: `DimPlace` if it is taken by reference, and otherwise `DimRead`.
+            DimArgument dim_argument(container: Place, key: Value, access: Immediate, callee: Callee, position: Immediate) -> Place [];
+            /// The same for a property. Cache: that of `PropRead`.
+            PropArgument prop_argument(object: Place, name: Value, access: Immediate, callee: Callee, position: Immediate) -> Place [cached];
             /// Each operand word has an [`ArgumentMode`]. The result is a reference if the callee returns one.
             Call call(callee: Callee, arguments: List) -> Value(ANY_OR_REF) [];
             /// For calls with named or unpacked arguments: adds one to an array that began as `NewArray`.

@@ -48,11 +48,11 @@ pub enum Origin {
 pub struct ClassInfo {
     /// All ones if no property has hooks, and otherwise zero. Generated code masks a slot's offset with it.
     plain_mask: Cell<u32>,
+    parent: Option<Class>,
     name: Str,
     flags: u32,
     origin: Origin,
     decl: &'static ClassDecl,
-    parent: Option<Class>,
     /// From the root of the hierarchy to the parent, so that testing for a superclass is one comparison.
     ancestors: Vec<Class>,
     /// Inherited ones included.
@@ -73,6 +73,11 @@ pub struct ClassInfo {
     /// A backed enum's cases by value.
     cases_by_value: OnceCell<Array>,
 }
+
+const _: () = {
+    assert!(std::mem::offset_of!(ClassInfo, plain_mask) == phpc_abi::layout::class::PLAIN_MASK as usize);
+    assert!(std::mem::offset_of!(ClassInfo, parent) == phpc_abi::layout::class::PARENT as usize);
+};
 
 #[derive(Default)]
 struct Tables {

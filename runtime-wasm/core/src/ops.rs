@@ -1,5 +1,6 @@
 //! The general form of each operation in [`phpc_abi::ops`]. [`export`] gives the convention for their signatures.
 
+mod arguments;
 mod arrays;
 mod calls;
 mod exceptions;
@@ -8,9 +9,11 @@ mod frames;
 mod generators;
 mod loading;
 mod operators;
+mod primitives;
 mod scopes;
 mod variables;
 
+use self::arguments::*;
 use self::arrays::*;
 use self::calls::*;
 use self::exceptions::*;

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use phpc_abi::module::{OP_PREFIX, RUNTIME, fiber};
 use phpc_abi::ops::{Op, Trait};
+use phpc_abi::primitives::Primitive;
 use walrus::ir::{Instr, InstrLocId, InstrSeqId};
 use walrus::{FunctionId, ImportKind, LocalFunction, Module, TypeId};
 
@@ -29,7 +30,8 @@ impl Suspending {
             .collect();
         let mut found = Self { functions: HashSet::new(), quiet_types };
 
-        let pure: HashSet<&str> = OPS.iter().filter(|op| op.is(Trait::Pure)).map(|op| op.info().name).collect();
+        let pure = OPS.iter().filter(|op| op.is(Trait::Pure)).map(|op| op.info().name);
+        let pure: HashSet<&str> = pure.chain(Primitive::ALL.iter().map(|primitive| primitive.name())).collect();
         let mut pending: Vec<FunctionId> = (module.imports.iter())
             .filter(|import| match import.module.as_str() {
                 fiber::MODULE => import.name == fiber::SUSPEND,

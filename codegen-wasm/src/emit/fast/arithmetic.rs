@@ -1,13 +1,14 @@
 //! Arithmetic on integers and floats.
 
 use phpc_abi::ops::{self, Op, Operator};
+use phpc_abi::primitives::Primitive;
 use phpc_abi::types::Tags;
 use phpc_frontend::ir::Var;
 use wasm_encoder::ValType::{F64, I64};
 
 use crate::emit::Emitter;
 use crate::emit::code::{Label, Odds};
-use crate::emit::source::{Address, Source};
+use crate::emit::source::{Address, Source, Storage};
 use crate::graph::Step;
 use crate::infer::operators::{checked, stepping};
 use crate::infer::range::Range;
@@ -38,19 +39,38 @@ impl Emitter<'_> {
     pub(super) fn update(&mut self, step: &Step, old: Source, sink: Sink) -> Option<()> {
         let last = step.operands.len() - 1;
         if !matches!(step.op(), Some(Op::IncDec | Op::DimIncDec | Op::PropIncDec | Op::StaticPropIncDec)) {
-            let right = self.peek(step.operands[last - 1]);
-            return self.arithmetic(Operator::from_immediate(step.immediate(last)), old, right, sink);
+            let (operator, right) =
+                (Operator::from_immediate(step.immediate(last)), self.peek(step.operands[last - 1]));
+            return match operator {
+                Operator::Concat => self.extend_string(step, last - 1, old, right),
+                _ => self.arithmetic(operator, old, right, sink),
+            };
         }
         let (operator, gives_old) = stepping(ops::Step::from_immediate(step.immediate(last)));
         let old = self.expect(old, if old.address().is_some() { Tags::INT } else { Tags::NUMBER })?;
-        let result = self.attempt.result;
-        if gives_old {
-            self.give(old);
-            self.attempt.result = None;
+        let one = Source::constant(Ty::int(Range::exactly(1)), 1);
+        if !gives_old || step.result.is_none() {
+            return self.arithmetic(operator, old, one, sink);
         }
-        let updated = self.arithmetic(operator, old, Source::constant(Ty::int(Range::exactly(1)), 1), sink);
+        let (old, result) = (self.duplicate(old), std::mem::take(&mut self.attempt.result));
+        self.arithmetic(operator, old, one, sink)?;
         self.attempt.result = result;
-        updated
+        self.give(old);
+        Some(())
+    }
+
+    /// `.=`, where the suffix is the operand at `index`.
+    fn extend_string(&mut self, step: &Step, index: usize, old: Source, suffix: Source) -> Option<()> {
+        if self.owns(step, index) || step.result.is_some() {
+            return None;
+        }
+        let (old, suffix) = (self.expect(old, Tags::STR)?, self.expect(suffix, Tags::STR)?);
+        self.set_line(step.line);
+        self.push_address(old.address()?);
+        self.push_pointer(suffix);
+        self.call_primitive(Primitive::ExtendString);
+        self.code.op().drop();
+        Some(())
     }
 
     fn arithmetic(&mut self, operator: Operator, left: Source, right: Source, sink: Sink) -> Option<()> {
@@ -75,23 +95,54 @@ impl Emitter<'_> {
         }
     }
 
+    /// Which kinds of number are worth a path for this operand.
+    pub(super) fn likely_numbers(&self, source: Source) -> Tags {
+        let likely = source.ty.likely(Tags::NUMBER);
+        if likely == Tags::NUMBER && !self.subject.context.guesses.floats { Tags::INT } else { likely }
+    }
+
+    /// The operands, narrowed in their likely tags to those that are worth a path. Where both are sure to be numbers
+    /// and nothing else needs the general forms, that is all of them.
+    pub(super) fn numbers(&self, left: Source, right: Source) -> Option<(Source, Source, bool)> {
+        let is_complete = left.ty.is(Tags::NUMBER)
+            && right.ty.is(Tags::NUMBER)
+            && !self.attempt.rejoins
+            && !self.attempt.result.is_passed();
+        let worth = |source: Source| {
+            let tags = if is_complete { source.ty.tags } else { self.likely_numbers(source) };
+            (tags != Tags::NONE).then_some(Source { ty: source.ty.expecting(tags), ..source })
+        };
+        Some((worth(left)?, worth(right)?, is_complete))
+    }
+
     /// On integers if both operands are and the outcome is one, and otherwise on floats.
     fn numeric(&mut self, operator: Operator, left: Source, right: Source, sink: Sink) -> Option<()> {
-        if !left.ty.may_be(Tags::NUMBER) || !right.ty.may_be(Tags::NUMBER) {
-            return None;
-        }
+        let usually_integers =
+            operator != Operator::Div && self.likely_numbers(left) | self.likely_numbers(right) == Tags::INT;
+        let (left, right, is_complete) = self.numbers(left, right)?;
+        let (a, b) = (left.ty.likely(Tags::NUMBER), right.ty.likely(Tags::NUMBER));
         let keeps_tag = matches!(sink, Sink::TypedSlot(_));
-        let integers = left.ty.may_be(Tags::INT) && right.ty.may_be(Tags::INT);
+        let integers = a.and(b).intersects(Tags::INT);
         let leaves_integers =
             integers && (operator == Operator::Div || checked(operator, left.ty.range, right.ty.range).1);
-        let has_floats = left.ty.may_be(Tags::FLOAT) || right.ty.may_be(Tags::FLOAT);
-        let floats = if keeps_tag { left.ty.may_be(Tags::FLOAT) } else { has_floats || leaves_integers };
-        self.attempt.guards_throw =
-            !self.attempt.guarded && !keeps_tag && left.ty.is(Tags::NUMBER) && right.ty.is(Tags::NUMBER);
+        let wants_integer =
+            self.attempt.result.is_passed() && self.attempt.result.ty().likely(Tags::NUMBER) == Tags::INT;
+        let floats = match keeps_tag {
+            true => a.intersects(Tags::FLOAT) || !integers,
+            false if !integers => true,
+            false => {
+                !wants_integer
+                    && ((a | b).intersects(Tags::FLOAT) || operator == Operator::Div || leaves_integers && is_complete)
+            }
+        };
+        let merged = (integers && floats).then(|| {
+            self.merge_results(Tags::NUMBER);
+            self.code.block()
+        });
         if integers {
             let label = floats.then(|| self.code.block());
             let miss = |this: &mut Self| label.unwrap_or_else(|| this.slow());
-            let odds = if has_floats { Odds::Even } else { Odds::Unlikely };
+            let odds = if usually_integers || !floats { Odds::Unlikely } else { Odds::Even };
             let [a, b] = [left, right].map(|operand| match operand.ty.is(Tags::INT) {
                 true => operand,
                 false => {
@@ -102,44 +153,51 @@ impl Emitter<'_> {
             let overflow = leaves_integers.then(|| miss(self));
             let outcome = self.integer_arithmetic(operator, a, b, overflow);
             self.deliver(outcome, a, sink);
-            if floats {
-                let done = self.done();
-                self.code.branch(done);
-                self.code.end();
-            }
+        }
+        if let Some(merged) = merged {
+            self.code.branch(merged);
+            self.code.end();
         }
         if floats {
             let left = if keeps_tag { self.expect(left, Tags::FLOAT)? } else { left };
-            let (x, y) = (self.as_float(left)?, self.as_float(right)?);
-            if operator == Operator::Div && (!right.ty.is(Tags::INT) || right.ty.range.contains(0)) {
-                self.push_float(y);
-                self.code.op().f64_const(0.0.into()).f64_eq();
-                self.slow_if();
-            }
-            self.push_float(x);
-            self.push_float(y);
-            match operator {
-                Operator::Add => self.code.op().f64_add(),
-                Operator::Sub => self.code.op().f64_sub(),
-                Operator::Mul => self.code.op().f64_mul(),
-                _ => self.code.op().f64_div(),
-            };
-            let outcome = self.keep(Tags::FLOAT);
+            let outcome = self.float_arithmetic(operator, left, right)?;
             self.deliver(outcome, left, sink);
         }
+        merged.inspect(|_| self.code.end());
         Some(())
+    }
+
+    fn float_arithmetic(&mut self, operator: Operator, left: Source, right: Source) -> Option<Source> {
+        let (x, y) = (self.as_float(left)?, self.as_float(right)?);
+        let is_nonzero = matches!(y.storage, Storage::Constant(bits) if bits << 1 != 0)
+            || right.ty.is(Tags::INT) && !right.ty.range.contains(0);
+        if operator == Operator::Div && !is_nonzero {
+            self.push_float(y);
+            self.code.op().f64_const(0.0.into()).f64_eq();
+            self.throw_if();
+        }
+        self.push_float(x);
+        self.push_float(y);
+        match operator {
+            Operator::Add => self.code.op().f64_add(),
+            Operator::Sub => self.code.op().f64_sub(),
+            Operator::Mul => self.code.op().f64_mul(),
+            _ => self.code.op().f64_div(),
+        };
+        Some(self.keep(Tags::FLOAT))
     }
 
     /// A number as a float.
     pub(super) fn as_float(&mut self, source: Source) -> Option<Source> {
-        match (source.ty.may_be(Tags::INT), source.ty.may_be(Tags::FLOAT)) {
-            (false, _) => return self.expect(source, Tags::FLOAT),
-            (true, false) => {
+        match (source.ty.likely(Tags::NUMBER), source.storage) {
+            (Tags::NONE | Tags::FLOAT, _) => return self.expect(source, Tags::FLOAT),
+            (_, Storage::Constant(int)) => return Some(Source::constant(Ty::FLOAT, (int as f64).to_bits() as i64)),
+            (Tags::INT, _) => {
                 let int = self.expect(source, Tags::INT)?;
                 self.push_int(int);
                 self.code.op().f64_convert_i64_s();
             }
-            (true, true) => {
+            _ => {
                 self.push_has_tag(source, Tags::FLOAT);
                 self.code.begin_if_giving(F64);
                 self.push_float(source);
@@ -151,15 +209,6 @@ impl Emitter<'_> {
             }
         }
         Some(self.keep(Tags::FLOAT))
-    }
-
-    /// An integer that is cheap to push again.
-    pub(super) fn hold(&mut self, int: Source) -> Source {
-        if int.address().is_none() {
-            return int;
-        }
-        self.push_int(int);
-        Source { ty: int.ty, ..self.keep(Tags::INT) }
     }
 
     /// Branches to `overflow` if the outcome is no integer. Without that label it is known to be one.
@@ -270,10 +319,9 @@ impl Emitter<'_> {
         let b = self.hold(b);
         let range = b.ty.range;
         if operator == Operator::Mod && range.contains(0) {
-            self.attempt.guards_throw = !self.attempt.guarded;
             self.push_int(b);
             self.code.op().i64_eqz();
-            self.slow_if();
+            self.throw_if();
         } else if matches!(operator, Operator::ShiftLeft | Operator::ShiftRight) && !range.within(0, 63) {
             self.push_int(b);
             self.code.op().i64_const(63).i64_gt_u();

@@ -1,40 +1,96 @@
-//! Elements of packed arrays, and `foreach` over them.
+//! Elements of arrays and bytes of strings.
 
-use phpc_abi::layout::{array, iterator, value};
+use phpc_abi::layout::{array, string, value};
 use phpc_abi::ops::Access;
+use phpc_abi::primitives::Primitive;
 use phpc_abi::types::Tags;
 use phpc_frontend::ir::Operand;
 
+use super::Passed;
 use super::arithmetic::Sink;
 use crate::emit::Emitter;
-use crate::emit::code::at;
+use crate::emit::code::{Odds, at};
 use crate::emit::source::{Address, Source};
 use crate::graph::Step;
 use crate::infer::ty::Ty;
 
+const KEY: usize = 1;
+
 impl Emitter<'_> {
-    /// The slot at the index that is on the stack.
-    fn element_at(&mut self, array: u32) -> Source {
+    /// Turns the index on the stack into the address of that slot of a packed array.
+    pub(super) fn push_element_address(&mut self, array: u32) {
         self.code.op().i32_const(value::SIZE.ilog2() as i32).i32_shl();
         self.code.op().local_get(array).i32_load(at(array::ELEMENTS)).i32_add();
-        Source::memory(Address::from(self.keep_word(), 0), Ty::ALL)
     }
 
-    /// The slot for a key in the packed part of an array. It may be a hole or a reference.
-    fn element(&mut self, array: u32, key: Operand) -> Option<Source> {
-        let key = self.peek(key);
-        let key = self.expect(key, Tags::INT)?;
-        let key = self.hold(key);
-        self.push_int(key);
-        self.code.op().local_get(array).i64_load32_u(at(array::PACKED_LENGTH)).i64_ge_u();
-        self.slow_if();
-        self.push_int(key);
-        self.code.op().i32_wrap_i64();
-        Some(self.element_at(array))
+    /// The step's key. One that the step owns is released by [`Self::finish_with_key`].
+    fn key(&mut self, step: &Step) -> Option<Source> {
+        let key = Some(self.peek(step.operands[KEY])).filter(|key| key.ty.may_be(Tags::INT | Tags::STR))?;
+        if !self.owns(step, KEY) {
+            return Some(key);
+        }
+        // A string that was just made is seldom shared, so the general form would have to free it.
+        if key.ty.likely(Tags::INT | Tags::STR) == Tags::STR {
+            return None;
+        }
+        self.expect_shared(key);
+        Some(key)
+    }
+
+    fn finish_with_key(&mut self, step: &Step, key: Source) {
+        if self.owns(step, KEY) {
+            self.drop_shared(key.narrowed(Tags::INT | Tags::STR));
+        }
+    }
+
+    /// The slot for a key, as the primitive gives it. In a packed array it may be a hole.
+    fn element(&mut self, array: u32, key: Source, lookup: Primitive) -> Source {
+        let likely = key.ty.likely(Tags::INT | Tags::STR);
+        let slot = self.locals.scratch(wasm_encoder::ValType::I32);
+        let found = (likely == Tags::INT || likely.intersects(Tags::INT) && self.loop_depth > 0).then(|| {
+            let (found, other) = (self.code.block(), self.code.block());
+            let index = self.narrow_or_branch(
+                key,
+                Tags::INT,
+                other,
+                if likely == Tags::INT { Odds::Unlikely } else { Odds::Even },
+            );
+            let index = self.hold(index);
+            self.push_int(index);
+            self.code.op().local_get(array).i64_load32_u(at(array::PACKED_LENGTH)).i64_ge_u();
+            self.code.branch_if(other, Odds::Unlikely);
+            self.push_int(index);
+            self.code.op().i32_wrap_i64();
+            self.push_element_address(array);
+            self.code.op().local_set(slot);
+            if lookup == Primitive::Entry {
+                self.load_word(Address::from(slot, value::TAG));
+                self.code.op().i32_eqz();
+                self.code.branch_if(other, Odds::Unlikely);
+            }
+            self.code.branch(found);
+            self.code.end();
+        });
+        self.code.op().local_get(array);
+        if key.ty.is(Tags::STR) && lookup == Primitive::Find {
+            self.push_pointer(key);
+            self.call_primitive(Primitive::FindStr);
+        } else {
+            self.push_tag(key);
+            self.push_payload(key);
+            self.call_primitive(lookup);
+        }
+        self.code.op().local_set(slot);
+        found.inspect(|()| self.code.end());
+        Source::memory(Address::from(slot, 0), Ty::ALL)
     }
 
     /// The pointer of an array that a place holds and that may be changed.
     fn unshared_array(&mut self, place: Operand) -> Option<u32> {
+        // A temporary value would be changed in place of a copy.
+        if matches!(self.attempt.passed(place), Some(Passed::Value(_))) {
+            return None;
+        }
         let container = self.place(place);
         let array = self.expect(container, Tags::ARRAY)?;
         let array = self.pointer(array);
@@ -43,56 +99,140 @@ impl Emitter<'_> {
         Some(array)
     }
 
-    /// An element of the step's first operand, which is released if the step takes it, and so stays alive.
-    fn borrowed_element(&mut self, step: &Step, tags: Tags) -> Option<Source> {
-        let container = self.peek(step.operands[0]);
+    /// Looks at the element of the step's first operand by `check`, then releases what the step owns.
+    fn borrowed_element(
+        &mut self,
+        step: &Step,
+        check: impl FnOnce(&mut Self, Source) -> Option<Source>,
+    ) -> Option<Source> {
+        let container = self.place(step.operands[0]);
         let container = self.expect(container, Tags::ARRAY)?;
-        let array = self.pointer(container);
-        let element = self.element(array, step.operands[1])?;
-        let element = self.expect(element, tags)?;
+        let (array, key) = (self.pointer(container), self.key(step)?);
+        let element = self.element(array, key, Primitive::Find);
+        let checked = check(self, element)?;
         self.finish_with(step, 0, container);
-        Some(element)
+        self.finish_with_key(step, key);
+        Some(checked)
+    }
+
+    fn is_likely_string(&mut self, operand: Operand) -> bool {
+        self.source(operand).ty.likely(Tags::STR | Tags::ARRAY) == Tags::STR
     }
 
     pub(super) fn dim_read(&mut self, step: &Step) -> Option<()> {
-        let element = self.borrowed_element(step, Tags::ANY)?;
+        let element = match step.op() {
+            Some(phpc_abi::ops::Op::DimRead) if self.is_likely_string(step.operands[0]) => self.byte_of_string(step)?,
+            _ => self.borrowed_element(step, Self::readable)?,
+        };
+        self.give_copy(element);
+        Some(())
+    }
+
+    /// The step's string, and its offset, which is within it.
+    fn string_offset(&mut self, step: &Step) -> Option<(Source, u32, Source)> {
+        let (text, offset) = (self.peek(step.operands[0]), self.peek(step.operands[KEY]));
+        let (text, offset) = (self.expect(text, Tags::STR)?, self.expect(offset, Tags::INT)?);
+        let (pointer, offset) = (self.pointer(text), self.hold(offset));
+        self.push_int(offset);
+        self.code.op().local_get(pointer).i64_load32_u(at(string::LENGTH)).i64_ge_u();
+        self.slow_if();
+        Some((text, pointer, offset))
+    }
+
+    fn byte_of_string(&mut self, step: &Step) -> Option<Source> {
+        let (text, pointer, offset) = self.string_offset(step)?;
+        self.push_int(offset);
+        self.code.op().i32_wrap_i64().local_get(pointer).i32_add().i32_load8_u(at(string::BYTES));
+        self.call_primitive(Primitive::ByteString);
+        let byte = Source::local(self.keep_word(), Tags::STR);
+        self.finish_with(step, 0, text);
+        Some(byte)
+    }
+
+    pub(super) fn dim_read_quiet(&mut self, step: &Step) -> Option<()> {
+        let element = self.borrowed_element(step, |this, element| {
+            let element = this.hold(element);
+            let element = this.expect(element, Tags::ANY | Tags::UNDEF)?;
+            // A missing element becomes null, which is the next tag.
+            let tag = element.storage.locals()[0];
+            this.code.op().local_get(tag).local_get(tag).i32_eqz().i32_add().local_set(tag);
+            Some(Source { ty: Ty::ANY, ..element })
+        })?;
         self.give_copy(element);
         Some(())
     }
 
     pub(super) fn dim_is_set(&mut self, step: &Step) -> Option<()> {
-        if step.immediate(2) != 0 || !self.subject.operand(&self.state, step.operands[1]).is(Tags::NUMBER) {
-            return None;
-        }
-        let element = self.borrowed_element(step, Tags::ANY | Tags::UNDEF)?;
-        self.push_has_tag(element, Tags::ANY.without(Tags::NULL));
-        self.give_top(Tags::BOOL);
+        let truthy = step.immediate(2) != 0;
+        let outcome = if !truthy && self.is_likely_string(step.operands[0]) {
+            let (text, ..) = self.string_offset(step)?;
+            self.finish_with(step, 0, text);
+            Source::constant(Ty::bool(Some(true)), 1)
+        } else {
+            self.borrowed_element(step, |this, element| this.is_filled(element, Tags::ANY | Tags::UNDEF, truthy))?
+        };
+        self.give(outcome);
         Some(())
     }
 
     pub(super) fn dim_place(&mut self, step: &Step) -> Option<()> {
-        if step.operands[1] == Operand::Absent || step.immediate(2) == Access::Reference as u32 {
+        if step.operands[KEY] == Operand::Absent || step.immediate(2) == Access::Reference as u32 {
             return None;
         }
-        let array = self.unshared_array(step.operands[0])?;
-        let element = self.element(array, step.operands[1])?;
-        let element = self.expect(element, Tags::ARRAY | Tags::OBJECT)?;
-        self.push_address(element.address()?);
+        let (array, key) = (self.unshared_array(step.operands[0])?, self.key(step)?);
+        let element = self.element(array, key, Primitive::Find);
+        self.give_container(step, element)?;
+        self.finish_with_key(step, key);
+        Some(())
+    }
+
+    /// Gives a slot as a place, if it has something with parts. A step that it is passed to tests that itself.
+    pub(super) fn give_container(&mut self, step: &Step, slot: Source) -> Option<()> {
+        if !self.attempt.result.is_passed() {
+            self.expect(slot, Tags::ARRAY | Tags::OBJECT)?;
+        }
+        self.push_address(slot.address()?);
         self.give_word(step);
         Some(())
     }
 
+    pub(super) fn dim_argument(&mut self, step: &Step) -> Option<()> {
+        self.expect_path_by_value(step)?;
+        let element = self.borrowed_element(step, |_, element| Some(element))?;
+        self.give_container(step, element)
+    }
+
     pub(super) fn dim_assign(&mut self, step: &Step) -> Option<()> {
-        let array = self.unshared_array(step.operands[0])?;
-        // Not read through a reference, which may hold this very array.
+        // A borrowed array may be this very one, or hold it, and so may what a reference holds.
+        let tags =
+            if self.attempt.passed(step.operands[2]).is_some() { Tags::ANY.without(Tags::ARRAY) } else { Tags::ANY };
         let value = self.source(step.operands[2]);
-        let value = self.expect(value, Tags::ANY)?;
-        if step.operands[1] != Operand::Absent {
-            let old = self.element(array, step.operands[1])?;
-            let old = self.expect(old, Tags::ANY)?;
-            self.expect_shared(old);
-            self.overwrite(step, 2, old, value);
-            return Some(());
+        let value = self.expect(value, tags)?;
+        let value = self.storable(step, 2, value);
+        let array = self.unshared_array(step.operands[0])?;
+        let slot = if step.operands[KEY] == Operand::Absent {
+            self.appended_slot(array, step.line)
+        } else {
+            let key = self.key(step)?;
+            // Adding an element is an effect, but the guard after it fails only on one that was there.
+            self.set_line(step.line);
+            let old = self.element(array, key, Primitive::Entry).narrowed(Tags::ANY_OR_REF);
+            self.release_old(old, Tags::ANY)?;
+            self.finish_with_key(step, key);
+            old.address()?
+        };
+        self.fill(step, 2, slot, value);
+        Some(())
+    }
+
+    fn appended_slot(&mut self, array: u32, line: u32) -> Address {
+        if self.loop_depth == 0 {
+            self.set_line(line);
+            self.code.op().local_get(array);
+            self.call_primitive(Primitive::Append);
+            let slot = Address::from(self.keep_word(), 0);
+            self.expect(Source::memory(slot, Ty::of(Tags::NULL | Tags::REF)), Tags::NULL);
+            return slot;
         }
         let (length, count) = (at(array::PACKED_LENGTH), at(array::COUNT));
         self.code.op().local_get(array).i32_load(length);
@@ -102,62 +242,18 @@ impl Emitter<'_> {
         self.code.op().local_get(array).local_get(index).i32_const(1).i32_add().i32_store(length);
         self.code.op().local_get(array).local_get(array).i32_load(count).i32_const(1).i32_add().i32_store(count);
         self.code.op().local_get(index);
-        let fresh = self.element_at(array).narrowed(Tags::UNDEF);
-        self.overwrite(step, 2, fresh, value);
-        Some(())
+        self.push_element_address(array);
+        Address::from(self.keep_word(), 0)
     }
 
     pub(super) fn dim_update(&mut self, step: &Step) -> Option<()> {
-        if step.operands[1] == Operand::Absent {
+        if step.operands[KEY] == Operand::Absent {
             return None;
         }
-        let array = self.unshared_array(step.operands[0])?;
-        let old = self.element(array, step.operands[1])?;
-        self.update(step, old, Sink::Slot(old.address()?))
-    }
-
-    pub(super) fn iter_start(&mut self, step: &Step) -> Option<()> {
-        self.move_if(step, Tags::ARRAY)?;
-        let (slot, _) = self.attempt.result?;
-        self.store_constant(Address::of_slot(slot).plus(iterator::POSITION), 0);
-        Some(())
-    }
-
-    /// The array that an iterator goes over by value, and the address of its position.
-    fn iterated(&mut self, step: &Step) -> Option<(u32, Address)> {
-        let iterator = self.source(step.operands[0]);
-        let iterator = self.expect(iterator, Tags::ARRAY)?;
-        Some((self.pointer(iterator), iterator.address()?.plus(iterator::POSITION)))
-    }
-
-    pub(super) fn iter_next(&mut self, step: &Step) -> Option<()> {
-        let (array, position) = self.iterated(step)?;
-        let length = at(array::PACKED_LENGTH);
-        // A packed array with no holes, or an empty hash.
-        self.code.op().local_get(array).i32_load(length).local_get(array).i32_load(at(array::COUNT)).i32_ne();
-        self.slow_if();
-        self.load_word(position);
-        let index = self.keep_word();
-        self.store_word(position, |this| _ = this.code.op().local_get(index).i32_const(1).i32_add());
-        self.code.op().local_get(index).local_get(array).i32_load(length).i32_lt_u();
-        self.give_top(Tags::BOOL);
-        Some(())
-    }
-
-    pub(super) fn iter_current(&mut self, step: &Step, key: bool) -> Option<()> {
-        let (array, position) = self.iterated(step)?;
-        self.code.op().local_get(array).i32_load(at(array::PACKED_LENGTH));
-        self.slow_unless();
-        self.load_word(position);
-        self.code.op().i32_const(1).i32_sub();
-        if key {
-            self.code.op().i64_extend_i32_u();
-            self.give_top(Tags::INT);
-        } else {
-            let element = self.element_at(array).narrowed(Tags::ANY_OR_REF);
-            let element = self.expect(element, Tags::ANY)?;
-            self.give_copy(element);
-        }
+        let (array, key) = (self.unshared_array(step.operands[0])?, self.key(step)?);
+        let old = self.element(array, key, Primitive::Find);
+        self.update(step, old, Sink::Slot(old.address()?))?;
+        self.finish_with_key(step, key);
         Some(())
     }
 }

@@ -1,7 +1,7 @@
 //! Classes, constants and `$this`.
 
 use phpc_abi::decl::flag;
-use phpc_abi::layout::{frame, function, object};
+use phpc_abi::layout::{class, frame, function, object};
 use phpc_abi::ops::Op;
 use phpc_abi::types::Tags;
 use phpc_frontend::ir::Operand;
@@ -16,12 +16,11 @@ const SECOND_WORD: u32 = 4;
 
 impl Emitter<'_> {
     /// A method or hook always has a scope and a receiver. A closure has what it was bound to.
-    fn is_method(&self) -> bool {
-        let function = self.subject.function();
-        function.class.is_some() && function.decl.flags & (flag::CLOSURE | flag::INITIALIZER) == 0
+    pub(super) fn is_method(&self) -> bool {
+        self.subject.own_class().is_some()
     }
 
-    fn is_static(&self) -> bool {
+    pub(super) fn is_static(&self) -> bool {
         self.subject.function().decl.flags & flag::STATIC != 0
     }
 
@@ -73,9 +72,14 @@ impl Emitter<'_> {
                 let class = self.expect_filled(cache);
                 self.code.op().local_get(class);
             }
-            Op::SelfClass if self.is_method() => {
+            Op::SelfClass | Op::ParentClass if self.is_method() => {
                 self.load_word(Address::from(FRAME, frame::FUNCTION));
                 self.code.op().i32_load(at(function::SCOPE));
+                if op == Op::ParentClass {
+                    let scope = self.keep_word();
+                    let parent = self.expect_filled(Address::from(scope, class::PARENT));
+                    self.code.op().local_get(parent);
+                }
             }
             Op::StaticClass => self.push_called_class()?,
             _ => return None,

@@ -2,6 +2,7 @@
 
 use phpc_abi::layout::{array, string};
 use phpc_abi::ops::Op;
+use phpc_abi::primitives::Primitive;
 use phpc_abi::types::Tags;
 use phpc_frontend::ir::Operand;
 use wasm_encoder::ValType::I32;
@@ -39,22 +40,20 @@ impl Emitter<'_> {
         Source::local(verdict.local, Tags::BOOL)
     }
 
-    fn take_slow(&mut self) {
-        let slow = self.slow();
-        self.code.branch(slow);
-    }
-
     pub(super) fn compare(&mut self, step: &Step, op: Op) -> Option<()> {
         let (left, right) = (self.peek(step.operands[0]), self.peek(step.operands[1]));
-        if !left.ty.may_be(Tags::NUMBER) || !right.ty.may_be(Tags::NUMBER) {
-            return None;
-        }
+        let (left, right, _) = self.numbers(left, right)?;
+        let (a, b) = (left.ty.likely(Tags::NUMBER), right.ty.likely(Tags::NUMBER));
         let result = if op == Op::Compare { Tags::INT } else { Tags::BOOL };
-        let integers = left.ty.may_be(Tags::INT) && right.ty.may_be(Tags::INT);
-        let has_floats = left.ty.may_be(Tags::FLOAT) || right.ty.may_be(Tags::FLOAT);
+        let integers = a.and(b).intersects(Tags::INT);
         // Values of unknown types are seldom floats where they are tested for equality.
-        let floats =
-            !integers || has_floats && (op != Op::Equal || left.ty.is(Tags::NUMBER) && right.ty.is(Tags::NUMBER));
+        let floats = !integers
+            || (a | b).intersects(Tags::FLOAT)
+                && (op != Op::Equal || left.ty.is(Tags::NUMBER) && right.ty.is(Tags::NUMBER));
+        let merged = (integers && floats).then(|| {
+            self.merge_results(result);
+            self.code.block()
+        });
         if integers {
             let label = floats.then(|| self.code.block());
             let [a, b] = [left, right].map(|operand| match label {
@@ -63,17 +62,17 @@ impl Emitter<'_> {
             });
             self.push_comparison(op, a?, b?);
             self.give_top(result);
-            if floats {
-                let done = self.done();
-                self.code.branch(done);
-                self.code.end();
-            }
+        }
+        if let Some(merged) = merged {
+            self.code.branch(merged);
+            self.code.end();
         }
         if floats {
             let (x, y) = (self.as_float(left)?, self.as_float(right)?);
             self.push_comparison(op, x, y);
             self.give_top(result);
         }
+        merged.inspect(|_| self.code.end());
         Some(())
     }
 
@@ -115,15 +114,14 @@ impl Emitter<'_> {
             self.identical_by_cases(unknown, known)
         };
         // Two temporaries may hold the last two counts of one value.
-        let owned = |index: usize, source: Source| step.takes(index) && source.ty.may_be(Tags::COUNTED);
-        if owned(0, left) && owned(1, right) {
-            self.expect(right, Tags::ANY.without(Tags::COUNTED))?;
-        }
-        for (index, source) in [(0, left), (1, right)] {
-            if index == 0 || !owned(0, left) {
-                self.finish_with(step, index, source);
-            }
-        }
+        let owned = |index: usize, source: Source| self.owns(step, index) && source.ty.may_be(Tags::COUNTED);
+        let right = if owned(0, left) && owned(1, right) {
+            self.expect(right, Tags::ANY.without(Tags::COUNTED))?
+        } else {
+            right
+        };
+        self.finish_with(step, 0, left);
+        self.finish_with(step, 1, right);
         self.give(outcome);
         Some(())
     }
@@ -145,17 +143,21 @@ impl Emitter<'_> {
         self.code.op().i32_ne();
         self.decide_if(&verdict, false);
         let mut a = a.narrowed(b.ty.tags);
-        let rare = if a.ty.tags.0.count_ones() > 2 { Tags::BOOL | Tags::FLOAT } else { Tags::NONE };
-        for tags in [Tags::INT, Tags::STR, Tags::OBJECT, Tags::BOOL, Tags::FLOAT, Tags::ARRAY] {
-            if rare.intersects(tags) || tags == Tags::ARRAY && !a.ty.is(tags) {
+        let usual = match a.ty.tags.0.count_ones() {
+            1 | 2 => a.ty.tags,
+            _ => a.ty.likely(Tags::ANY).and(b.ty.likely(Tags::ANY)).and(Tags::INT | Tags::STR | Tags::OBJECT),
+        };
+        for tags in [Tags::INT, Tags::STR, Tags::OBJECT, Tags::BOOL, Tags::FLOAT, Tags::ARRAY, Tags::NULL] {
+            if !usual.intersects(tags) {
                 continue;
             }
-            self.when(a, tags, |this, a| match tags {
-                Tags::STR | Tags::ARRAY => this.identical_contents(a, b.narrowed(tags), &verdict),
-                _ => {
-                    this.push_same_payload(a, b.narrowed(tags));
-                    this.decide(&verdict);
+            self.when(a, tags, |this, a| {
+                match tags {
+                    Tags::STR | Tags::ARRAY => this.push_same_contents(a, b.narrowed(tags), &verdict),
+                    Tags::NULL => this.code.constant(1),
+                    _ => this.push_same_payload(a, b.narrowed(tags)),
                 }
+                this.decide(&verdict);
             });
             a = a.narrowed(Tags::ALL.without(tags));
         }
@@ -165,54 +167,27 @@ impl Emitter<'_> {
         self.end_verdict(verdict)
     }
 
-    /// Strings and arrays, where their addresses, their lengths or a first byte decide.
-    fn identical_contents(&mut self, a: Source, b: Source, verdict: &Verdict) {
+    /// Of two strings, or of two arrays whose lengths decide.
+    fn push_same_contents(&mut self, a: Source, b: Source, verdict: &Verdict) {
         let (first, second) = (self.pointer(a), self.pointer(b));
         let length = at(if a.ty.is(Tags::STR) { string::LENGTH } else { array::COUNT });
-        self.code.op().local_get(first).local_get(second).i32_eq();
-        self.decide_if(verdict, true);
         self.code.op().local_get(first).i32_load(length).local_get(second).i32_load(length).i32_ne();
         self.decide_if(verdict, false);
-        self.code.op().local_get(first).i32_load(length).i32_eqz();
-        self.decide_if(verdict, true);
         if a.ty.is(Tags::STR) {
-            let byte = at(string::BYTES);
-            self.code.op().local_get(first).i32_load8_u(byte).local_get(second).i32_load8_u(byte).i32_ne();
-            self.decide_if(verdict, false);
+            self.code.op().local_get(first).local_get(second);
+            self.call_primitive(Primitive::StringsEqual);
+        } else {
+            self.code.op().local_get(first).i32_load(length);
+            self.slow_if();
+            self.code.constant(1);
         }
-        self.take_slow();
     }
 
     pub(super) fn truth(&mut self, step: &Step, negated: bool) -> Option<()> {
         let source = self.peek(step.operands[0]);
-        let mut handled = Tags::NONE;
-        if source.ty.is(Tags::BOOL | Tags::INT) && source.ty.tags.0.is_power_of_two() {
-            self.push_truth(source);
-        } else {
-            let verdict = self.begin_verdict();
-            // An object may be false if its class is builtin, and a float warns if it is NAN.
-            let rare = if source.ty.tags.0.count_ones() > 4 { Tags::INT } else { Tags::NONE };
-            for tags in
-                [Tags::BOOL, Tags::NULL, Tags::ARRAY, Tags::INT].into_iter().filter(|tags| !rare.intersects(*tags))
-            {
-                self.when(source.narrowed(Tags::ALL.without(handled)), tags, |this, source| {
-                    this.push_truth(source);
-                    let truth = this.keep_word();
-                    this.finish_with(step, 0, source);
-                    this.code.op().local_get(truth);
-                    this.decide(&verdict);
-                });
-                handled = handled | tags;
-            }
-            if !source.ty.may_be(handled) {
-                return None;
-            }
-            if !source.ty.is(handled) {
-                self.take_slow();
-            }
-            let truth = self.end_verdict(verdict);
-            self.push_bool(truth);
-        }
+        let (truth, handled) = self.truth_of(source, Tags::ANY)?;
+        self.finish_with(step, 0, source.narrowed(handled));
+        self.push_bool(truth);
         if negated {
             self.code.op().i32_eqz();
         }
@@ -220,9 +195,44 @@ impl Emitter<'_> {
         Some(())
     }
 
+    /// Whether a slot with one of the tags is set, or with `truthy`, not empty.
+    pub(super) fn is_filled(&mut self, slot: Source, tags: Tags, truthy: bool) -> Option<Source> {
+        if truthy {
+            return Some(self.truth_of(slot, tags)?.0);
+        }
+        let slot = self.expect(slot, tags)?;
+        self.push_has_tag(slot, Tags::ANY.without(Tags::NULL));
+        Some(self.keep(Tags::BOOL))
+    }
+
+    /// Gives the tags that it has a path for too. An object may be false if its class is builtin, and NAN warns.
+    fn truth_of(&mut self, source: Source, allowed: Tags) -> Option<(Source, Tags)> {
+        if source.ty.is(Tags::BOOL) || source.ty.is(Tags::INT) {
+            self.push_truth(source);
+            return Some((self.keep(Tags::BOOL), source.ty.tags));
+        }
+        let usual = source.ty.likely(Tags::ANY) | allowed.and(Tags::UNDEF);
+        let verdict = self.begin_verdict();
+        let mut handled = Tags::NONE;
+        for tags in [Tags::BOOL, allowed.and(Tags::NULL | Tags::UNDEF), Tags::ARRAY, Tags::INT]
+            .into_iter()
+            .filter(|tags| usual.intersects(*tags))
+        {
+            self.when(source.narrowed(Tags::ALL.without(handled)), tags, |this, source| {
+                this.push_truth(source);
+                this.decide(&verdict);
+            });
+            handled = handled | tags;
+        }
+        if !source.ty.is(handled) {
+            self.take_slow();
+        }
+        Some((self.end_verdict(verdict), handled)).filter(|_| source.ty.may_be(handled))
+    }
+
     fn push_truth(&mut self, source: Source) {
         match source.ty.tags {
-            Tags::NULL => self.code.constant(0),
+            tags if tags.within(Tags::NULL | Tags::UNDEF) => self.code.constant(0),
             Tags::BOOL => self.push_bool(source),
             Tags::INT => {
                 self.push_int(source);
@@ -243,7 +253,8 @@ impl Emitter<'_> {
             Op::HasTag => (self.value(operand)?, Tags(step.immediate(1))),
             _ => {
                 let source = self.peek(operand);
-                (self.expect(source, Tags::ANY | Tags::UNDEF)?, Tags::ANY.without(Tags::NULL))
+                let allowed = if matches!(operand, Operand::Var(_)) { Tags::ANY | Tags::UNDEF } else { Tags::ANY };
+                (self.expect(source, allowed)?, Tags::ANY.without(Tags::NULL))
             }
         };
         self.push_has_tag(source, tags);

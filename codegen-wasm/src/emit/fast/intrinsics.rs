@@ -60,7 +60,9 @@ impl Emitter<'_> {
     }
 
     fn abs(&mut self, source: Source) -> Option<()> {
-        let number = self.expect(source, Tags::NUMBER)?;
+        let number =
+            self.expect(source, if source.ty.is(Tags::NUMBER) { Tags::NUMBER } else { self.likely_numbers(source) })?;
+        self.merge_results(number.ty.tags);
         self.when(number, Tags::INT, |this, int| {
             let int = this.hold(int);
             if int.ty.range.contains(i64::MIN) {
@@ -85,7 +87,8 @@ impl Emitter<'_> {
     }
 
     fn on_two(&mut self, intrinsic: Intrinsic, a: Source, b: Source) -> Option<()> {
-        let floats = intrinsic != Intrinsic::IntDiv && (a.ty.is(Tags::FLOAT) || b.ty.is(Tags::FLOAT));
+        let floats =
+            intrinsic != Intrinsic::IntDiv && [a, b].iter().any(|number| number.ty.likely(Tags::NUMBER) == Tags::FLOAT);
         let tags = if floats { Tags::FLOAT } else { Tags::INT };
         let (a, b) = (self.expect(a, tags)?, self.expect(b, tags)?);
         if intrinsic == Intrinsic::IntDiv && (b.ty.range.contains(0) || b.ty.range.contains(-1)) {

@@ -12,7 +12,7 @@ use crate::emit::code::{Odds, at};
 use crate::emit::source::{Address, Source};
 use crate::graph::Step;
 use crate::infer::transfer::Effect;
-use crate::infer::ty::Ty;
+use crate::infer::ty::{Repr, Ty};
 
 /// The variable that is the step's first operand, with its type afterwards.
 pub fn target(effect: &Effect) -> Option<(Var, Ty)> {
@@ -20,14 +20,10 @@ pub fn target(effect: &Effect) -> Option<(Var, Ty)> {
 }
 
 impl Emitter<'_> {
-    pub(super) fn copy(&mut self, step: &Step) -> Option<()> {
-        self.move_if(step, Tags::ANY)
-    }
-
     /// For a step that gives its operand unchanged if that has one of the tags.
     pub(super) fn move_if(&mut self, step: &Step, tags: Tags) -> Option<()> {
         let source = self.peek(step.operands[0]);
-        let value = self.expect(source, tags)?;
+        let value = self.expect(source, tags).filter(|_| source.ty.likely(Tags::ANY).intersects(tags))?;
         self.give_operand(step, 0, value);
         Some(())
     }
@@ -42,24 +38,27 @@ impl Emitter<'_> {
         self.dereference(variable)
     }
 
+    /// A variable that will not be read. Where it is taken to be unset, its slot may still have a scalar.
+    fn overwritten(&mut self, var: Var) -> Source {
+        let old = self.source(Operand::Var(var));
+        let stale = if old.ty.may_be(Tags::UNDEF) { Tags::ALL.without(Tags::COUNTED) } else { Tags::NONE };
+        Source { ty: old.ty.rarely(stale), ..old }
+    }
+
     pub(super) fn assign(&mut self, step: &Step, effect: &Effect) -> Option<()> {
         let (var, ty) = target(effect)?;
         let value = self.value(step.operands[1])?;
-        let old = self.source(Operand::Var(var));
+        let value = self.storable(step, 1, value);
+        let old = self.overwritten(var);
         if self.reads_through(var, old) {
             let old = self.unconstrained(old);
-            self.expect_shared(old);
-            self.overwrite(step, 1, old, value);
+            self.release_old(old, Tags::ANY | Tags::UNDEF)?;
+            self.fill(step, 1, old.address()?, value);
             return Some(());
         }
-        if step.operands[1] == step.operands[0] {
-            return None;
-        }
-        let old = self.expect(old, Tags::ALL.without(Tags::REF))?;
-        self.expect_shared(old);
-        match self.home(var.0, ty).address() {
-            Some(_) => self.adjust_count(old, -1),
-            None => self.drop_shared(old),
+        self.release_old(old, Tags::ANY | Tags::UNDEF)?;
+        if old.ty.may_be(Tags::COUNTED) && ty.repr() != Repr::Slot {
+            self.clear(Address::of_slot(var.0));
         }
         self.give_copy(value);
         self.put(var.0, ty, value);
@@ -87,7 +86,7 @@ impl Emitter<'_> {
 
     pub(super) fn stash(&mut self, step: &Step, effect: &Effect) -> Option<()> {
         let (var, ty) = target(effect)?;
-        let (old, value) = (self.source(step.operands[0]), self.source(step.operands[1]));
+        let (old, value) = (self.overwritten(var), self.source(step.operands[1]));
         self.expect(old, Tags::ALL.without(Tags::COUNTED))?;
         let value = self.expect(value, Tags::ANY)?;
         self.put(var.0, ty, value);
@@ -98,9 +97,7 @@ impl Emitter<'_> {
     pub(super) fn unstash(&mut self, step: &Step) -> Option<()> {
         let Operand::Var(var) = step.operands[0] else { return None };
         let old = self.source(step.operands[0]);
-        if self.attempt.result.is_none() {
-            return None;
-        }
+        self.attempt.result.slot()?;
         self.when(old, Tags::UNDEF, |this, _| this.give(Source::NULL));
         self.when(old, Tags::ANY_OR_REF, Self::give);
         self.clear(Address::of_slot(var.0));
@@ -109,7 +106,7 @@ impl Emitter<'_> {
 
     pub(super) fn unset(&mut self, step: &Step) -> Option<()> {
         let Operand::Var(var) = step.operands[0] else { return None };
-        let old = self.source(step.operands[0]);
+        let old = self.overwritten(var);
         self.expect_shared(old);
         self.adjust_count(old, -1);
         self.clear(Address::of_slot(var.0));

@@ -12,7 +12,7 @@ pub(crate) enum Vacancy {
     /// It was unset, so magic methods stand in for it.
     Unset,
     /// It has never had a value.
-    Uninitialized,
+    Uninitialized = layout::object::UNINITIALIZED as isize,
     /// Using it initialises a lazy object.
     Lazy,
 }

@@ -11,12 +11,9 @@ use crate::object::Slot;
 use crate::prelude::*;
 
 const CLASS: usize = 0;
-/// The slot's offset in the object, or the address of a static property's.
-const LOCATION: usize = 1;
-/// The tags that may be stored unchecked over a value, and in the high half, in an uninitialised slot.
-const STORABLE: usize = 2;
-/// A class whose instances may be stored unchecked.
-const ADMITTED: usize = 3;
+const LOCATION: usize = layout::property_cache::LOCATION as usize / 4;
+const STORABLE: usize = layout::property_cache::STORABLE as usize / 4;
+const ADMITTED: usize = layout::property_cache::STORABLE_CLASS as usize / 4;
 
 /// Stands among the storable tags for the right to store at all.
 const MAY_STORE: Tags = Tags::UNDEF;
@@ -29,7 +26,7 @@ pub(super) fn fill(cache: &Cache, class: Class, property: &'static Property) {
         Some(index) => cache.0[LOCATION].set(layout::object::PROPERTIES + index * layout::value::SIZE),
         None => cache.store(LOCATION, &property.static_value),
     }
-    cache.0[STORABLE].set(storable << 16 | if property.is(flag::READONLY) { 0 } else { storable });
+    cache.0[STORABLE].set(storable << layout::property_cache::INITIALIZING_SHIFT | if property.is(flag::READONLY) { 0 } else { storable });
     cache.0[ADMITTED].set(0);
 }
 

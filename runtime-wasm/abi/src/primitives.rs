@@ -1,0 +1,45 @@
+//! Functions of the runtime that fast paths call. They take bare pointers and no frame, and never warn, throw or run
+//! PHP code. They are exported like operations, under [`crate::module::OP_PREFIX`].
+
+/// A parameter in Wasm. Every primitive returns one word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Width {
+    Word,
+    /// A value's payload.
+    Long,
+}
+
+macro_rules! primitives {
+    ($($(#[$doc:meta])* $variant:ident $name:ident($($parameter:ident: $width:ident),*);)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Primitive { $($(#[$doc])* $variant,)* }
+
+        impl Primitive {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => stringify!($name),)* }
+            }
+
+            pub fn parameters(self) -> &'static [Width] {
+                match self { $(Self::$variant => &[$(Width::$width),*],)* }
+            }
+        }
+    };
+}
+
+primitives! {
+    /// The slot of an element, which is `Undef` if there is none. A key that is neither an integer nor a string gets
+    /// a slot tagged `Ref`, which fast paths leave to the general form.
+    Find find(array: Word, tag: Word, key: Long);
+    FindStr find_str(array: Word, key: Word);
+    /// Like `Find`, in an unshared array, where a missing element is added as null.
+    Entry entry(array: Word, tag: Word, key: Long);
+    /// Adds null to an unshared array and gives its slot, or one tagged `Ref` if the keys have run out.
+    Append append(array: Word);
+    StringsEqual strings_equal(left: Word, right: Word);
+    /// The string of one byte, borrowed from the runtime's table of them.
+    ByteString byte_string(byte: Word);
+    /// Appends to the string in a slot, and gives the slot.
+    ExtendString extend_string(slot: Word, suffix: Word);
+}

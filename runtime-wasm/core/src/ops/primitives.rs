@@ -1,0 +1,95 @@
+//! The exports of [`phpc_abi::primitives`]. Generated code keeps alive whatever it lends them.
+
+use std::cell::UnsafeCell;
+use std::mem::ManuallyDrop;
+
+use phpc_abi::types::Tag;
+
+use crate::prelude::*;
+
+/// A slot of which only the tag is ever read.
+#[repr(C, align(8))]
+struct Marker(UnsafeCell<[u32; 4]>);
+
+// SAFETY: nothing writes to one.
+unsafe impl Sync for Marker {}
+
+static ABSENT: Marker = Marker(UnsafeCell::new([Tag::Undef as u32, 0, 0, 0]));
+static UNUSUAL: Marker = Marker(UnsafeCell::new([Tag::Ref as u32, 0, 0, 0]));
+
+#[inline(always)]
+fn slot_or(place: Option<Place>, marker: &'static Marker) -> *mut Value {
+    place.map_or(marker.0.get().cast(), Place::as_ptr)
+}
+
+/// # Safety
+/// The payload is that of a string.
+#[inline(always)]
+unsafe fn borrowed_string(payload: i64) -> ManuallyDrop<Str> {
+    // SAFETY: a `Str` is the pointer in a payload's low word.
+    unsafe { std::mem::transmute::<u32, ManuallyDrop<Str>>(payload as u32) }
+}
+
+#[inline(always)]
+fn find_by_string(array: &Array, key: &Str) -> Option<Place> {
+    match Key::integer_in(key) {
+        Some(index) => array.table().find_int(index),
+        None => array.table().find_str(key),
+    }
+}
+
+#[unsafe(export_name = "op:find")]
+unsafe extern "C" fn find(array: ManuallyDrop<Array>, tag: u32, key: i64) -> *mut Value {
+    if tag == Tag::Str as u32 {
+        // SAFETY: as its tag says.
+        slot_or(find_by_string(&array, &*unsafe { borrowed_string(key) }), &ABSENT)
+    } else if tag == Tag::Int as u32 {
+        slot_or(array.table().find_int(key), &ABSENT)
+    } else {
+        slot_or(None, &UNUSUAL)
+    }
+}
+
+#[unsafe(export_name = "op:find_str")]
+extern "C" fn find_str(array: ManuallyDrop<Array>, key: ManuallyDrop<Str>) -> *mut Value {
+    slot_or(find_by_string(&array, &key), &ABSENT)
+}
+
+#[unsafe(export_name = "op:entry")]
+unsafe extern "C" fn entry(mut array: ManuallyDrop<Array>, tag: u32, key: i64) -> *mut Value {
+    let table = array.table_mut();
+    let place = if tag == Tag::Str as u32 {
+        // SAFETY: as its tag says.
+        let name = unsafe { borrowed_string(key) };
+        Some(if let Some(index) = Key::integer_in(&name) { table.entry_int(index) } else { table.entry_str(&name) })
+    } else {
+        (tag == Tag::Int as u32).then(|| table.entry_int(key))
+    };
+    slot_or(place, &UNUSUAL)
+}
+
+#[unsafe(export_name = "op:append")]
+extern "C" fn append(mut array: ManuallyDrop<Array>) -> *mut Value {
+    slot_or(array.table_mut().append(), &UNUSUAL)
+}
+
+#[unsafe(export_name = "op:strings_equal")]
+extern "C" fn strings_equal(left: ManuallyDrop<Str>, right: ManuallyDrop<Str>) -> u32 {
+    (left == right).into()
+}
+
+#[unsafe(export_name = "op:byte_string")]
+extern "C" fn byte_string(byte: u32) -> u32 {
+    // The table's own count keeps it alive.
+    crate::call::frame::word_of(&Str::byte(byte as u8))
+}
+
+#[unsafe(export_name = "op:extend_string")]
+extern "C" fn extend_string(slot: Place, suffix: ManuallyDrop<Str>) -> Place {
+    if let Value::Str(string) = slot.get_mut() {
+        // Appending may move the bytes, unless a second count makes it copy them.
+        let _held = string.ptr_eq(&suffix).then(|| Str::clone(&suffix));
+        string.push_bytes(&suffix);
+    }
+    slot
+}
