@@ -31,6 +31,13 @@ impl Builtins {
         builtins
     }
 
+    /// Leaves out the functions in a list such as `disable_functions` takes.
+    pub fn disable(&mut self, list: &[u8]) {
+        for name in list.split(|byte| b", ".contains(byte)).filter(|name| !matches!(*name, b"exit" | b"die")) {
+            self.functions.remove(name);
+        }
+    }
+
     pub fn function(&self, lower_case_name: &[u8]) -> Option<&FunctionDecl> {
         self.functions.get(lower_case_name)
     }

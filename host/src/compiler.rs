@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 use phpc_codegen_wasm::{Options, ProgramModule};
-use phpc_frontend::{Source, ir};
+use phpc_frontend::{Builtins, Source, ir};
 
 use crate::runtime::{BUILTINS, INTERFACE};
 
@@ -13,7 +13,11 @@ pub fn version() -> Vec<u8> {
 
 /// A mistake in the source is no error here: it is in the unit's diagnostics.
 pub fn lower(source: &Source<'_>) -> Result<ir::Unit> {
-    let unit = phpc_frontend::compile(source, &BUILTINS);
+    lower_with(source, &BUILTINS)
+}
+
+pub fn lower_with(source: &Source<'_>, builtins: &Builtins) -> Result<ir::Unit> {
+    let unit = phpc_frontend::compile(source, builtins);
     ir::verify(&unit)
         .map_err(|fault| anyhow!("internal compiler error in {}: {fault}", String::from_utf8_lossy(source.path)))?;
     Ok(unit)

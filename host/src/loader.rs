@@ -35,6 +35,8 @@ struct Job {
 pub struct Loader {
     engine: Engine,
     optimize: bool,
+    /// The setting `disable_functions`.
+    disabled: Vec<u8>,
     entry: Option<Script>,
     /// For a built module, whether code from this compiler fits its runtime.
     fits: Option<Box<dyn Fn() -> bool + Send>>,
@@ -45,7 +47,13 @@ pub struct Loader {
 
 impl Loader {
     pub fn new(engine: &Engine, optimize: bool) -> Self {
-        Self { engine: engine.clone(), optimize, entry: None, fits: None, loaded: HashMap::new(), history: Vec::new() }
+        Self { engine: engine.clone(), optimize, disabled: Vec::new(), entry: None, fits: None, loaded: HashMap::new(), history: Vec::new() }
+    }
+
+    /// Takes note of the settings that change how code is compiled.
+    pub fn with_settings(self, settings: &[(Vec<u8>, Vec<u8>)]) -> Self {
+        let disabled = settings.iter().rfind(|(name, _)| name == b"disable_functions");
+        Self { disabled: disabled.map(|(_, list)| list.clone()).unwrap_or_default(), ..self }
     }
 
     pub fn for_script(self, script: Script) -> Self {
@@ -59,7 +67,7 @@ impl Loader {
     fn load(&mut self, job: Arc<Job>, form: Form) -> Result<(Unit, Arc<Job>)> {
         let Job { script: Script { code, path, kind }, options } = &*job;
         let how = format!("{options:?} {kind:?} {form:?} {}", self.engine.identity());
-        let key = Key::new("units", &[&compiler::version(), how.as_bytes(), path, code]);
+        let key = Key::new("units", &[&compiler::version(), how.as_bytes(), &self.disabled, path, code]);
         if let Some(loaded) = self.loaded.get(&key) {
             return Ok(loaded.clone());
         }
@@ -69,7 +77,9 @@ impl Loader {
         );
 
         let entry = key.read(|| {
-            let module = compiler::generate(&compiler::lower(&Source { bytes: code, path, kind: *kind })?, *options)?;
+            let reduced = (!self.disabled.is_empty()).then(|| runtime::builtins_without(&self.disabled));
+            let source = Source { bytes: code, path, kind: *kind };
+            let module = compiler::generate(&compiler::lower_with(&source, reduced.as_ref().unwrap_or(&runtime::BUILTINS))?, *options)?;
             let wasm = match form {
                 Form::Plain => module.wasm,
                 Form::Resumable => phpc_link::resumable_unit(&module.wasm, false)?,

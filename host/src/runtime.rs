@@ -60,6 +60,13 @@ fn declarations() -> &'static [u8] {
     phpc_link::builtins_section(wasm()).expect("the runtime declares its builtins")
 }
 
+/// The builtins that are left when those in the list are disabled.
+pub fn builtins_without(list: &[u8]) -> Builtins {
+    let mut builtins = Builtins::from_section(declarations());
+    builtins.disable(list);
+    builtins
+}
+
 pub static BUILTINS: LazyLock<Builtins> = LazyLock::new(|| Builtins::from_section(declarations()));
 
 /// A hash of all that compiled code assumes of the runtime: the ABI and the builtins' signatures, but not their bodies.

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use phpc_abi::ops::{Input, Op, Output};
+use phpc_abi::ops::{Input, Op, Output, Trait};
 use phpc_frontend::ir::{BlockId, Operand, Temp, Terminator};
 
 use super::{Graph, Node, Step, liveness};
@@ -44,8 +44,9 @@ fn release_in_steps(graph: &mut Graph, block: BlockId, mut live: BTreeSet<Temp>)
         let mut afterwards = Vec::new();
         if !step.result.is_some_and(|result| live.remove(&result)) {
             // An operation can be told that its value is not wanted; the others need somewhere to put theirs.
+            // So does a pure one, since releasing its value may run a destructor.
             step.result = match step.output() {
-                Output::Value(_) if step.op().is_some() => None,
+                Output::Value(_) if step.op().is_some_and(|op| !op.is(Trait::Pure)) => None,
                 Output::Nothing | Output::Never | Output::Bool | Output::Class => None,
                 output => Some(graph.new_temp(output)),
             };

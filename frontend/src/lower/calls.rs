@@ -2,7 +2,7 @@
 
 use phpc_abi::codec::Text;
 use phpc_abi::decl::{Signature, flag};
-use phpc_abi::ops::Op;
+use phpc_abi::ops::{Op, Scope};
 use phpc_abi::types::Tags;
 
 use super::Lowerer;
@@ -108,7 +108,11 @@ impl Lowerer<'_, '_> {
             Some(name) if name.global_candidate().eq_ignore_ascii_case("assert") => self.assertion(&name, arguments),
             Some(name) => self.call_function(&name, arguments, line, is_used),
             None => {
-                let callee = self.apply(Op::CalleeOf, function);
+                let callee = match function.kind {
+                    // The parser takes `A::$$name()` for a call of a static property.
+                    ExprKind::StaticPropertyAccessDynamic { class, member } => self.static_method_named_by(class, member),
+                    _ => self.apply(Op::CalleeOf, function),
+                };
                 self.call(callee, &arguments, self.line, is_used)
             }
         }
@@ -135,6 +139,7 @@ impl Lowerer<'_, '_> {
             self.function.output.named_scope = true;
         }
         if let ([only], false) = (&arguments[..], name.fallback)
+            && self.builtins.function(global.as_bytes()).is_some()
             && let (Some(value), true) = (only.written(), only.is_positional())
         {
             if let Some(tags) = tested_tags(&global) {
@@ -208,6 +213,17 @@ impl Lowerer<'_, '_> {
         self.emit(Op::StaticMethod, [class, name, flag_operand(forwards)])
     }
 
+    /// The callee of `A::${variable}()`.
+    fn static_method_named_by(&mut self, class: &Expr, variable: &Expr) -> Operand {
+        self.function.output.named_scope = true;
+        let class = self.class_ref(class);
+        let forwards = matches!(class, ClassRef::Keyword(_));
+        let variable = self.expr(variable);
+        let name = self.emit(Op::NamedRead, [variable, Operand::Immediate(Scope::Local as u32), flag_operand(false)]);
+        let class = self.fetch_class(class);
+        self.emit(Op::StaticMethod, [class, name, flag_operand(forwards)])
+    }
+
     /// The callee of `parent::$name::get()` or `parent::$name::set()`.
     fn parent_hook(&mut self, class: &Expr, method: &Expr) -> Option<Operand> {
         let (ExprKind::StaticPropertyAccess(property), ExprKind::Identifier(hook)) = (&class.kind, &method.kind) else {
@@ -242,7 +258,7 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn instantiate(&mut self, class: &Expr, arguments: &[Arg]) -> Operand {
-        let line = self.line;
+        let line = self.text.line(class.span.start);
         let class = match &class.kind {
             ExprKind::AnonymousClass(declaration) => self.anonymous_class(declaration, class.span),
             _ => self.unchained_class(class),

@@ -14,7 +14,7 @@ use crate::ir::{Action, Operand};
 use crate::names::Resolved;
 use crate::syntax::{
     BinaryExpr, BinaryOp, CastKind, Expr, ExprKind, IncludeKind, Span, UnaryPostfixOp, UnaryPrefixOp, YieldExpr, bare,
-    is_call, is_referenceable, is_variable,
+    is_call, is_referenceable, is_variable, variable_name,
 };
 
 impl Lowerer<'_, '_> {
@@ -114,6 +114,7 @@ impl Lowerer<'_, '_> {
                 self.value_now(binary.right);
                 self.start(end);
             }
+            ExprKind::Variable(_) if variable_name(expr) != Some("this") => {}
             _ if is_call(expr) => {
                 let null = self.null();
                 self.chain(null, |this| this.call_expression(expr, false));
@@ -241,7 +242,10 @@ impl Lowerer<'_, '_> {
 
     fn include(&mut self, inclusion: Inclusion, source: &Expr) -> Operand {
         self.function.output.named_scope = true;
+        let is_heredoc = matches!(source.kind, ExprKind::Heredoc { .. } | ExprKind::Nowdoc { .. });
         let source = self.expr(source);
+        // To PHP, a heredoc is on the line where its text starts.
+        self.line += u32::from(is_heredoc && matches!(source, Operand::Literal(_)));
         self.emit(Op::Include, [source, Operand::Immediate(inclusion as u32)])
     }
 

@@ -21,7 +21,7 @@ pub fn run(options: cli::Run) -> Result<u8> {
     let optimize = !options.no_optimize;
     let engine = Engine::new(if optimize { Effort::Full } else { Effort::Quick })?;
     let settings = settings::parse(&options.settings);
-    let loader = Loader::new(&engine, optimize);
+    let loader = Loader::new(&engine, optimize).with_settings(&settings);
 
     let mut arguments = options.arguments.clone();
     let path = PathBuf::from(arguments.first().cloned().unwrap_or_default());

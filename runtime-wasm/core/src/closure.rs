@@ -1,6 +1,7 @@
 //! Closures: a function with what it has captured and what it is bound to.
 
 mod class;
+mod invoker;
 
 use std::cell::{RefCell, RefMut};
 
@@ -27,7 +28,8 @@ impl Closure {
 
     /// `$callable(...)`. A closure gives itself.
     pub fn from_callable(callable: &Callable) -> Object {
-        if let Some(closure) = callable.closure() {
+        let invoked = || callable.this().filter(|this| this.is_a(&CLOSURE) && callable.target().name == "__invoke");
+        if let Some(closure) = callable.closure().or_else(invoked) {
             return closure.clone();
         }
         let function = callable.target();

@@ -168,6 +168,11 @@ pub fn evaluate(ctx: &mut Ctx, expression: &ConstExpr, unit: Option<&'static Uni
     })
 }
 
+/// The value of a class's constant or default, whose errors are placed at its declaration.
+pub(crate) fn evaluate_member(ctx: &mut Ctx, expression: &ConstExpr, unit: Option<&'static Unit>, class: Class, line: u32) -> Result<Value> {
+    ctx.as_written_at(unit, line, |ctx| evaluate(ctx, expression, unit, Some(class)))
+}
+
 /// A class by name, where `self` and `parent` are relative to `scope`.
 pub fn relative_class(ctx: &mut Ctx, name: &Str, scope: Option<Class>) -> Result<Class> {
     let keyword = name.to_lowercase();

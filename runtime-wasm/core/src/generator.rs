@@ -85,6 +85,9 @@ pub struct Generator {
     is_at_first_yield: Cell<bool>,
     /// It is being destroyed, and only `finally` blocks run.
     is_closing: Cell<bool>,
+    /// It has begun to delegate to a generator and has not been driven itself since, so its next step takes that
+    /// generator's value as it stands.
+    is_newly_delegating: Cell<bool>,
     delegate: RefCell<Option<Delegate>>,
     path: Path,
 }
@@ -136,6 +139,7 @@ impl Generator {
             next_key: Cell::new(0),
             is_at_first_yield: Cell::new(false),
             is_closing: Cell::new(false),
+            is_newly_delegating: Cell::new(false),
             delegate: RefCell::new(None),
             path: Path::default(),
         };
@@ -176,7 +180,7 @@ impl Generator {
     #[inline]
     pub(crate) fn yield_value(&self, ctx: &mut Ctx, key: Option<Value>, value: Value) -> Result<()> {
         if self.is_closing.get() {
-            return Err(ctx.error("Cannot yield from finally block if the generator is being closed"));
+            return Err(ctx.error("Cannot yield from finally in a force-closed generator"));
         }
         let key = key.unwrap_or(Value::Int(self.next_key.get()));
         if let Value::Int(key) = key {
@@ -236,7 +240,7 @@ impl Generator {
         self.stop.set(Stop::Yield);
         self.delegate.take();
         self.path.clear();
-        [&self.this, &self.closure, &self.sent, &self.thrown].into_iter().for_each(|held| held.set(Value::Undef));
+        [&self.this, &self.sent, &self.thrown].into_iter().for_each(|held| held.set(Value::Undef));
     }
 
     /// Runs to the next value or to the end.
@@ -247,9 +251,9 @@ impl Generator {
         if self.stop.get() == Stop::Yield && self.path.is_unused() {
             frame.header().previous.set(Some(ctx.frame()));
             self.run(ctx, frame)?;
-            return if self.stop.get() == Stop::YieldFrom { self.drive(ctx, false) } else { Ok(()) };
+            return if self.stop.get() == Stop::YieldFrom { self.drive(ctx) } else { Ok(()) };
         }
-        self.drive(ctx, true)
+        self.drive(ctx)
     }
 
     /// Runs to the first value, unless that has been done.
@@ -327,7 +331,7 @@ impl Native for Generator {
 
     fn clear(&self) {
         self.close();
-        [&self.key, &self.value, &self.result].into_iter().for_each(|held| held.set(Value::Undef));
+        [&self.key, &self.value, &self.result, &self.closure].into_iter().for_each(|held| held.set(Value::Undef));
     }
 
     fn needs_destruct(&self) -> bool {

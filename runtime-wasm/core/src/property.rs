@@ -197,7 +197,7 @@ impl Property {
     /// The value that the property starts with; `Undef` if it has none.
     pub fn default_value(&self, ctx: &mut Ctx) -> Result<Value> {
         let (Value::Undef, Some(default)) = (self.simple_default(), &self.decl.default) else { return Ok(self.simple_default()) };
-        let value = crate::constant::evaluate(ctx, default, self.unit, Some(self.class))?;
+        let value = crate::constant::evaluate_member(ctx, default, self.unit, self.class, self.decl.line)?;
         self.coerce(ctx, value, true)
     }
 

@@ -59,6 +59,7 @@ pub struct Body {
     variables: OnceCell<Vec<Str>>,
     /// The instances that closures, initialisers and included code share, one for each scope.
     shared: RefCell<Vec<Func>>,
+    proxy: OnceCell<Func>,
 }
 
 impl Body {
@@ -81,6 +82,7 @@ impl Body {
             signature: OnceCell::new(),
             variables: OnceCell::new(),
             shared: RefCell::default(),
+            proxy: OnceCell::new(),
         }))
     }
 
@@ -116,6 +118,17 @@ impl Body {
             prototype: Cell::new(None),
             statics: RefCell::default(),
         }))
+    }
+
+    /// A builtin method of `class` that has the same parameters. A body has only one.
+    pub(crate) fn proxy(&self, class: Class, name: &'static [u8], entry: Entry) -> Func {
+        self.proxy.get_or_init(|| {
+            let Self { param_count, required_count, ref_mask, .. } = *self;
+            let (name, flags) = (Text(name.into()), flag::PUBLIC | self.flags & (flag::VARIADIC | flag::BY_REF));
+            let signature = self.encoded_signature.clone();
+            let decl = FunctionDecl { name, flags, param_count, required_count, ref_mask, code: None, signature };
+            Function::builtin(decl, Some(entry), Some(class))
+        })
     }
 
     /// The one instance for this scope.

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use phpc_abi::decl::flag;
 
 use crate::class::{self, Magic, MethodLookup};
-use crate::closure::{CLOSURE, Closure};
+use crate::closure::Closure;
 use crate::prelude::*;
 
 /// The elements of the array that owns a call through `__call`.
@@ -91,8 +91,8 @@ pub(crate) fn inaccessible(ctx: &mut Ctx, kind: &str, function: Func, name: &Str
 /// What answers for a method that is missing or out of reach.
 pub(crate) fn instance_fallback(object: &Object, name: &Str) -> Option<Callable> {
     let class = object.class();
-    if class == CLOSURE.class() && name.eq_ignore_ascii_case(b"__invoke") {
-        return Callable::invoking(object);
+    if let Some(closure) = object.state::<Closure>().filter(|_| name.eq_ignore_ascii_case(b"__invoke")) {
+        return Some(closure.invoker(object));
     }
     if let Some(function) = class.magic(Magic::Call) {
         return Some(Callable::magic(function, name, Some(object), class));

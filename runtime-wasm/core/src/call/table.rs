@@ -1,14 +1,22 @@
 //! The table of functions.
 
+use std::cell::RefCell;
+
 use crate::prelude::*;
 use crate::registry::Registry;
 
 static DECLARED: Global<Registry<Function>> = Global::new(Registry::new());
+static DISABLED: Global<RefCell<Vec<Str>>> = Global::new(RefCell::new(Vec::new()));
+
+/// Hides the builtin with this name.
+pub fn disable(name: Str) {
+    DISABLED.borrow_mut().push(name);
+}
 
 /// By a name in any case, with no leading backslash.
 pub fn find(name: &Str) -> Option<Func> {
     let key = name.to_lowercase();
-    DECLARED.get(&key).or_else(|| Some(crate::builtin::function(&key)?.function()))
+    DECLARED.get(&key).or_else(|| Some(crate::builtin::function(&key).filter(|_| !DISABLED.borrow().contains(&key))?.function()))
 }
 
 /// The user's functions, in the order of their declaration.

@@ -59,7 +59,7 @@ impl Constant {
     fn evaluate(&self, ctx: &mut Ctx) -> Result<Value> {
         let _depth = ctx.descend()?;
         let mut value = match &self.decl.value {
-            Some(expression) => crate::constant::evaluate(ctx, expression, self.unit, Some(self.class))?,
+            Some(expression) => crate::constant::evaluate_member(ctx, expression, self.unit, self.class, self.decl.line)?,
             None => Value::Null,
         };
         if self.is(flag::ENUM_CASE) {

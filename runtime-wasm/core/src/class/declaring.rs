@@ -1,6 +1,6 @@
 //! Declares users' classes: before their file runs where PHP binds them early, and otherwise when they are reached.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use phpc_abi::codec::Text;
 use phpc_abi::decl::{ClassDecl, flag};
@@ -40,7 +40,14 @@ impl Site {
 }
 
 fn decode(unit: &'static Unit, index: u32) -> &'static ClassDecl {
-    Box::leak(Box::new(unit.decl.classes[index as usize].get()))
+    static EVALUATED: Global<Cell<u32>> = Global::new(Cell::new(0));
+    let mut decl = unit.decl.classes[index as usize].get();
+    // One `eval` can declare a different anonymous class each time.
+    if decl.flags & flag::ANONYMOUS != 0 && unit.is_evaluated() && registry::find(&Str::from(&*decl.name)).is_some() {
+        EVALUATED.set(EVALUATED.get() + 1);
+        decl.name = text!("{}${}", decl.name, EVALUATED.get()).to_vec().into();
+    }
+    Box::leak(Box::new(decl))
 }
 
 fn declares_to_string(unit: &'static Unit, decl: &ClassDecl) -> bool {

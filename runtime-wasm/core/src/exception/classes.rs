@@ -13,7 +13,8 @@ fn refuse_other_roots(ctx: &mut Ctx, class: Class) {
     let root = std::iter::successors(Some(class), |class| class.parent()).last().unwrap_or(class);
     if !class.has(flag::INTERFACE) && !matches!(&**root.name(), b"Exception" | b"Error") {
         ctx.fatal(text!(
-            "Class {} cannot implement interface Throwable, extend Exception or Error instead",
+            "{} {} cannot implement interface Throwable, extend Exception or Error instead",
+            class.capitalized_kind(),
             class.display_name()
         ));
     }
@@ -106,20 +107,17 @@ mod error_exception {
         filename: Option<Str>,
         line: Option<i64>,
         previous: Option<Object>,
-    ) {
-        construct(ctx, this, message, code, previous);
-        this.set_slot(slot::SEVERITY, Value::Int(severity));
-        if let Some(line) = line.or(filename.as_ref().map(|_| 0)) {
-            this.set_slot(slot::LINE, Value::Int(line));
-        }
-        if let Some(filename) = filename {
-            this.set_slot(slot::FILE, Value::Str(filename));
-        }
+    ) -> Result<()> {
+        construct(ctx, this, message, code, previous)?;
+        let line = line.or(filename.as_ref().map(|_| 0));
+        write(ctx, this, slot::SEVERITY, Some(severity))?;
+        write(ctx, this, slot::FILE, filename)?;
+        write(ctx, this, slot::LINE, line)
     }
 
     #[php_method("final public function getSeverity(): int")]
-    fn get_severity(this: &Object) -> Value {
-        field(this, slot::SEVERITY)
+    fn get_severity(ctx: &mut Ctx, this: &Object) -> Result<Value> {
+        read(ctx, this, slot::SEVERITY)
     }
 }
 
@@ -141,16 +139,29 @@ fn clone_nothing(ctx: &mut Ctx, _: &Object) -> Result<()> {
     Err(ctx.throw(&EXCEPTION, "Cannot clone object using __clone()"))
 }
 
-fn construct(_: &mut Ctx, this: &Object, message: Option<Str>, code: i64, previous: Option<Object>) {
-    if let Some(message) = message {
-        this.set_slot(slot::MESSAGE, Value::Str(message));
+/// The name of a slot's property, and the class from which it is visible, if a subclass may have given it hooks.
+fn hooked(this: &Object, slot: usize) -> Option<(&'static Str, Option<Class>)> {
+    let property = this.class().slot_properties()[slot];
+    this.class().has_hooks().then_some((&property.name, Some(property.class)))
+}
+
+fn read(ctx: &mut Ctx, this: &Object, slot: usize) -> Result<Value> {
+    hooked(this, slot).map_or_else(|| Ok(field(this, slot)), |(name, scope)| ctx.read_property(this, name, scope))
+}
+
+fn write(ctx: &mut Ctx, this: &Object, slot: usize, value: Option<impl Into<Value>>) -> Result<()> {
+    match (value, hooked(this, slot)) {
+        (Some(value), Some((name, scope))) => ctx.write_property(this, name, value.into(), scope)?,
+        (Some(value), None) => this.set_slot(slot, value.into()),
+        (None, _) => {}
     }
-    if code != 0 {
-        this.set_slot(slot::CODE, Value::Int(code));
-    }
-    if let Some(previous) = previous {
-        this.set_slot(slot::PREVIOUS, Value::Object(previous));
-    }
+    Ok(())
+}
+
+fn construct(ctx: &mut Ctx, this: &Object, message: Option<Str>, code: i64, previous: Option<Object>) -> Result<()> {
+    write(ctx, this, slot::MESSAGE, message)?;
+    write(ctx, this, slot::CODE, Some(code).filter(|&code| code != 0))?;
+    write(ctx, this, slot::PREVIOUS, previous)
 }
 
 /// The two properties that have no declared type lose values of the wrong one.
@@ -164,19 +175,19 @@ fn wake_up(_: &mut Ctx, this: &Object) {
 }
 
 fn get_message(ctx: &mut Ctx, this: &Object) -> Result<Str> {
-    field(this, slot::MESSAGE).to_str(ctx)
+    read(ctx, this, slot::MESSAGE)?.to_str(ctx)
 }
 
-fn get_code(_: &mut Ctx, this: &Object) -> Value {
-    field(this, slot::CODE)
+fn get_code(ctx: &mut Ctx, this: &Object) -> Result<Value> {
+    read(ctx, this, slot::CODE)
 }
 
 pub(super) fn get_file(ctx: &mut Ctx, this: &Object) -> Result<Str> {
-    field(this, slot::FILE).to_str(ctx)
+    read(ctx, this, slot::FILE)?.to_str(ctx)
 }
 
-pub(super) fn get_line(_: &mut Ctx, this: &Object) -> i64 {
-    if let Value::Int(line) = field(this, slot::LINE) { line } else { 0 }
+pub(super) fn get_line(ctx: &mut Ctx, this: &Object) -> Result<i64> {
+    read(ctx, this, slot::LINE)?.to_int(ctx)
 }
 
 fn get_trace(_: &mut Ctx, this: &Object) -> Array {
@@ -208,7 +219,7 @@ fn to_string(ctx: &mut Ctx, this: &Object) -> Result<Str> {
             if message.is_empty() { "" } else { ": " },
             message,
             get_file(ctx, exception)?,
-            get_line(ctx, exception),
+            get_line(ctx, exception)?,
             get_trace_as_string(ctx, exception)?
         ));
     }

@@ -61,6 +61,7 @@ pub fn to_text(ctx: &mut Ctx, trace: &Array) -> Result<Str> {
 pub fn capture_from(innermost: Frame, options: Options) -> Array {
     let words = words();
     let mut trace = Array::new();
+    constant_expression_entry(innermost).into_iter().for_each(|entry| trace.push(entry));
     for frame in innermost.chain() {
         let function = frame.function();
         let Some(caller) = frame.previous().filter(|_| trace.len() < options.limit) else { break };
@@ -68,7 +69,7 @@ pub fn capture_from(innermost: Frame, options: Options) -> Array {
         if function.is(flag::INITIALIZER) || function.is(flag::TOP_LEVEL) && inclusion.is_none() {
             continue;
         }
-        let mut entry = Array::new();
+        let mut entry = Array::with_hash_capacity(7);
         let mut put = |key: &Key, value: Value| {
             entry.insert(key.clone(), value);
         };
@@ -98,6 +99,19 @@ pub fn capture_from(innermost: Frame, options: Options) -> Array {
         trace.push(Value::Array(entry));
     }
     trace
+}
+
+/// An error in a class's constant expression is placed there, so the trace shows what needed the value.
+fn constant_expression_entry(innermost: Frame) -> Option<Array> {
+    let function = innermost.function();
+    let is_of_class = function.is(flag::INITIALIZER) && (function.scope.is_some() || function.frame_size == 0);
+    let user = innermost.chain().filter(|_| is_of_class).find(|frame| !frame.function().is(flag::INITIALIZER) && !frame.function().is_builtin())?;
+    let (path, words) = (&user.function().body.unit?.path, words());
+    let mut entry = Array::new();
+    entry.set(&words.file, path.into());
+    entry.set(&words.line, user.line().into());
+    entry.set(&words.function, "[constant expression]".into());
+    (*path != function.body.unit?.path || user.line() != innermost.line()).then_some(entry)
 }
 
 fn arguments(frame: Frame) -> Array {

@@ -45,7 +45,7 @@ fn show(ctx: &mut Ctx, exception: &Object, level: u32) -> Result<()> {
         (level, text!("Uncaught {}\n  thrown", text))
     };
     let file = Some(get_file(ctx, exception)?).filter(|file| !file.is_empty()).unwrap_or_else(|| text!("Unknown"));
-    let line = get_line(ctx, exception) as u32;
+    let line = get_line(ctx, exception)? as u32;
     ctx.report(Diagnostic { level, message, file, line, trace: None })
 }
 

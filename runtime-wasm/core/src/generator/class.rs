@@ -60,6 +60,7 @@ mod generator {
     #[php_method("__debugInfo(): array")]
     fn debug_info(this: &Object) -> Array {
         let function = Generator::of(this).function;
-        [(Key::from("function"), function.qualified_name().into())].into_iter().collect()
+        let name = function.scope.map_or(function.name.clone(), |class| text!("{}::{}", class.name(), function.name));
+        [(Key::from("function"), name.into())].into_iter().collect()
     }
 }

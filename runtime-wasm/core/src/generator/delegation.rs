@@ -85,7 +85,7 @@ fn link(generator: &Generator, caller: Option<Frame>) {
 impl Generator {
     pub(crate) fn yield_from(&self, ctx: &mut Ctx, source: Value) -> Result<()> {
         if self.is_closing.get() {
-            return Err(ctx.error("Cannot use \"yield from\" in a force closed generator"));
+            return Err(ctx.error("Cannot use \"yield from\" in a force-closed generator"));
         }
         let delegate = match source {
             Value::Array(array) => Delegate::Array { array, position: 0 },
@@ -97,6 +97,7 @@ impl Generator {
                 if std::ptr::eq(inner.leaf(), self) {
                     return Err(ctx.error("Impossible to yield from the Generator being currently run"));
                 }
+                self.is_newly_delegating.set(true);
                 Delegate::Generator(object)
             }
             Value::Object(object) if object.is_a(&TRAVERSABLE) => {
@@ -187,23 +188,33 @@ impl Generator {
         let leaf = self.leaf();
         leaf.collect_inner(ctx)?;
         if !leaf.thrown.peek().is_undef() {
-            self.drive(ctx, true)?;
+            self.drive(ctx)?;
         }
         Ok(self.leaf())
     }
 
     /// Takes one step through an array or an iterator, and says whether that gave a value.
     fn step_delegate(&self, ctx: &mut Ctx, frame: Frame) -> Result<bool> {
-        let Some(mut delegate) = self.delegate.take().filter(|_| self.thrown.peek().is_undef()) else { return Ok(false) };
+        let Some(mut delegate) = self.delegate.take() else { return Ok(false) };
         self.stop.set(Stop::Running);
-        let stepped = ctx.as_frame(frame, |ctx| delegate.step(ctx));
+        let stepped = ctx.as_frame(frame, |ctx| {
+            let stepped = match self.thrown.take() {
+                Value::Object(exception) => Err(ctx.throw_object(exception)),
+                _ => delegate.step(ctx),
+            };
+            if let Ok(Some(_)) = stepped {
+                self.delegate.replace(Some(delegate));
+                return stepped;
+            }
+            drop(delegate);
+            object::run_destructors(ctx).and(stepped)
+        });
         self.stop.set(Stop::YieldFrom);
         self.sent.set(Value::Undef);
         match stepped {
             Ok(Some((key, value))) => {
                 self.key.set(key);
                 self.value.set(value);
-                self.delegate.replace(Some(delegate));
                 return Ok(true);
             }
             Ok(None) => {}
@@ -212,10 +223,15 @@ impl Generator {
         Ok(false)
     }
 
-    /// Runs leaves until one gives a value or this generator ends. Without `advance`, a leaf that is already at a
-    /// value stays there.
+    /// Runs leaves until one gives a value or this generator ends.
     #[inline(never)]
-    pub(super) fn drive(&self, ctx: &mut Ctx, mut advance: bool) -> Result<()> {
+    pub(super) fn drive(&self, ctx: &mut Ctx) -> Result<()> {
+        let outcome = self.run_leaves(ctx);
+        self.is_newly_delegating.set(false);
+        outcome
+    }
+
+    fn run_leaves(&self, ctx: &mut Ctx) -> Result<()> {
         loop {
             let leaf = self.leaf();
             let Some(frame) = leaf.frame.get() else { return Ok(()) };
@@ -225,7 +241,7 @@ impl Generator {
             );
             if leaf.stop.get() == Stop::Running {
                 return Err(ctx.error("Cannot resume an already running generator"));
-            } else if !std::mem::take(&mut advance) && is_at_value && leaf.thrown.peek().is_undef() {
+            } else if self.is_newly_delegating.get() && is_at_value && leaf.thrown.peek().is_undef() {
                 return Ok(());
             }
             // The leaf may run code that drives it through another generator, which would drop it from this path.

@@ -7,11 +7,16 @@ pub fn new_array(_: &mut Ctx, capacity: u32) -> Value {
     Value::Array(if capacity == 0 { Array::new() } else { Array::with_capacity(capacity as usize) })
 }
 
-pub fn new_list(_: &mut Ctx, elements: Operands) -> Value {
+pub fn new_list(ctx: &mut Ctx, elements: Operands) -> Result<Value> {
+    if elements.iter().any(|element| element.raw().is_undef()) {
+        // The warning can run a handler, whose frames would overwrite the operands.
+        let elements: Vec<Operand> = elements.collect();
+        return elements.into_iter().map(|element| element.read(ctx)).collect::<Result<Array>>().map(Value::Array);
+    }
     let mut list = Array::with_capacity(elements.len());
     let table = list.table_mut();
     elements.for_each(|element| _ = table.push_slot(element.read_quiet()));
-    Value::Array(list)
+    Ok(Value::Array(list))
 }
 
 fn literal_so_far(array: Operand) -> Array {

@@ -213,10 +213,7 @@ pub fn spread_arguments(ctx: &mut Ctx, callee: &Callable, arguments: Operand, so
     }
     match source.read(ctx)? {
         Value::Object(object) if object.is_a(&TRAVERSABLE) => gathered.spread_traversable(ctx, &object)?,
-        other => {
-            let class = if other.as_object().is_some() { &TYPE_ERROR } else { &ERROR };
-            return Err(ctx.throw(class, text!("Only arrays and Traversables can be unpacked, {} given", other.type_name())));
-        }
+        other => return Err(ctx.type_error(text!("Only arrays and Traversables can be unpacked, {} given", other.type_name()))),
     }
     Ok(gathered.arguments.into())
 }
@@ -247,8 +244,11 @@ fn warn_discarded(ctx: &mut Ctx, callee: &Callable, function: Func) -> Result<()
     )
 }
 
-pub fn callee_to_closure(_: &mut Ctx, callee: &Callable) -> Value {
-    Closure::from_callable(callee).into()
+pub fn callee_to_closure(ctx: &mut Ctx, callee: &Callable) -> Result<Value> {
+    if callee.magic_call().is_some() && ctx.frame().function().is(flag::INITIALIZER) {
+        return Err(ctx.error("Creating a callable for the magic __callStatic() method is not supported in constant expressions"));
+    }
+    Ok(Closure::from_callable(callee).into())
 }
 
 pub fn new_closure(ctx: &mut Ctx, function: u32, captured: Operands) -> Value {

@@ -35,11 +35,18 @@ pub type Fetch = fn(&mut Ctx, name: &Str, keyword: &'static str, is_skipped: &dy
 /// Set by the extension that has stream wrappers, when their table is first used.
 pub static WRAPPERS: Global<Cell<Option<Fetch>>> = Global::new(Cell::new(None));
 
+/// Runs the entry script, which it is given, with something before and after it.
+pub type Surround = fn(&mut Ctx, &dyn Fn(&mut Ctx) -> Result<()>) -> Result<()>;
+
+pub static SURROUND_SCRIPT: Global<Cell<Option<Surround>>> = Global::new(Cell::new(None));
+
 /// A unit that can be run again, if the source is still the same.
 struct Known {
     unit: &'static Unit,
     source: Option<Str>,
 }
+
+pub(super) const EVAL_SUFFIX: &str = " : eval()'d code";
 
 static KNOWN: Global<Registry<Known>> = Global::new(Registry::new());
 static INCLUDED: Global<RefCell<Option<Array>>> = Global::new(RefCell::new(None));
@@ -91,7 +98,11 @@ pub(crate) fn run_entry_script(ctx: &mut Ctx) -> Result<()> {
     if let Some(prelude) = os::compiled_unit(phpc_abi::module::PRELUDE_PATH.as_bytes()) {
         run(ctx, Unit::load(prelude), scope::globals(), None)?;
     }
-    run(ctx, unit, scope::globals(), None).map(drop)
+    let run_script = |ctx: &mut Ctx| run(ctx, unit, scope::globals(), None).map(drop);
+    match SURROUND_SCRIPT.get() {
+        Some(surround) => surround(ctx, &run_script),
+        None => run_script(ctx),
+    }
 }
 
 fn compile(ctx: &mut Ctx, source: &Str, path: &Str, kind: SourceKind) -> Result<&'static Unit> {
@@ -104,7 +115,7 @@ fn compile(ctx: &mut Ctx, source: &Str, path: &Str, kind: SourceKind) -> Result<
 
 fn eval(ctx: &mut Ctx, source: &Str) -> Result<&'static Unit> {
     let (file, line) = ctx.location().unwrap_or_default();
-    let path = text!("{}({}) : eval()'d code", file, line);
+    let path = text!("{}({}){}", file, line, EVAL_SUFFIX);
     let key = text!("{}\0{}", path, source);
     if let Some(known) = KNOWN.get(&key) {
         return Ok(known.unit);
@@ -207,14 +218,12 @@ pub fn include(ctx: &mut Ctx, source: &Str, inclusion: Inclusion) -> Result<Valu
     let opened = match inclusion {
         Inclusion::Eval => Opened::Unit(eval(ctx, source)?),
         _ if source.is_empty() => return Err(ctx.value_error("Path must not be empty")),
-        _ if source.contains(&0) => {
-            ctx.warning(text!("{}(): Filename cannot contain null bytes", word(inclusion)))?;
-            Opened::Failed
-        }
+        _ if source.contains(&0) => Opened::Failed,
         _ => open(ctx, source, inclusion)?,
     };
     let (name, search_path) = (crate::class::up_to_nul(source), INCLUDE_PATH.text());
     match opened {
+        Opened::Unit(unit) if ctx.frame().previous().is_none() => run(ctx, unit, scope::globals(), None),
         Opened::Unit(unit) if ctx.frame().function().is_builtin() => run(ctx, unit, &Scope::default(), Some(inclusion)),
         Opened::Unit(unit) => run(ctx, unit, Scope::of(&ctx.frame()), Some(inclusion)),
         Opened::AlreadyIncluded => Ok(Value::Bool(true)),

@@ -74,7 +74,7 @@ fn spl_autoload_register(ctx: &mut Ctx, callback: Option<Callable>, throw: bool,
     let Some(callable) = callback.or_else(default) else { return Err(ctx.error("Call to undefined function spl_autoload()")) };
     let loader = Autoloader::given(ctx, callable);
     if loader.is_whole_stack() {
-        return Err(ctx.argument_value_error(1, "must not be the spl_autoload_call function"));
+        return Err(ctx.argument_value_error(1, "must not be the spl_autoload_call() function"));
     }
     class::set_autoloader(spl_autoload_call);
     let mut stack = STACK.borrow_mut();

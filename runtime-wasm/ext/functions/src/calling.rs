@@ -9,19 +9,27 @@ use crate::{caller, keep_arguments, without_leading_backslash};
 
 /// Where PHP knows when compiling that `call_user_func` is meant, it makes the call from the caller's own frame: traces
 /// show no builtin, and the caller's `strict_types` applies.
-fn call_as_written(ctx: &mut Ctx, call: impl FnOnce(&mut Ctx) -> Result<Value>) -> Result<Value> {
+fn call_as_written(ctx: &mut Ctx, callback: &Value, call: impl FnOnce(&mut Ctx, &Callable) -> Result<Value>) -> Result<Value> {
     let frame = ctx.frame();
-    if frame.function().is_called_dynamically() || frame.extra().is_some() { call(ctx) } else { ctx.as_caller(call) }
+    let resolve_and_call = |ctx: &mut Ctx| match Callable::resolve(ctx, callback)? {
+        Ok(callable) => call(ctx, &callable),
+        Err(reason) => {
+            let name = &frame.function().name;
+            Err(ctx.type_error(text!("{}(): Argument #1 ($callback) must be a valid callback, {}", name, reason)))
+        }
+    };
+    let has_frame = frame.function().is_called_dynamically() || frame.extra().is_some();
+    if has_frame { resolve_and_call(ctx) } else { ctx.as_caller(resolve_and_call) }
 }
 
 #[php_function("call_user_func(callable $callback, mixed ...$args): mixed")]
-fn call_user_func(ctx: &mut Ctx, callback: Callable, arguments: Rest) -> Result<Value> {
-    call_as_written(ctx, |ctx| ctx.call_with_rest(&callback, arguments))
+fn call_user_func(ctx: &mut Ctx, callback: &Value, arguments: Rest) -> Result<Value> {
+    call_as_written(ctx, callback, |ctx, callable| ctx.call_with_rest(callable, arguments))
 }
 
 #[php_function("call_user_func_array(callable $callback, array $args): mixed")]
-fn call_user_func_array(ctx: &mut Ctx, callback: Callable, arguments: Array) -> Result<Value> {
-    call_as_written(ctx, |ctx| ctx.call_with_array(&callback, arguments)).map(Value::into_plain)
+fn call_user_func_array(ctx: &mut Ctx, callback: &Value, arguments: Array) -> Result<Value> {
+    call_as_written(ctx, callback, |ctx, callable| ctx.call_with_array(callable, arguments)).map(Value::into_plain)
 }
 
 #[php_function("forward_static_call(callable $callback, mixed ...$args): mixed")]

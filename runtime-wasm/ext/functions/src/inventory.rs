@@ -36,7 +36,8 @@ fn get_defined_functions(ctx: &mut Ctx, exclude_disabled: Option<bool>) -> Resul
     if exclude_disabled.is_some() {
         ctx.builtin_deprecated("The $exclude_disabled parameter has no effect since PHP 8.0")?;
     }
-    let internal = builtin::functions().map(|function| Value::from(function.decl().name.to_ascii_lowercase()));
+    let internal = builtin::functions().map(|function| Str::from(function.decl().name.to_ascii_lowercase()));
+    let internal = internal.filter(|name| table::find(name).is_some_and(|function| function.is_builtin())).map(Value::from);
     let user = table::declared().into_iter().map(|function| Value::from(function.name.to_lowercase()));
     let mut functions = Array::new();
     functions.insert("internal", internal.collect::<Array>());

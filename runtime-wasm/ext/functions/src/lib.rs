@@ -16,6 +16,7 @@ mod platform;
 mod process;
 mod scopes;
 mod settings;
+mod startup;
 mod ticks;
 
 pub use environment::environment;

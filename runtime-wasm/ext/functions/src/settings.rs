@@ -17,8 +17,11 @@ fn ini_get(name: &[u8]) -> Option<Str> {
     Some(ini::find(name)?.text())
 }
 
-#[php_function("ini_set(string $option, string|int|float|bool|null $value): string|false", alias = "ini_alter")]
+#[php_function("ini_set(string $option, #[Unchecked] string|int|float|bool|null $value): string|false", alias = "ini_alter")]
 fn ini_set(ctx: &mut Ctx, name: &[u8], value: &Value) -> Result<Option<Str>> {
+    if matches!(value, Value::Array(_) | Value::Object(_) | Value::Resource(_)) {
+        return Err(ctx.argument_type_error(2, "must be of type string|int|float|bool|null"));
+    }
     let value = value.to_str(ctx)?;
     let Some(setting) = ini::find(name).filter(|setting| setting.access & access::USER != 0) else { return Ok(None) };
     let old = setting.text();

@@ -1,0 +1,25 @@
+//! `$closure->__invoke(…)`: a builtin method with the closure's own parameters.
+
+use super::{CLOSURE, Closure};
+use crate::builtin::Call;
+use crate::call::invoke::call_prepared;
+use crate::prelude::*;
+
+impl Closure {
+    /// What calling `__invoke` on `object`, whose state this is, calls.
+    pub(crate) fn invoker(&self, object: &Object) -> Callable {
+        let function = self.target.borrow().target();
+        Callable::bound(function.body.proxy(CLOSURE.class(), b"__invoke", enter), object.clone())
+    }
+}
+
+unsafe extern "C" fn enter(frame: Frame, result: *mut Value) -> u32 {
+    // SAFETY: this is a builtin's entry.
+    let (mut ctx, call) = unsafe { Call::enter(frame) };
+    let target = Callable::invoking(call.this()).expect("only a closure has an invoker");
+    let Rest { positional, named } = call.rest_with_names(0);
+    let outcome = call_prepared(&mut ctx, target.target(), target.owner_word(), target.receiver(), positional.to_vec(), named.cloned());
+    drop(target);
+    // SAFETY: the slot is the one that the entry was given.
+    unsafe { call.leave(outcome, result) }
+}
