@@ -140,6 +140,7 @@ fn binding(index: usize, param: &Param, rust_type: Option<&str>) -> Result<Strin
         }
         _ if param.has(flag::VARIADIC) => format!("__call.rest(__ctx, {index})?"),
         Omitted::Never if rust_type == Some("&Value") => passed,
+        _ if is_callable(param) && nullable && rust_type == Some("&Value") => format!("__call.argument_or_null({index})"),
         Omitted::Never if is_callable(param) && !nullable => format!("__call.callable(__ctx, {index})?"),
         _ if is_callable(param) => format!("__call.optional_callable(__ctx, {index}, {nullable})?"),
         Omitted::Never => passed,

@@ -91,7 +91,7 @@ pub fn by_user(ctx: &mut Ctx, variable: &Ref, kind: Kind, callback: &Callable) -
                 Value::Bool(is_greater) => {
                     if !std::mem::replace(&mut has_warned, true) {
                         ctx.builtin_deprecated(
-                            "Returning bool from comparison function is deprecated, return an integer less than, equal to, or greater than zero instead",
+                            "Returning bool from comparison function is deprecated, return an integer less than, equal to, or greater than zero",
                         )?;
                     }
                     if is_greater { Ok(1) } else { by_callback(ctx, callback, right, left).map(|order| -order) }

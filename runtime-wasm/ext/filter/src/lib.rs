@@ -10,7 +10,7 @@ mod numbers;
 mod sanitizing;
 
 use phpc_core::ini::access;
-use phpc_core::os;
+use phpc_core::{os, scope};
 use phpc_core::prelude::*;
 
 use self::constants::*;
@@ -84,14 +84,18 @@ fn filter_var_array(ctx: &mut Ctx, array: &Array, options: &Value, adds_empty: b
     Ok(filtered.into())
 }
 
-/// The variables that came from outside. On the command line that is only the environment.
+/// The variables that came from outside. On the command line there is no request.
 fn input(ctx: &mut Ctx, source: i64) -> Result<Option<Array>> {
     let variable = |entry: &Vec<u8>| {
         let (name, value) = entry.split_at(entry.iter().position(|&byte| byte == b'=')?);
         Some((Key::from(name), Value::from(&value[1..])))
     };
     match source {
-        INPUT_ENV | INPUT_SERVER => Ok(Some(os::environment().iter().filter_map(variable).collect())),
+        INPUT_ENV => Ok(Some(os::environment().iter().filter_map(variable).collect())),
+        INPUT_SERVER => {
+            let server = scope::superglobal(&literal!("_SERVER")).unwrap_or_default().to_array(ctx)?;
+            Ok(Some(server.iter().filter_map(|(name, value)| Some((name, value.as_str()?.into()))).collect()))
+        }
         INPUT_GET | INPUT_POST | INPUT_COOKIE => Ok(None),
         _ => Err(ctx.argument_value_error(1, "must be an INPUT_* constant")),
     }

@@ -44,7 +44,7 @@ fn handle_from_start(ctx: &mut Ctx, name: &Str) -> Result<bool> {
     if name.is_empty() { Ok(true) } else { ob_start(ctx, &name.into(), 0, PHP_OUTPUT_HANDLER_STDFLAGS) }
 }
 
-#[php_function("ob_start($callback = null, int $chunk_size = 0, int $flags = PHP_OUTPUT_HANDLER_STDFLAGS): bool")]
+#[php_function("ob_start(?callable $callback = null, int $chunk_size = 0, int $flags = PHP_OUTPUT_HANDLER_STDFLAGS): bool")]
 fn ob_start(ctx: &mut Ctx, callback: &Value, chunk_size: i64, flags: i64) -> Result<bool> {
     let handler = match (!callback.is_null()).then(|| Callable::resolve(ctx, callback)).transpose()? {
         None => None,

@@ -77,7 +77,7 @@ impl Sorter<'_> {
             sorted = 2;
             if self.exceeds(run[a], run[b])? {
                 sorted = 3;
-                if self.exceeds(run[b], run[c])? {
+                if !self.exceeds(run[c], run[b])? {
                     run.swap(a, c);
                 } else {
                     run.swap(a, b);
