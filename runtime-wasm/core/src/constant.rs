@@ -153,8 +153,8 @@ pub fn evaluate(ctx: &mut Ctx, expression: &ConstExpr, unit: Option<&'static Uni
         }
         ConstExpr::Constant(name, fallback) => require(ctx, &Str::from(&**name), *fallback)?.0,
         ConstExpr::ClassConstant(class, name) => {
-            let class = relative_class(ctx, &Str::from(&**class), scope)?;
-            ctx.class_constant(class, &Str::from(&**name), scope)?
+            let found = relative_class(ctx, &Str::from(&**class), scope)?;
+            ctx.class_constant(found, class, &Str::from(&**name), scope)?
         }
         ConstExpr::BitOr(operands) => {
             let mut bits = 0;

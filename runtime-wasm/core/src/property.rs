@@ -201,11 +201,6 @@ impl Property {
         self.coerce(ctx, value, true)
     }
 
-    /// The default of an object's property, if it has been evaluated.
-    pub fn evaluated_default(&self) -> Option<Value> {
-        Some(self.class.defaults()[self.slot? as usize].peek().clone()).filter(|value| !value.is_undef())
-    }
-
     pub(crate) fn evaluate_default(&self, ctx: &mut Ctx, slot: &Slot) -> Result<()> {
         if slot.is_vacant() {
             let value = self.default_value(ctx)?;
@@ -299,11 +294,13 @@ impl Property {
     /// Binds the slot to a reference.
     fn bind(&'static self, ctx: &mut Ctx, slot: &Slot, reference: Ref) -> Result<Value> {
         self.check_reference(ctx, &reference, is_strict(ctx))?;
-        let value = reference.get();
-        let old = slot.store(reference.into());
-        self.detach(&old);
+        self.detach(&slot.store(reference.clone().into()));
         self.attach(slot.peek());
-        Ok(value)
+        // The old value's destructor may assign to the reference.
+        if crate::object::destructors_due() {
+            crate::object::run_destructors(ctx)?;
+        }
+        Ok(reference.get())
     }
 
     #[cold]

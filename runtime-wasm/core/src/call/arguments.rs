@@ -48,7 +48,8 @@ fn prefers_reference(function: Func, position: usize) -> bool {
 /// An argument that a builtin passes on: if it should be a reference and is none, that is only a warning.
 pub(crate) fn pass_value(ctx: &mut Ctx, function: Func, position: usize, value: &Value) -> Result<Value> {
     if !function.takes_reference(position) {
-        return Ok(plain(value));
+        let is_forwarded = value.is_ref() && function == super::method::trampoline();
+        return Ok(if is_forwarded { value.copy_element() } else { plain(value) });
     }
     if matches!(value, Value::Ref(_)) || prefers_reference(function, position) {
         return Ok(value.clone());

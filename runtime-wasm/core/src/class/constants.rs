@@ -19,12 +19,14 @@ pub struct Constant {
     pub unit: Option<&'static Unit>,
     pub(crate) slot: Slot,
     is_evaluating: Cell<bool>,
+    /// Its deprecation's message may name it.
+    is_warning: Cell<bool>,
 }
 
 impl Constant {
     pub(super) fn new(class: Class, unit: Option<&'static Unit>, decl: &'static ConstantDecl) -> &'static Self {
         let (name, slot) = (Str::intern(&decl.name), Slot::new(Value::Undef));
-        Box::leak(Box::new(Self { name, class, decl, unit, slot, is_evaluating: Cell::new(false) }))
+        Box::leak(Box::new(Self { name, class, decl, unit, slot, is_evaluating: Cell::new(false), is_warning: Cell::new(false) }))
     }
 
     /// Whether any of these [`flag`]s is set.
@@ -76,11 +78,11 @@ impl Constant {
 
     /// As a program reads it. A constant expression passes how it spelled the class, for the error if it is circular.
     pub(crate) fn fetch(&self, ctx: &mut Ctx, written: Option<&[u8]>) -> Result<Value> {
-        if self.is(flag::DEPRECATED) && !self.is_evaluating.replace(true) {
+        if self.is(flag::DEPRECATED) && !self.is_warning.replace(true) {
             let kind = if self.is(flag::ENUM_CASE) { "Enum case" } else { "Constant" };
             let subject = text!("{} {}", kind, self.qualified_name());
             let outcome = ctx.warn_deprecated(subject, self.decl.notes.as_ref(), self.unit, Some(self.class));
-            self.is_evaluating.set(false);
+            self.is_warning.set(false);
             outcome?;
         }
         if !self.slot.is_vacant() {
@@ -96,17 +98,13 @@ impl Constant {
     }
 }
 
-pub(super) fn spelling(class: Class, scope: Option<Class>) -> &'static [u8] {
-    if scope == Some(class) { b"self" } else { class.display_name() }
-}
-
 impl Ctx {
-    /// `$class::NAME`, from code in `scope`.
-    pub fn class_constant(&mut self, class: Class, name: &Str, scope: Option<Class>) -> Result<Value> {
-        self.visible_constant(class, name, scope)?.fetch(self, Some(spelling(class, scope)))
+    /// `$class::NAME`, from code in `scope` that spells the class as `written`.
+    pub fn class_constant(&mut self, class: Class, written: &[u8], name: &Str, scope: Option<Class>) -> Result<Value> {
+        self.visible_constant(class, written, name, scope)?.fetch(self, Some(written))
     }
 
-    pub(super) fn visible_constant(&mut self, class: Class, name: &Str, scope: Option<Class>) -> Result<&'static Constant> {
+    pub(super) fn visible_constant(&mut self, class: Class, written: &[u8], name: &Str, scope: Option<Class>) -> Result<&'static Constant> {
         let complaint = match class.constant(name) {
             None => "Undefined constant".into(),
             Some(constant) if !constant.is_visible_in(scope) => text!("Cannot access {} constant", visibility(constant.decl.flags)),
@@ -115,7 +113,7 @@ impl Ctx {
             }
             Some(constant) => return Ok(constant),
         };
-        Err(self.error(text!("{} {}::{}", complaint, class.display_name(), name)))
+        Err(self.error(text!("{} {}::{}", complaint, written, name)))
     }
 }
 

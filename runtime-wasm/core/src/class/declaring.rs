@@ -5,17 +5,24 @@ use std::cell::{Cell, RefCell};
 use phpc_abi::codec::Text;
 use phpc_abi::decl::{ClassDecl, flag};
 
-use super::inheritance::Checker;
+use super::inheritance::{Checker, take_uncaught};
 use super::linking::{Draft, allocate};
 use super::{Origin, enums, kind_of, registry, traits, up_to_nul};
 use crate::prelude::*;
 use crate::unit::Unit;
 
-/// The classes whose supertypes are being loaded. Checks of variance may already refer to them.
-static LOADING: Global<RefCell<Vec<&'static ClassDecl>>> = Global::new(RefCell::new(Vec::new()));
+/// The classes whose supertypes are being loaded, each with whether a check of variance has relied on it.
+static LOADING: Global<RefCell<Vec<(&'static ClassDecl, bool)>>> = Global::new(RefCell::new(Vec::new()));
 
-pub(super) fn loading(name: &[u8]) -> Option<&'static ClassDecl> {
-    LOADING.borrow().iter().copied().find(|decl| decl.name.eq_ignore_ascii_case(name))
+fn loading(name: &[u8]) -> Option<&'static ClassDecl> {
+    LOADING.borrow().iter().map(|entry| entry.0).find(|decl| decl.name.eq_ignore_ascii_case(name))
+}
+
+/// The same, for a check that counts on the class's declaration going through.
+pub(super) fn rely_on_loading(name: &[u8]) -> Option<&'static ClassDecl> {
+    let decl = loading(name)?;
+    LOADING.borrow_mut().iter_mut().for_each(|entry| entry.1 |= std::ptr::eq(entry.0, decl));
+    Some(decl)
 }
 
 pub(super) fn is_loading(name: &[u8]) -> bool {
@@ -32,6 +39,11 @@ pub(super) struct Site {
 impl Site {
     pub fn fail(self, ctx: &mut Ctx, message: Str) -> ! {
         ctx.fatal_at(level::COMPILE_ERROR, message, self.unit.path.clone(), self.line)
+    }
+
+    pub fn warn(self, ctx: &mut Ctx, message: &str) {
+        // No handler of the user's sees this level.
+        ctx.raise_at(level::COMPILE_WARNING, message, self.unit.path.clone(), self.line).ok();
     }
 
     pub fn deprecate(self, ctx: &mut Ctx, message: Str) -> Result<()> {
@@ -101,9 +113,13 @@ pub(super) fn declare(ctx: &mut Ctx, unit: &'static Unit, index: u32) -> Result<
         site.fail(ctx, text!("Cannot redeclare {} {}", kind_of(earlier.flags).0, name));
     }
 
-    LOADING.borrow_mut().push(decl);
+    LOADING.borrow_mut().push((decl, false));
     let supertypes = load_supertypes(ctx, site, decl);
-    LOADING.borrow_mut().retain(|other| !std::ptr::eq(*other, decl));
+    let is_relied_on = LOADING.borrow_mut().extract_if(.., |entry| std::ptr::eq(entry.0, decl)).any(|entry| entry.1);
+    if supertypes.is_err() && is_relied_on {
+        let exception = take_uncaught(ctx);
+        site.fail(ctx, text!("During inheritance of {} with variance dependencies: {}", name, exception));
+    }
     let (traits, parent, mut interfaces) = supertypes?;
 
     let takes_to_string = || decl.flags & flag::TRAIT == 0 && traits::provides_to_string(decl, &traits);

@@ -62,7 +62,7 @@ pub(super) fn create_case(ctx: &mut Ctx, constant: &Constant, value: Value) -> R
     let backing = constant.class.decl.backing_type.as_ref();
     if let Some(ty) = backing.filter(|ty| !value.has_tag(ty.accepted_tags())) {
         let expected = types::to_text(ty, None);
-        return Err(ctx.type_error(text!("Enum case value is of type {}, but backing type is {}", value.tag_name(), expected)));
+        return Err(ctx.type_error(text!("Enum case type {} does not match enum backing type {}", value.tag_name(), expected)));
     }
     let case = Object::new_plain(constant.class);
     case.set_slot(NAME, constant.name.clone().into());

@@ -1,17 +1,22 @@
 //! The rules that a user's class must keep towards its supertypes. Breaking one ends the program.
 //!
 //! Questions about types that name undeclared classes are put off until all else is checked. Those classes are then
-//! autoloaded, with the new class already visible to them, and the questions are asked again.
+//! autoloaded, with the new class already visible to them, and the questions are asked again. A subtype that is
+//! declared meanwhile finishes that loading first, so no code uses a class whose checks are open.
 
 mod completeness;
 mod data;
 mod methods;
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
 
 use phpc_abi::decl::flag;
 
 use super::declaring::Site;
 use super::variance::{Variance, Verdict};
 use super::{Constant, Method};
+use crate::exception::Pending;
 use crate::prelude::*;
 use crate::property::Property;
 
@@ -47,12 +52,20 @@ pub(super) struct Checker {
     pub obligations: Vec<Obligation>,
     variance: Variance,
     is_collected: bool,
+    /// All the obligations, settled or not.
+    overriding: Vec<Obligation>,
+    /// What an error handler threw for a deprecation, which waits until the class is declared.
+    thrown: Option<Pending>,
 }
+
+/// The checks that wait for classes to be loaded, and the names of those classes.
+static OPEN: Global<RefCell<Vec<Checker>>> = Global::new(RefCell::new(Vec::new()));
+static WANTED: Global<RefCell<VecDeque<Str>>> = Global::new(RefCell::new(VecDeque::new()));
 
 impl Checker {
     pub fn new(class: Class, site: Site) -> Self {
         let variance = Variance { class, missing: Vec::new() };
-        Self { class, site, obligations: Vec::new(), variance, is_collected: false }
+        Self { class, site, obligations: Vec::new(), variance, is_collected: false, overriding: Vec::new(), thrown: None }
     }
 
     fn fault(&self, message: Str) -> Judgement {
@@ -155,9 +168,8 @@ impl Checker {
                 Ok(()) => {}
                 Err(fault) if fault.verdict == Verdict::Unknown && !is_last => self.obligations.push(obligation),
                 Err(fault) if fault.is_deprecation => {
-                    if fault.site.deprecate(ctx, fault.message).is_err() {
-                        let owner = self.class.parent.unwrap_or(self.class);
-                        self.fail_uncaught(ctx, text!("During inheritance of {}", owner.display_name()));
+                    if self.thrown.is_none() && fault.site.deprecate(ctx, fault.message).is_err() {
+                        self.thrown = ctx.take_pending();
                     }
                 }
                 Err(fault) => fault.site.fail(ctx, fault.message),
@@ -165,29 +177,38 @@ impl Checker {
         }
     }
 
-    fn fail_uncaught(&self, ctx: &mut Ctx, context: Str) -> ! {
-        let exception = take_uncaught(ctx);
-        self.site.fail(ctx, text!("{}: {}", context, exception))
-    }
-
     pub fn run(mut self, ctx: &mut Ctx) -> Result<()> {
+        let (class, site) = (self.class, self.site);
         self.collect();
         self.compare_trait_members(ctx)?;
-        let overriding = self.obligations.clone();
+        self.overriding = self.obligations.clone();
         self.variance.missing.clear();
         self.settle(ctx, false);
-        for interface in self.class.interfaces() {
-            interface.behavior.on_implement.into_iter().for_each(|hook| hook(ctx, self.class));
+        for interface in class.interfaces() {
+            interface.behavior.on_implement.into_iter().for_each(|hook| hook(ctx, class));
         }
         self.check_completeness(ctx);
-        for name in std::mem::take(&mut self.variance.missing) {
+        let waits = !self.obligations.is_empty() || OPEN.borrow().iter().any(|open| class.is_subclass_of(open.class));
+        if !waits {
+            return self.conclude(ctx);
+        }
+        WANTED.borrow_mut().extend(std::mem::take(&mut self.variance.missing));
+        OPEN.borrow_mut().push(self);
+        while let Some(name) = { WANTED.borrow_mut().pop_front() } {
             if ctx.load_class(&name).is_err() {
-                self.fail_uncaught(ctx, text!("During inheritance of {}, while autoloading {}", self.class.display_name(), name));
+                let exception = take_uncaught(ctx);
+                site.fail(ctx, text!("During inheritance of {}, while autoloading {}: {}", class.display_name(), name, exception));
             }
         }
+        // Supertypes were opened first.
+        let ready: Vec<Self> = OPEN.borrow_mut().extract_if(.., |open| class.is_subclass_of(open.class)).collect();
+        ready.into_iter().fold(Ok(()), |outcome, checker| checker.conclude(ctx).and(outcome))
+    }
+
+    fn conclude(mut self, ctx: &mut Ctx) -> Result<()> {
         self.settle(ctx, true);
-        self.check_override_attributes(ctx, &overriding);
-        Ok(())
+        self.check_override_attributes(ctx, &self.overriding);
+        self.thrown.map_or(Ok(()), |pending| Err(ctx.resume_unwinding(pending)))
     }
 }
 

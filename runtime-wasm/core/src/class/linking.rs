@@ -155,7 +155,7 @@ impl ClassInfo {
 pub(super) fn contract_of(inherited: &Method) -> Option<Func> {
     let func = inherited.func;
     if func.name.eq_ignore_ascii_case(b"__construct") {
-        Some(inherited.prototype.unwrap_or(func)).filter(|prototype| prototype.is(flag::ABSTRACT))
+        [Some(func), inherited.prototype].into_iter().flatten().find(|contract| contract.is(flag::ABSTRACT))
     } else {
         Some(func).filter(|func| !func.is(flag::PRIVATE) || func.is(flag::ABSTRACT))
     }

@@ -26,11 +26,28 @@ pub fn class_named(ctx: &mut Ctx, name: Operand, kind: u32, cache: &Cache) -> Re
     }
     let is_literal = name.is_literal(ctx);
     let name = name.read_str(ctx)?;
-    let class = ctx.require_kind(&name, ["Class", "Interface", "Trait"][kind as usize])?;
+    let Some(kind) = ["Class", "Interface", "Trait"].get(kind as usize) else { return class_for_name(ctx, &name) };
+    let class = ctx.require_kind(&name, kind)?;
     if is_literal {
         cache.store(0, class);
     }
     Ok(class)
+}
+
+/// The class of `self::class`, `parent::class` or `static::class`.
+fn class_for_name(ctx: &mut Ctx, keyword: &Str) -> Result<Class> {
+    let frame = ctx.frame();
+    let class = match &keyword[..] {
+        b"self" => frame.scope(),
+        b"parent" => frame.scope().and_then(|scope| scope.parent()),
+        _ => frame.called_class(),
+    };
+    let reason = match frame.scope() {
+        Some(_) => "when current class scope has no parent",
+        None if frame.function().is(flag::INITIALIZER) => "when no class scope is active",
+        None => "in the global scope",
+    };
+    class.ok_or_else(|| ctx.error(text!("Cannot use \"{}\" {}", keyword, reason)))
 }
 
 #[cold]
@@ -91,12 +108,13 @@ pub fn class_constant(ctx: &mut Ctx, class: Class, name: Operand, cache: &Cache)
         Value::Str(name) => name,
         other => return Err(ctx.type_error(text!("Cannot use value of type {} as class constant name", other.tag_name()))),
     };
-    let constant = ctx.visible_constant(class, &name, function.scope)?;
     let is_initializer = function.is(flag::INITIALIZER);
+    let written = if is_initializer && function.scope == Some(class) { b"self" } else { class.display_name() };
+    let constant = ctx.visible_constant(class, written, &name, function.scope)?;
     if !is_initializer && class.decl.backing_type.is_some() && !class.is_builtin() {
         class.evaluate_members(ctx)?;
     }
-    let value = constant.fetch(ctx, is_initializer.then(|| super::constants::spelling(class, function.scope)))?;
+    let value = constant.fetch(ctx, is_initializer.then_some(written))?;
     if is_literal && !constant.is(flag::DEPRECATED) {
         cache.store(0, class);
         cache.store::<Value>(1, constant.slot.peek());

@@ -92,7 +92,7 @@ fn describe_default(parameter: &ParamDecl, is_builtin: bool) -> Str {
         ConstExpr::Null => "null".into(),
         ConstExpr::Bool(value) => if value { "true" } else { "false" }.into(),
         ConstExpr::Int(value) => Str::from_int(value),
-        ConstExpr::Float(bits) => text!("{}", f64::from_bits(bits)),
+        ConstExpr::Float(bits) => crate::convert::float::to_str(f64::from_bits(bits)),
         ConstExpr::Str(value) if is_builtin => text!("\"{}\"", &value[..]),
         ConstExpr::Str(value) if value.len() > SHOWN_BYTES => text!("'{}...'", &value[..SHOWN_BYTES]),
         ConstExpr::Str(value) => text!("'{}'", &value[..]),

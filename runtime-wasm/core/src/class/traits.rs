@@ -40,6 +40,10 @@ pub(super) fn bind(ctx: &mut Ctx, checker: &mut Checker, draft: &mut Draft) -> V
             let mut import = |name: Str, modifiers: u32| {
                 let replaced = if modifiers & VISIBILITY != 0 { VISIBILITY } else { 0 };
                 let func = original.body.instantiate_as(Some(class), name, original.flags & !replaced | modifiers);
+                let is_constructor = func.name.eq_ignore_ascii_case(b"__construct");
+                if func.is(flag::PRIVATE) && modifiers & !original.flags & flag::FINAL != 0 && !is_constructor {
+                    checker.site.warn(ctx, "Private methods cannot be final as they are never overridden by other classes");
+                }
                 let import = Import { original, copy: Method { source_trait: Some(used), ..Method::new(func) } };
                 if original.is(flag::ABSTRACT) { required.push(import) } else { add_method(ctx, checker, draft, import) }
             };
@@ -111,7 +115,10 @@ fn resolve_rules(ctx: &mut Ctx, checker: &Checker) -> (Vec<Alias>, Vec<(Class, &
                 name, first.name(), second.name(), first.name(), name, second.name(), name
             ),
             (None, _, Some(source)) => text!("An alias was defined for {}::{} but this method does not exist", source.name(), name),
-            (None, _, None) => text!("An alias was defined for method {}(), but this method does not exist", name),
+            (None, _, None) => match alias {
+                Some(alias) => text!("An alias ({}) was defined for method {}(), but this method does not exist", alias, name),
+                None => text!("The modifiers of the trait method {}() are changed, but this method does not exist. Error", name),
+            },
         };
         site.fail(ctx, message);
     }

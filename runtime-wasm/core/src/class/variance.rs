@@ -55,7 +55,7 @@ fn expand((ty, scope): Scoped) -> (u32, Vec<Vec<Str>>) {
 impl Variance {
     fn find(&self, name: &Str) -> Option<Known> {
         let own = self.class.name().eq_ignore_ascii_case(name).then_some(self.class);
-        own.or_else(|| registry::find(name)).map(Known::Linked).or_else(|| declaring::loading(name).map(Known::Loading))
+        own.or_else(|| registry::find(name)).map(Known::Linked).or_else(|| declaring::rely_on_loading(name).map(Known::Loading))
     }
 
     fn extends(&self, class: &Known, supertype: &Known, depth: u32) -> bool {
@@ -87,6 +87,10 @@ impl Variance {
         let mut verdict = Verdict::No;
         if keywords & keyword::OBJECT != 0 {
             verdict = any_member(&|name| self.find(name).map_or(Verdict::Unknown, |_| Verdict::Yes));
+        }
+        if keywords & keyword::CALLABLE != 0 {
+            let is_closure = |class: Known| matches!(class, Known::Linked(class) if *class.name() == "Closure");
+            verdict = verdict.max(any_member(&|name| self.find(name).map_or(Verdict::Unknown, |class| is_closure(class).into())));
         }
         for required in alternatives {
             let each = required.iter().map(|supertype| any_member(&|name| self.is_subclass(name, supertype)));

@@ -208,8 +208,8 @@ pub(super) fn has(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Clas
             if property.has_hooks() && presence == Presence::Exists && property.is(flag::VIRTUAL) {
                 return Ok(true);
             }
-            if property.has_hooks() && let Some(hook) = property.hook_to_call(ctx, object, Hook::Get)? {
-                return Ok(presence == Presence::Exists || presence.holds_for(&ctx.call_on(hook, object, &[])?));
+            if property.has_hooks() && presence != Presence::Exists && let Some(hook) = property.hook_to_call(ctx, object, Hook::Get)? {
+                return Ok(presence.holds_for(&ctx.call_on(hook, object, &[])?));
             }
             if !object.slot_of(property).is_vacant() {
                 return Ok(presence.holds_for(object.slot_of(property).peek()));

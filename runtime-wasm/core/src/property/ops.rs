@@ -79,6 +79,10 @@ fn read(ctx: &mut Ctx, object: Operand, name: Operand, mode: DimMode, cache: &Ca
     let container = if mode == DimMode::Quiet { object.read_quiet() } else { object.read(ctx)? };
     let name = resolve(ctx, &container, name, Use::Read, cache)?;
     match &container {
+        Value::Object(object) if ctx.frame().function().is(flag::INITIALIZER) && !object.is_enum() => {
+            cache.0.iter().for_each(|word| word.set(0));
+            Err(ctx.error("Fetching properties on non-enums in constant expressions is not allowed"))
+        }
         Value::Object(object) => access::read(ctx, object, &name, ctx.frame().scope(), mode).map(Value::into_plain),
         _ if mode == DimMode::Quiet => Ok(Value::Null),
         other => ctx.warning(text!("Attempt to read property \"{}\" on {}", name, other.type_name())).map(|()| Value::Null),
@@ -223,7 +227,9 @@ pub fn prop_bind_ref(ctx: &mut Ctx, container: Place, name: Operand, reference: 
     let scope = ctx.frame().scope();
     match (access::locate(ctx, &object, &name, scope, DimMode::Write)?, value) {
         (Home::Nowhere, _) => {
-            access::read(ctx, &object, &name, scope, DimMode::Write)?;
+            if !object.class().property(&name).is_some_and(Property::has_hooks) {
+                access::read(ctx, &object, &name, scope, DimMode::Write)?;
+            }
             Err(ctx.error("Cannot assign by reference to overloaded object"))
         }
         (Home::Slot(owner, property), Value::Ref(reference)) => property.bind(ctx, owner.slot_of(property), reference),

@@ -35,6 +35,7 @@ impl Walker<'_> {
     }
 
     fn walk_properties(&mut self, ctx: &mut Ctx, object: &Object) -> Result<()> {
+        let object = &phpc_core::object::lazy::initialize(ctx, object)?;
         for key in ctx.properties(object, phpc_core::object::Purpose::ArrayCast)?.keys().collect::<Vec<_>>() {
             if let Some(property) = ctx.reference_to_stored_property(object, &key)? {
                 self.visit(ctx, key, property)?;

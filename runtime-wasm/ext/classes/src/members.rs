@@ -8,7 +8,7 @@ use phpc_core::property::Property;
 
 use crate::{class_meant, class_required};
 
-/// The defaults of those properties that have one, by name: the static ones or the others.
+/// The defaults of the static properties or of the others, by name; `Undef` for one that has none.
 pub fn default_properties(ctx: &mut Ctx, class: Class, is_static: bool, is_wanted: &dyn Fn(&Property) -> bool) -> Result<Vec<(Key, Value)>> {
     class.evaluate_members(ctx)?;
     let mut defaults = Vec::new();
@@ -17,7 +17,6 @@ pub fn default_properties(ctx: &mut Ctx, class: Class, is_static: bool, is_wante
             defaults.push((Key::from(&property.name), property.default_value(ctx)?));
         }
     }
-    defaults.retain(|(_, value)| !value.is_undef());
     Ok(defaults)
 }
 

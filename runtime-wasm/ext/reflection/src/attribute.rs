@@ -3,7 +3,7 @@
 use phpc_classes::target;
 use phpc_core::abi::codec::Lazy;
 use phpc_core::abi::decl::{AttributeDecl, Notes, flag};
-use phpc_core::class::Magic;
+use phpc_core::class::{Magic, visibility};
 use phpc_core::constant::evaluate;
 use phpc_core::prelude::*;
 use phpc_core::unit::Unit;
@@ -111,19 +111,16 @@ impl AttributeView {
     fn instantiate(&self, ctx: &mut Ctx) -> Result<Object> {
         let (class, arguments) = (self.class(ctx)?, self.arguments(ctx)?);
         let object = ctx.instantiate_unconstructed(class)?;
-        match class.magic(Magic::Construct) {
+        ctx.as_written_at(self.owner.unit, self.decl.line, |ctx| match class.magic(Magic::Construct) {
             Some(constructor) if constructor.is(flag::PRIVATE | flag::PROTECTED) => {
-                return Err(ctx.error(text!("Attribute constructor of class {} must be public", class.name())));
+                Err(ctx.error(text!("Call to {} {}() from global scope", visibility(constructor.flags), constructor.qualified_name())))
             }
-            Some(constructor) => {
-                let call = |ctx: &mut Ctx| ctx.call_with_array(&Callable::method(constructor, &object), arguments);
-                ctx.as_written_at(self.owner.unit, self.decl.line, call)?;
-            }
-            None if arguments.is_empty() => {}
-            None => {
-                return Err(ctx.error(text!("Attribute class {} does not have a constructor, cannot pass arguments", class.name())));
-            }
-        }
+            Some(constructor) => ctx.call_with_array(&Callable::method(constructor, &object), arguments).map(drop),
+            None => match arguments.keys().find(|key| matches!(key, Key::Str(_))) {
+                Some(name) => Err(ctx.error(text!("Unknown named parameter ${}", name))),
+                None => Ok(()),
+            },
+        })?;
         object.mark_constructed();
         Ok(object)
     }

@@ -56,9 +56,10 @@ mod reflection_generator {
     }
 
     #[php_method("getTrace(int $options = DEBUG_BACKTRACE_PROVIDE_OBJECT): array")]
-    fn get_trace(open: Open, options: i64) -> Array {
+    fn get_trace(ctx: &mut Ctx, open: Open, options: i64) -> Array {
         let (generator, innermost, caller) = (Generator::of(&open.object), open.innermost(), open.frame.previous());
-        generator.link_frames(None);
+        // The frame beneath all others ends the trace just after the generator's own.
+        generator.link_frames(ctx.frame().chain().last());
         let trace = trace::capture_from(Generator::of(&innermost).frame().unwrap_or(open.frame), trace_options(options));
         generator.link_frames(caller);
         trace

@@ -191,7 +191,7 @@ mod reflection_method {
         view.func.flags & MODIFIERS
     }
 
-    #[php_method("invoke(?object $object = null, mixed ...$args): tentative mixed")]
+    #[php_method("invoke(?object $object, mixed ...$args): tentative mixed")]
     fn invoke(ctx: &mut Ctx, view: FunctionView, object: Option<&Object>, arguments: Rest) -> Result<Value> {
         view.invoke(ctx, object, arguments_of(arguments))
     }

@@ -40,9 +40,7 @@ impl Checker {
             if inherited_hook.is(flag::FINAL) {
                 return self.fault(text!("Cannot override final property hook {}()", inherited_hook.qualified_name()));
             }
-            if inherited_hook.is(flag::BY_REF) && !hook.is(flag::BY_REF) || hook.param_count > 0 && has_own_type(inherited, inherited_hook) {
-                self.judge_signature(hook, inherited_hook)?;
-            }
+            self.judge_signature(hook, inherited_hook)?;
         }
         self.judge_property_type(property, inherited)
     }
@@ -150,9 +148,4 @@ impl Checker {
         }
         Ok(())
     }
-}
-
-/// Whether a set hook takes another type than its property has.
-fn has_own_type(property: &Property, set: Func) -> bool {
-    set.signature().params.first().is_some_and(|parameter| parameter.ty.as_ref() != property.ty())
 }

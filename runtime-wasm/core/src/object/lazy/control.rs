@@ -96,6 +96,7 @@ pub fn reset(ctx: &mut Ctx, class: Class, object: &Object, laziness: Laziness, d
     check_class(ctx, object.class())?;
     if object.is_proxy() {
         Control.forget(object);
+        crate::object::run_destructors(ctx)?;
     } else if record(object).is_some() {
         return Err(ctx.error("Can not reset an object while it is being initialized"));
     } else if destructs {
@@ -154,7 +155,7 @@ pub fn exempt(object: &Object, property: &Property, fill: Option<&mut dyn FnMut(
     outcome
 }
 
-/// An object's properties before its initializer ran.
+/// A ghost's properties before its initializer ran.
 struct Snapshot(Box<[Slot]>, Option<Array>);
 
 impl Snapshot {
@@ -215,14 +216,14 @@ impl Hooks for Control {
     fn initialize(&self, ctx: &mut Ctx, object: &Object) -> Result<Object> {
         let object = real_instance(object);
         let Some(Record::Pending(laziness)) = record(&object).filter(|_| object.is_lazy()) else { return Ok(object) };
-        let snapshot = Snapshot::of(&object);
+        let snapshot = (!laziness.is_proxy).then(|| Snapshot::of(&object));
         object.set_state(state::LAZY | state::PROXY, false);
         let outcome = run_initializer(ctx, &object, &laziness);
         match &outcome {
             Ok(Some(instance)) => forward(&object, instance.clone()),
             Ok(None) => self.forget(&object),
             Err(Thrown) => {
-                snapshot.restore(&object);
+                snapshot.into_iter().for_each(|snapshot| snapshot.restore(&object));
                 set_record(&object, Record::Pending(laziness));
             }
         }

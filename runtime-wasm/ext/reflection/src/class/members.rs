@@ -101,7 +101,7 @@ impl ClassView {
         let is_member = |property: &Property| property.is_member_of(self.class);
         let mut defaults = default_properties(ctx, self.class, true, &is_member)?;
         defaults.extend(default_properties(ctx, self.class, false, &is_member)?);
-        Ok(defaults.into_iter().collect())
+        Ok(defaults.into_iter().filter(|(_, value)| !value.is_undef()).collect())
     }
 
     pub(super) fn trait_aliases(&self) -> Array {

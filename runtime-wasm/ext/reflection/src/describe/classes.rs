@@ -31,10 +31,9 @@ fn case(ctx: &mut Ctx, case: &Constant, indent: &str) -> Result<Str> {
 }
 
 fn default(ctx: &mut Ctx, property: &Property) -> Result<Option<Str>> {
-    match (&property.decl.default, property.evaluated_default()) {
-        (_, Some(value)) => values::value(ctx, &value).map(Some),
-        (Some(default), None) => values::expression(ctx, default, property.decl.notes.as_ref()).map(Some),
-        (None, None) => Ok((property.ty().is_none() && !property.is(flag::VIRTUAL)).then(|| "NULL".into())),
+    match &property.decl.default {
+        Some(default) => values::expression(ctx, default, property.decl.notes.as_ref()).map(Some),
+        None => Ok((property.ty().is_none() && !property.is(flag::VIRTUAL)).then(|| "NULL".into())),
     }
 }
 
@@ -67,8 +66,8 @@ fn heading(view: &ClassView) -> Str {
     let class = view.class;
     let mut out = text!("{} [ ", if view.object.is_null() { class.capitalized_kind() } else { "Object of class" });
     out.append(extension_name(class).map_or("<user> ".into(), |name| text!("<internal:{}> ", name)));
-    let iterates = class.has_hooks() || [&ITERATOR, &ITERATOR_AGGREGATE].iter().any(|kind| class.is_subclass_of(kind.class()));
-    out.append(word(iterates && !class.is_interface() && !class.is_trait(), "<iterateable>"));
+    let iterates = [&ITERATOR, &ITERATOR_AGGREGATE].iter().any(|kind| class.is_subclass_of(kind.class()));
+    out.append(word(class.has_hooks() || iterates && !class.is_interface(), "<iterateable>"));
     if class.kind() == "class" {
         out.append(word(is_abstract(class), "abstract"));
         out.append(word(class.has(flag::FINAL), "final"));

@@ -35,8 +35,8 @@ fn quote(text: &[u8]) -> Str {
     quoted
 }
 
-/// A value as source code would have it.
-pub fn value(ctx: &mut Ctx, shown: &Value) -> Result<Str> {
+/// A literal as source code would have it.
+fn value(ctx: &mut Ctx, shown: &Value) -> Result<Str> {
     let _depth = ctx.descend()?;
     Ok(match &*shown.plain() {
         Value::Undef | Value::Null => "NULL".into(),
@@ -50,8 +50,6 @@ pub fn value(ctx: &mut Ctx, shown: &Value) -> Result<Str> {
             }
             text!("[{}]", join(elements, ", "))
         }
-        Value::Object(case) if case.is_enum() => text!("\\{}::{}", case.class().name(), case.case_name()),
-        Value::Object(object) => text!("object({})", object.class().name()),
         other => {
             let text = other.to_str(ctx)?;
             let is_whole = other.as_float().is_some() && text.iter().all(|byte| matches!(byte, b'-' | b'0'..=b'9'));
@@ -64,10 +62,10 @@ pub fn value(ctx: &mut Ctx, shown: &Value) -> Result<Str> {
 pub fn expression(ctx: &mut Ctx, shown: &ConstExpr, notes: Option<&Lazy<Notes>>) -> Result<Str> {
     Ok(match (shown, notes.and_then(|notes| notes.get().value_source)) {
         (ConstExpr::Constant(name, _), _) => name.into(),
+        (_, Some(source)) => Str::from(&source),
         (ConstExpr::ClassConstant(class, name), _) => {
             text!("{}{}::{}", if matches!(&class[..], b"self" | b"parent") { "" } else { "\\" }, class, name)
         }
-        (_, Some(source)) => Str::from(&source),
         (ConstExpr::Array(elements), None) if !is_literal(shown) => {
             let mut parts = Vec::new();
             for (key, element) in elements {
