@@ -51,6 +51,7 @@ fn build_runtime(root: &Path) -> PathBuf {
     for entry in entries(&root.join("runtime-wasm")).iter().filter(|entry| !entry.ends_with("target")) {
         println!("cargo::rerun-if-changed={}", entry.display());
     }
+    println!("cargo::rerun-if-changed=../frontend/tokens");
     // Beside the profiles, so that every build of the host shares it, whatever its own target and profile.
     println!("cargo::rerun-if-env-changed=PHPC_RUNTIME_TARGET_DIR");
     let target = env::var_os("PHPC_RUNTIME_TARGET_DIR").map_or_else(|| root.join("target/runtime"), PathBuf::from);

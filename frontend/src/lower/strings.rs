@@ -72,7 +72,7 @@ impl Lowerer<'_, '_> {
 
     fn check_dollar_brace(&mut self, part: &Expr) {
         let (before, from) = self.text.as_str().as_bytes().split_at(part.span.start as usize);
-        if from.starts_with(b"${") || before.ends_with(b"${") && !from.starts_with(b"$") {
+        if from.starts_with(b"${") && !before.ends_with(b"{") || before.ends_with(b"${") && !from.starts_with(b"$") {
             let message = if matches!(part.kind, ExprKind::VariableVariable(_)) {
                 "Using ${expr} (variable variables) in strings is deprecated, use {${expr}} instead"
             } else {

@@ -30,10 +30,13 @@ pub fn report(errors: &[ParseError], text: &SourceText, diagnostics: &mut Diagno
         report_finding(&error, text, diagnostics);
         return false;
     }
-    if let Some(mistake) = checks.into_iter().min_by_key(|mistake| (text.line(mistake.span.start), mistake.is_late)) {
+    // In a tree with a hole, all but the first mistake may come of the hole.
+    let is_whole = !errors.iter().any(ParseError::leaves_ast_incomplete);
+    let checks = checks.into_iter().take(if is_whole { usize::MAX } else { 1 });
+    if let Some(mistake) = checks.min_by_key(|mistake| (text.line(mistake.span.start), mistake.is_late)) {
         diagnostics.report(Stage::ParserCheck, Severity::Fatal, mistake.span, mistake.message);
     }
-    !errors.iter().any(ParseError::leaves_ast_incomplete)
+    is_whole
 }
 
 fn report_finding(finding: &Finding, text: &SourceText, diagnostics: &mut Diagnostics) {
@@ -74,11 +77,11 @@ impl Mistake {
                 | Rule::DuplicateModifier
                 | Rule::AbstractFinalConflict
                 | Rule::InvalidConstantModifier
-                | Rule::ModifierNotAllowed
-                | Rule::OutermostScopeOnly,
+                | Rule::ModifierNotAllowed,
             ) => mistake.is_thrown = true,
-            Some(Rule::UnparenthesizedArrowInPipe) => mistake.is_thrown = true,
-            Some(Rule::MissingHookBody) => mistake.is_late = true,
+            Some(Rule::OutermostScopeOnly) => mistake.is_thrown = mistake.message.starts_with("__HALT"),
+            Some(Rule::EmptyArrayElement) => place = before.iter().rfind(|token| token.text(source) != b","),
+            Some(Rule::MissingHookBody | Rule::NestedNamespace) => mistake.is_late = true,
             Some(Rule::NamespaceNotFirst) => place = after.iter().find(|token| find(Kind::T_NAMESPACE, token)),
             Some(Rule::ListOutsideDestructuring) => mistake.message = "Cannot use list() as standalone expression".into(),
             Some(Rule::KeywordAsDeclarationName) if before.last().is_some_and(|token| token.kind == Kind::T_CONST) => {

@@ -33,6 +33,21 @@ macro_rules! ini_settings {
 ini_settings! {
     pub static DEFAULT_CHARSET = "default_charset", "UTF-8", on_change = is_one_line;
     pub static INTERNAL_ENCODING = "internal_encoding", None;
+    pub static INPUT_ENCODING = "input_encoding", None;
+    pub static OUTPUT_ENCODING = "output_encoding", None;
+}
+
+static IS_STARTING: Global<Cell<bool>> = Global::new(Cell::new(true));
+
+/// Whether the settings that are changing are those of the command line.
+pub fn is_starting() -> bool {
+    IS_STARTING.get()
+}
+
+/// An extension's own charset, or else the core's for the same purpose, or else the default one.
+pub fn charset(own: &Setting, general: &Setting) -> Str {
+    let mut names = [own, general, &DEFAULT_CHARSET].into_iter().map(Setting::text);
+    names.find(|name| !name.is_empty()).unwrap_or_else(|| "UTF-8".into())
 }
 
 fn is_one_line(_: &mut Ctx, value: &Str) -> Result<bool> {
@@ -177,5 +192,6 @@ pub(crate) fn configure(ctx: &mut Ctx) -> Result<()> {
             setting.store(ctx, &setting.configured, Some(value.into()))?;
         }
     }
+    IS_STARTING.set(false);
     Ok(())
 }

@@ -16,16 +16,20 @@ extensions! {
     "bcmath" bcmath
     "classes" classes
     "containers" containers
+    "ctype" ctype
     "date" date
-    "filter" filter
     "files" files
+    "filter" filter
     "functions" functions
     "hash" hash
     "html" html
+    "iconv" iconv
+    "intl" intl
     "iterators" iterators
     "json" json
     "lifetime" lifetime
     "math" math
+    "mbstring" mbstring
     "output" output
     "password" password
     "pcre" pcre
@@ -35,8 +39,9 @@ extensions! {
     "serialize" serialize
     "spl" spl
     "strings" strings
-    "url" url
     "time" time
+    "tokenizer" tokenizer
+    "url" url
     "variables" variables
     "zlib" zlib
 }

@@ -47,6 +47,9 @@ impl Ctx {
     }
 
     fn in_builtin(&self, message: &[u8]) -> Str {
+        if crate::ini::is_starting() {
+            return text!("PHP Startup: {}", message);
+        }
         text!("{}(): {}", self.builtin_name(), message)
     }
 

@@ -17,7 +17,13 @@ ini_settings! {
 
 static RESPONSE_CODE: Global<Cell<i64>> = Global::new(Cell::new(0));
 static HAS_STATUS_LINE: Global<Cell<bool>> = Global::new(Cell::new(false));
+static CONTENT_TYPE: Global<RefCell<Option<Str>>> = Global::new(RefCell::new(None));
 static CALLBACK: Global<RefCell<Option<Callable>>> = Global::new(RefCell::new(None));
+
+/// In lower case, if the program has set one.
+pub fn content_type() -> Option<Str> {
+    CONTENT_TYPE.borrow().clone()
+}
 
 /// Warns and gives false if it is too late.
 fn may_change(ctx: &mut Ctx, refusal: &str) -> Result<bool> {
@@ -39,6 +45,9 @@ fn header(ctx: &mut Ctx, header: &[u8], _replace: bool, code: i64) -> Result<()>
         Some(0) => return ctx.warning("Header may not contain NUL bytes"),
         Some(_) => return ctx.warning("Header may not contain more than a single header, new line detected"),
         None => {}
+    }
+    if let Some(content_type) = header.strip_prefix(b"content-type:") {
+        CONTENT_TYPE.replace(Some(content_type.trim_ascii().into()));
     }
     let current = RESPONSE_CODE.get();
     let is_status_line = header.starts_with(b"http/");

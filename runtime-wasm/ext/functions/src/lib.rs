@@ -20,6 +20,7 @@ mod startup;
 mod ticks;
 
 pub use environment::environment;
+pub use headers::content_type;
 use phpc_core::prelude::*;
 
 php_extension!("Core");

@@ -104,3 +104,11 @@ impl<'a> Reference<'a> {
         (number <= char::MAX.into()).then_some((Self::Number(number), end + 1))
     }
 }
+
+pub fn html4_name(character: char) -> Option<&'static str> {
+    for_characters(Doctype::Html4, [character, '\0']).map(|entity| entity.name)
+}
+
+pub fn html4_character(name: &[u8]) -> Option<char> {
+    named(Doctype::Html4, name)?.first().copied()
+}

@@ -13,6 +13,7 @@ mod unescaping;
 
 use phpc_core::prelude::*;
 
+pub use crate::entities::{html4_character, html4_name};
 pub use crate::escaping::{htmlentities, htmlspecialchars};
 pub use crate::tags::strip;
 

@@ -13,16 +13,17 @@ mod uuencode;
 pub use address::{parse_ipv4, parse_ipv6};
 pub use components::Url;
 pub use percent::{rawurldecode, rawurlencode, urldecode, urlencode};
-pub use query::parse_query;
+pub use query::{INPUT_SEPARATORS, parse_query};
 
 /// The byte that two hexadecimal digits at the start of `text` stand for.
-fn hex_pair(text: &[u8]) -> Option<u8> {
+/// The byte that two hexadecimal digits at the start of `text` stand for.
+pub fn hex_pair(text: &[u8]) -> Option<u8> {
     let digit = |index| char::from(*text.get(index)?).to_digit(16);
     Some((digit(0)? << 4 | digit(1)?) as u8)
 }
 
 /// `marker`, then the byte in upper-case hexadecimal.
-fn hex_escape(marker: u8, byte: u8) -> [u8; 3] {
+pub fn hex_escape(marker: u8, byte: u8) -> [u8; 3] {
     let digit = |nibble: u8| b"0123456789ABCDEF"[usize::from(nibble)];
     [marker, digit(byte >> 4), digit(byte & 15)]
 }

@@ -1,0 +1,194 @@
+//! Character encodings. Each converts to and from code points.
+
+#![forbid(unsafe_code)]
+
+mod catalog;
+mod shifting;
+mod table;
+mod transfer;
+mod unicode;
+mod utf7;
+
+pub use catalog::{ASCII, BYTES, UTF_8};
+pub use shifting::widen_kana;
+pub use transfer::Transfer;
+pub use unicode::{next_utf8, push_utf8};
+
+use self::shifting::{Charset, Scheme};
+use self::table::Table;
+use self::unicode::{Order, Units};
+
+/// Stands among code points for bytes that are not a character.
+pub const INVALID: u32 = u32::MAX;
+/// The same, where the input ends too soon.
+pub const TRUNCATED: u32 = u32::MAX - 1;
+
+pub fn is_error(point: u32) -> bool {
+    point >= TRUNCATED
+}
+
+enum Form {
+    /// Each byte below this is the code point of the same number.
+    Identity(u32),
+    Table(Table),
+    Utf8,
+    Wide(Units, Order),
+    Utf7 { imap: bool },
+    Shifting(Scheme),
+    Transfer(Transfer),
+}
+
+pub struct Encoding {
+    pub name: &'static str,
+    /// Empty if it has none.
+    pub mime_name: &'static str,
+    aliases: &'static str,
+    form: Form,
+}
+
+impl PartialEq for Encoding {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Encoding {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        catalog::ALL.iter().copied()
+    }
+
+    /// By its name, its MIME name or an alias, in any letter case.
+    pub fn named(name: &[u8]) -> Option<&'static Self> {
+        let is = |candidate: &str| !name.is_empty() && candidate.as_bytes().eq_ignore_ascii_case(name);
+        let by = |matches: &dyn Fn(&Self) -> bool| Self::all().find(|encoding| matches(encoding));
+        by(&|it| is(it.name)).or_else(|| by(&|it| is(it.mime_name))).or_else(|| by(&|it| it.aliases().any(is)))
+    }
+
+    pub fn aliases(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.aliases.split_ascii_whitespace()
+    }
+
+    pub fn is_utf8(&self) -> bool {
+        matches!(self.form, Form::Utf8)
+    }
+
+    pub fn is_unicode(&self) -> bool {
+        matches!(self.form, Form::Utf8 | Form::Wide(..))
+    }
+
+    /// Whether the meaning of a byte depends on escapes before it.
+    pub fn has_state(&self) -> bool {
+        matches!(self.form, Form::Utf7 { .. } | Form::Shifting(_) | Form::Transfer(_))
+    }
+
+    pub fn transfer(&self) -> Option<Transfer> {
+        if let Form::Transfer(transfer) = self.form { Some(transfer) } else { None }
+    }
+
+    /// The bytes of every character, if they are always as many.
+    pub fn fixed_width(&self) -> Option<usize> {
+        match &self.form {
+            Form::Identity(_) | Form::Transfer(Transfer::Uuencode) => Some(1),
+            Form::Table(table) => (!table.get(self.name).is_multibyte()).then_some(1),
+            Form::Wide(Units::Utf16, _) => None,
+            Form::Wide(units, _) => Some(units.width()),
+            _ => None,
+        }
+    }
+
+    /// The length of the character that the non-empty `bytes` start with, whether or not it is valid or whole.
+    /// Nothing if the encoding has state.
+    pub fn character_length(&self, bytes: &[u8]) -> Option<usize> {
+        Some(match (&self.form, bytes[0]) {
+            (Form::Utf8, 0xC2..=0xDF) => 2,
+            (Form::Utf8, 0xE0..=0xEF) => 3,
+            (Form::Utf8, 0xF0..=0xF7) => 4,
+            (Form::Utf8, _) => 1,
+            (Form::Table(table), _) => table.get(self.name).length(bytes),
+            (&Form::Wide(Units::Utf16, order), _) if bytes.len() > 1 && unicode::is_high_surrogate(order.read(&bytes[..2])) => 4,
+            (Form::Wide(units, _), _) => units.width(),
+            _ => self.fixed_width()?,
+        })
+    }
+
+    pub fn decode(&self, bytes: &[u8]) -> Vec<u32> {
+        let mut points = Vec::with_capacity(bytes.len());
+        match &self.form {
+            &Form::Identity(limit) => {
+                points.extend(bytes.iter().map(|&byte| if u32::from(byte) < limit { byte.into() } else { INVALID }));
+            }
+            Form::Table(table) => decode_each(bytes, &mut points, |rest| table.get(self.name).next(rest)),
+            Form::Utf8 => decode_each(bytes, &mut points, next_utf8),
+            &Form::Wide(units, order) => unicode::decode_wide(units, order, bytes, &mut points),
+            &Form::Utf7 { imap } => utf7::decode(imap, bytes, &mut points),
+            Form::Shifting(scheme) => _ = scheme.decode(bytes, &mut points),
+            Form::Transfer(transfer) => transfer.decode(bytes, &mut points),
+        }
+        points
+    }
+
+    pub fn is_valid(&self, bytes: &[u8]) -> bool {
+        match &self.form {
+            Form::Utf8 => std::str::from_utf8(bytes).is_ok(),
+            Form::Utf7 { imap: false } if !utf7::is_well_formed(bytes) => false,
+            Form::Shifting(scheme) if !scheme.is_well_formed(bytes) => false,
+            _ => !self.decode(bytes).into_iter().any(is_error),
+        }
+    }
+
+    pub fn encoder(&'static self) -> Encoder {
+        Encoder { encoding: self, output: Vec::new(), charset: Charset::Ascii, is_announced: false, pending: None }
+    }
+}
+
+fn decode_each(mut bytes: &[u8], points: &mut Vec<u32>, next: impl Fn(&[u8]) -> (u32, usize)) {
+    while !bytes.is_empty() {
+        let (point, length) = next(bytes);
+        points.push(point);
+        bytes = &bytes[length.min(bytes.len())..];
+    }
+}
+
+#[derive(Clone)]
+pub struct Encoder {
+    encoding: &'static Encoding,
+    output: Vec<u8>,
+    charset: Charset,
+    /// Whether ISO-2022-KR has had its opening escape.
+    is_announced: bool,
+    /// What cannot be written until more is known: the bytes of a run of UTF-7, or the last character of CP50220.
+    pending: Option<Vec<u8>>,
+}
+
+impl Encoder {
+    /// Gives false, and writes nothing, if the encoding lacks the character.
+    #[inline]
+    pub fn push(&mut self, point: u32) -> bool {
+        match &self.encoding.form {
+            _ if is_error(point) => false,
+            &Form::Identity(limit) => (point < limit).then(|| self.output.push(point as u8)).is_some(),
+            Form::Table(table) => table.get(self.encoding.name).encode(point, &mut self.output),
+            Form::Utf8 => push_utf8(point, &mut self.output),
+            &Form::Wide(units, order) => unicode::encode_wide(units, order, point, &mut self.output),
+            &Form::Utf7 { imap } => utf7::encode(imap, point, self),
+            Form::Shifting(scheme) => scheme.encode(point, self),
+            Form::Transfer(transfer) => transfer.encode(point, &mut self.output),
+        }
+    }
+
+    /// Takes the bytes so far, for an encoding that is not a [`Transfer`].
+    pub fn take_output(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.output)
+    }
+
+    /// Returns to the initial state, and gives the bytes.
+    pub fn finish(mut self) -> Vec<u8> {
+        match &self.encoding.form {
+            &Form::Utf7 { imap } => utf7::end_run(imap, true, &mut self),
+            Form::Shifting(scheme) => scheme.finish(&mut self),
+            Form::Transfer(transfer) => return transfer.finish(self.output),
+            _ => {}
+        }
+        self.output
+    }
+}

@@ -1,0 +1,102 @@
+//! Encoding, with a substitute for what is invalid or has no code.
+
+use std::cell::Cell;
+
+use phpc_charsets::{Encoder, Encoding, is_error};
+use phpc_core::prelude::*;
+
+ini_settings! {
+    static SETTING = "mbstring.substitute_character", None, extension = "mbstring", on_change = |_, _| {
+        CHOSEN.set(None);
+        Ok(true)
+    };
+}
+
+static CHOSEN: Global<Cell<Option<Substitute>>> = Global::new(Cell::new(None));
+pub static ILLEGAL_CHARACTERS: Global<Cell<i64>> = Global::new(Cell::new(0));
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Substitute {
+    Character(u32),
+    Nothing,
+    /// `U+20AC`
+    Long,
+    /// `&#x20AC;`
+    Entity,
+}
+
+pub const QUESTION_MARK: Substitute = Substitute::Character(b'?' as u32);
+const NAMED: [(&str, Substitute); 3] = [("none", Substitute::Nothing), ("long", Substitute::Long), ("entity", Substitute::Entity)];
+
+impl From<Substitute> for Value {
+    fn from(substitute: Substitute) -> Self {
+        match substitute {
+            Substitute::Character(point) => i64::from(point).into(),
+            _ => NAMED.iter().find(|(_, named)| *named == substitute).map(|(name, _)| *name).into(),
+        }
+    }
+}
+
+impl Substitute {
+    fn named(name: &[u8]) -> Option<Self> {
+        NAMED.iter().find(|(known, _)| known.as_bytes().eq_ignore_ascii_case(name)).map(|&(_, substitute)| substitute)
+    }
+
+    /// Gives how many of the characters needed a substitute.
+    pub fn write(self, points: impl IntoIterator<Item = u32>, encoder: &mut Encoder) -> i64 {
+        let mut count = 0;
+        for point in points {
+            if !encoder.push(point) {
+                self.write_in_place_of(point, encoder);
+                count += 1;
+            }
+        }
+        count
+    }
+
+    fn write_in_place_of(self, point: u32, encoder: &mut Encoder) {
+        let text = match self {
+            Self::Nothing => return,
+            Self::Character(substitute) if encoder.push(substitute) => return,
+            Self::Long if !is_error(point) => format!("U+{point:X}"),
+            Self::Entity if !is_error(point) => format!("&#x{point:X};"),
+            _ => "?".to_owned(),
+        };
+        text.bytes().for_each(|byte| _ = encoder.push(byte.into()));
+    }
+
+    pub fn encode(self, encoding: &'static Encoding, points: &[u32]) -> Str {
+        let mut encoder = encoding.encoder();
+        self.write(points.iter().copied(), &mut encoder);
+        encoder.finish().into()
+    }
+}
+
+pub fn current() -> Substitute {
+    CHOSEN.get().unwrap_or_else(|| {
+        let setting = SETTING.text();
+        let number = setting.as_utf8().and_then(|text| match text.strip_prefix("0x") {
+            Some(digits) => u32::from_str_radix(digits, 16).ok(),
+            None => text.parse().ok(),
+        });
+        Substitute::named(&setting).or(number.map(Substitute::Character)).unwrap_or(QUESTION_MARK)
+    })
+}
+
+pub fn encode(encoding: &'static Encoding, points: &[u32]) -> Str {
+    current().encode(encoding, points)
+}
+
+#[php_function("mb_substitute_character(string|int|null $substitute_character = null): string|int|bool")]
+fn mb_substitute_character(ctx: &mut Ctx, substitute: &Value) -> Result<Value> {
+    let chosen = match substitute {
+        Value::Str(name) => Substitute::named(name).ok_or("must be \"none\", \"long\", \"entity\" or a valid codepoint"),
+        &Value::Int(point) => {
+            let character = point.try_into().ok().and_then(char::from_u32);
+            character.map(|character| Substitute::Character(character.into())).ok_or("is not a valid codepoint")
+        }
+        _ => return Ok(current().into()),
+    };
+    CHOSEN.set(Some(chosen.map_err(|problem| ctx.argument_value_error(1, problem))?));
+    Ok(true.into())
+}
