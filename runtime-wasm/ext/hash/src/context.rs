@@ -140,7 +140,7 @@ mod hash_context {
             return Err(text!("Hash algorithm \"{}\" cannot be unserialized", algorithm.name));
         }
         if format != STATE_FORMAT || state.as_str().and_then(|state| engine.load(state)).is_none() {
-            return Err(text!("Incomplete or ill-formed serialization data (\"{}\" code -1)", algorithm.name));
+            return Err(text!("Incomplete or ill-formed serialization data (\"{}\" code -1024)", algorithm.name));
         }
         context.algorithm.set(Some(algorithm));
         context.flags.set(flags);

@@ -20,7 +20,10 @@ pub fn htmlspecialchars(ctx: &mut Ctx, string: &Str, flags: i64, encoding: Optio
 pub fn htmlentities(ctx: &mut Ctx, string: &Str, flags: i64, encoding: Option<&[u8]>, double_encode: bool) -> Result<Str> {
     let charset = Charset::named(ctx, encoding)?;
     if !charset.is_mapped() && !string.is_empty() {
-        ctx.builtin_notice("Only basic entities substitution is supported for multi-byte encodings other than UTF-8")?;
+        ctx.builtin_notice(
+            "Only basic entities substitution is supported for multi-byte encodings other than UTF-8; functionality \
+             is equivalent to htmlspecialchars",
+        )?;
     }
     Ok(Escaper::new(charset, flags, true).escape(string, double_encode))
 }

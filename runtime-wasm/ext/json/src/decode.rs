@@ -71,13 +71,13 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    /// `depth` is how many more levels may open.
+    /// `depth` is how many levels are left, with one for the innermost values.
     fn value(&mut self, ctx: &mut Ctx, depth: u32) -> Result<Value, Failure> {
         Ok(match self.peek() {
             Some(b'"') => self.string()?.into(),
             Some(b'-' | b'0'..=b'9') => self.number()?,
             Some(bracket @ (b'[' | b'{')) => {
-                let depth = depth.checked_sub(1).ok_or(Error::Depth)?;
+                let depth = Some(depth - 1).filter(|&left| left > 0).ok_or(Error::Depth)?;
                 let _depth = ctx.descend()?;
                 self.rest = &self.rest[1..];
                 if bracket == b'[' { self.list(ctx, depth)?.into() } else { self.object(ctx, depth)? }
@@ -90,8 +90,7 @@ impl<'a> Decoder<'a> {
     }
 
     fn eat_word(&mut self, word: &[u8]) -> bool {
-        let split = self.rest.split_at_checked(word.len()).filter(|(start, _)| start.eq_ignore_ascii_case(word));
-        split.map(|(_, rest)| self.rest = rest).is_some()
+        self.rest.strip_prefix(word).map(|rest| self.rest = rest).is_some()
     }
 
     fn list(&mut self, ctx: &mut Ctx, depth: u32) -> Result<Array, Failure> {

@@ -28,7 +28,7 @@ errors! {
     NotFinite JSON_ERROR_INF_OR_NAN "Inf and NaN cannot be JSON encoded",
     UnsupportedType JSON_ERROR_UNSUPPORTED_TYPE "Type is not supported",
     PropertyName JSON_ERROR_INVALID_PROPERTY_NAME "The decoded property name is invalid",
-    Utf16 JSON_ERROR_UTF16 "Single unpaired high surrogate in Unicode escape",
+    Utf16 JSON_ERROR_UTF16 "Single unpaired UTF-16 surrogate in unicode escape",
     NonBackedEnum JSON_ERROR_NON_BACKED_ENUM "Non-backed enums have no default serialization",
 }
 

@@ -176,7 +176,7 @@ struct Specification {
 impl Specification {
     fn convert(mut self, ctx: &mut Ctx, out: &mut Str, conversion: u8, value: &Value) -> Result<()> {
         if self.precision == Some(-1) && !matches!(conversion, b'g' | b'G' | b'h' | b'H') {
-            return Err(ctx.value_error("Precision -1 is only supported for \"g\", \"G\", \"h\" and \"H\" specifiers"));
+            return Err(ctx.value_error("Precision -1 is only supported for %g, %G, %h and %H"));
         }
         let start = out.len();
         match conversion {

@@ -31,7 +31,7 @@ fn unpack(ctx: &mut Ctx, mut format: &[u8], string: &[u8], offset: i64) -> Resul
         if let Err(needed) = outcome {
             let left = input.len() - unpacker.at;
             let verb = if left == 1 { "was" } else { "were" };
-            warn(ctx, code, text!("not enough input, need {} values but only {} {} provided", needed, left, verb))?;
+            warn(ctx, code, text!("not enough input values, need {} values but only {} {} provided", needed, left, verb))?;
             return Ok(None);
         }
     }

@@ -87,7 +87,7 @@ impl<'a> Reader<'a> {
     fn reserve_references(&self) {
         let mut numbered = self.session.state.numbered.borrow_mut();
         for at in memchr::memmem::find_iter(self.data, b"R:") {
-            if let Some((number, _)) = integer(&self.data[at + 2..], b"+", b";") {
+            if let Some((number, _)) = integer(&self.data[at + 2..], b"", b";") {
                 numbered.entry(&Key::Int(number.unwrap_or(0)));
             }
         }
@@ -135,7 +135,7 @@ impl<'a> Reader<'a> {
     }
 
     fn size(&mut self, end: &[u8]) -> Result<usize, Stop> {
-        Ok(self.header(b"+", end)?.ok().and_then(|size| size.try_into().ok()).unwrap_or(usize::MAX))
+        Ok(self.header(b"", end)?.ok().and_then(|size| size.try_into().ok()).unwrap_or(usize::MAX))
     }
 
     /// Reads a letter and `:length:"text"`, up to the closing quote, and checks that `end` follows that.

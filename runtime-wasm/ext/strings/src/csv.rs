@@ -17,10 +17,10 @@ impl Dialect {
     /// deprecated.
     pub fn from_arguments(ctx: &mut Ctx, number: usize, separator: &[u8], enclosure: &[u8], escape: Option<&[u8]>) -> Result<Self> {
         let (&[separator], &[enclosure]) = (separator, enclosure) else {
-            return Err(ctx.argument_value_error(number + usize::from(separator.len() == 1), "must be one character"));
+            return Err(ctx.argument_value_error(number + usize::from(separator.len() == 1), "must be a single character"));
         };
         let escape = match escape {
-            Some([_, _, ..]) => return Err(ctx.argument_value_error(number + 2, "must be empty or one character")),
+            Some([_, _, ..]) => return Err(ctx.argument_value_error(number + 2, "must be empty or a single character")),
             Some(escape) => escape.first().copied(),
             None => {
                 ctx.builtin_deprecated("the $escape parameter must be provided as its default value will change")?;

@@ -39,16 +39,20 @@ fn str_split(ctx: &mut Ctx, string: &[u8], length: i64) -> Result<Array> {
 static TOKENIZING: Global<RefCell<Option<(Str, usize)>>> = Global::new(RefCell::new(None));
 
 #[php_function("strtok(string $string, ?string $token = null): string|false")]
-fn strtok(string: &Str, token: Option<&[u8]>) -> Option<Str> {
-    let mut state = TOKENIZING.borrow_mut();
-    let (subject, from) = if token.is_some() { (string.clone(), 0) } else { state.take()? };
+fn strtok(ctx: &mut Ctx, string: &Str, token: Option<&[u8]>) -> Result<Option<Str>> {
+    let Some((subject, from)) = token.map(|_| (string.clone(), 0)).or(TOKENIZING.take()) else {
+        return ctx.builtin_warning("Both arguments must be provided when starting tokenization").map(|()| None);
+    };
+    if from >= subject.len() {
+        TOKENIZING.replace(Some((subject, from)));
+        return Ok(None);
+    }
     let separators = ByteSet::of(token.unwrap_or(string));
-    *state = None;
-    let start = from + subject.get(from..)?.iter().position(|&byte| !separators.contains(byte))?;
+    let Some(start) = (from..subject.len()).find(|&at| !separators.contains(subject[at])) else { return Ok(None) };
     let end = start + subject[start..].iter().take_while(|&&byte| !separators.contains(byte)).count();
     let found = part(&subject, start..end);
-    *state = Some((subject, end + 1));
-    Some(found)
+    TOKENIZING.replace(Some((subject, end + 1)));
+    Ok(Some(found))
 }
 
 #[php_function("str_word_count(string $string, int $format = 0, ?string $characters = null): array|int")]

@@ -27,10 +27,7 @@ fn convert_uuencode(string: &[u8]) -> Str {
 
 #[php_function("convert_uudecode(string $string): string|false")]
 fn convert_uudecode(ctx: &mut Ctx, string: &[u8]) -> Result<Option<Str>> {
-    if string.is_empty() {
-        return Ok(None);
-    }
-    let decoded = decode(string);
+    let decoded = decode(string).filter(|_| !string.is_empty());
     if decoded.is_none() {
         ctx.builtin_warning("Argument #1 ($data) is not a valid uuencoded string")?;
     }
