@@ -6,6 +6,7 @@ mod algorithms;
 mod checksums;
 mod context;
 mod engine;
+mod files;
 mod haval;
 mod keyed;
 mod murmur;

@@ -13,13 +13,12 @@ pub enum Charset {
     /// With its upper half.
     CodePage(&'static str),
     Big5,
-    Big5Hkscs,
     Gb2312,
     ShiftJis,
     EucJp,
 }
 
-const NAMES: [(&str, Charset); 14] = [
+const NAMES: [(&str, Charset); 13] = [
     ("utf-8", Charset::Utf8),
     ("iso-8859-1 iso8859-1", Charset::Latin1),
     ("iso-8859-5 iso8859-5", Charset::CodePage(ISO_8859_5)),
@@ -29,8 +28,7 @@ const NAMES: [(&str, Charset); 14] = [
     ("cp866 866 ibm866", Charset::CodePage(CP866)),
     ("koi8-r koi8-ru koi8r", Charset::CodePage(KOI8_R)),
     ("macroman", Charset::CodePage(MAC_ROMAN)),
-    ("big5 950", Charset::Big5),
-    ("big5-hkscs", Charset::Big5Hkscs),
+    ("big5 950 big5-hkscs", Charset::Big5),
     ("gb2312 936", Charset::Gb2312),
     ("shift_jis sjis 932 sjis-win cp932", Charset::ShiftJis),
     ("eucjp euc-jp eucjp-win", Charset::EucJp),
@@ -75,7 +73,7 @@ impl Charset {
             }
             (Self::CodePage(upper), _) => (1, Ok(upper.chars().nth(usize::from(bytes[0] - 0x80)).map(u32::from))),
             (_, [0x7e | 0x7f, ..]) => good(1),
-            (Self::Big5 | Self::Big5Hkscs, [0x81..=0xfe, 0x40..=0x7e | 0xa1..=0xfe, ..]) => good(2),
+            (Self::Big5, [0x81..=0xfe, 0x40..=0x7e | 0xa1..=0xfe, ..]) => good(2),
             (Self::Big5, [0x80 | 0xff, ..]) => good(1),
             (Self::Gb2312, [0xa1..=0xfe, 0xa1..=0xfe, ..]) => good(2),
             (Self::Gb2312, [0xa1..=0xfe, 0x8e | 0x8f | 0xa0 | 0xff, ..]) => bad(2),

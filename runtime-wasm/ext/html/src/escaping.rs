@@ -11,6 +11,9 @@ use crate::*;
     "htmlspecialchars(string $string, int $flags = ENT_QUOTES | ENT_SUBSTITUTE | ENT_HTML401, ?string $encoding = null, bool $double_encode = true): string"
 )]
 pub fn htmlspecialchars(ctx: &mut Ctx, string: &Str, flags: i64, encoding: Option<&[u8]>, double_encode: bool) -> Result<Str> {
+    if string.is_empty() {
+        return Ok(Str::new());
+    }
     Ok(Escaper::new(Charset::named(ctx, encoding)?, flags, false).escape(string, double_encode))
 }
 
@@ -32,12 +35,12 @@ pub fn htmlentities(ctx: &mut Ctx, string: &Str, flags: i64, encoding: Option<&[
     r#"get_html_translation_table(int $table = HTML_SPECIALCHARS, int $flags = ENT_QUOTES | ENT_SUBSTITUTE | ENT_HTML401, string $encoding = "UTF-8"): array"#
 )]
 fn get_html_translation_table(ctx: &mut Ctx, table: i64, flags: i64, encoding: Option<&[u8]>) -> Result<Array> {
-    let escaper = Escaper::new(Charset::named(ctx, encoding)?, flags, table == HTML_ENTITIES);
+    let escaper = Escaper::new(Charset::named(ctx, encoding)?, flags, table != HTML_SPECIALCHARS);
     let special = b"\"&'<>".iter().filter_map(|&byte| Some((Str::byte(byte), escaper.special(byte)?.into())));
     let mut rows: Vec<(Str, Str)> = special.collect();
     if escaper.all {
         let others = entities::written(escaper.doctype).iter().filter(|entity| !matches!(entity.characters(), ['"' | '&' | '\'' | '<' | '>']));
-        rows.extend(others.filter_map(|entity| Some((escaper.charset.encode(entity.characters())?, text!("&{};", entity.name)))));
+        rows.extend(others.filter_map(|entity| Some((escaper.encode_each(entity.characters())?, text!("&{};", entity.name)))));
         rows.sort_unstable();
     }
     Ok(rows.into_iter().map(|(characters, entity)| (Key::Str(characters), entity.into())).collect())
@@ -55,6 +58,10 @@ impl Escaper {
     fn new(charset: Charset, flags: i64, all: bool) -> Self {
         let doctype = Doctype::of(flags);
         Self { charset, doctype, flags, all: all && charset.is_mapped() && doctype != Doctype::Xml }
+    }
+
+    fn encode_each(&self, characters: &[char]) -> Option<Str> {
+        characters.iter().try_fold(Str::new(), |text, &next| Some(Str::concat(&[&text, &self.charset.encode(&[next])?])))
     }
 
     fn special(&self, byte: u8) -> Option<&'static str> {
@@ -108,9 +115,11 @@ impl Escaper {
         if let Some((length, name)) = self.all.then(|| self.entity(code, length, &text[length..])).flatten() {
             return Some((length, Some(["&", name, ";"])));
         }
+        // Without its table, PHP knows only the part of a code page that all share.
+        let is_known = self.all || code < 0x7e || !matches!(self.charset, Charset::CodePage(_));
         Some(match self.special(text[0]) {
             Some(entity) => (length, whole(entity)),
-            None => (length, substitute.filter(|_| self.flags & ENT_DISALLOWED != 0 && !self.doctype.allows(code))),
+            None => (length, substitute.filter(|_| self.flags & ENT_DISALLOWED != 0 && is_known && !self.doctype.allows(code))),
         })
     }
 

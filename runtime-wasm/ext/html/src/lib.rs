@@ -8,6 +8,7 @@ mod doctype;
 mod entities;
 mod escaping;
 mod latin1;
+mod meta;
 mod tags;
 mod unescaping;
 
@@ -19,7 +20,7 @@ pub use crate::tags::strip;
 
 php_constants! {
     const HTML_SPECIALCHARS: i64 = 0;
-    const HTML_ENTITIES: i64 = 1;
+    pub const HTML_ENTITIES: i64 = 1;
     pub const ENT_COMPAT: i64 = 2;
     pub const ENT_QUOTES: i64 = 3;
     pub const ENT_NOQUOTES: i64 = 0;

@@ -147,7 +147,7 @@ impl<'a> Decoder<'a> {
         }
         let text = &text[..end];
         self.rest = &self.rest[end..];
-        if end == integer_end && text != b"-0" {
+        if end == integer_end {
             let sign = if start == 1 { -1 } else { 1 };
             let add = |number: i64, digit: &u8| number.checked_mul(10)?.checked_add(sign * i64::from(digit - b'0'));
             let exact = match &text[start..] {

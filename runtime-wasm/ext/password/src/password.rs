@@ -108,10 +108,7 @@ fn password_verify(password: &[u8], hash: &[u8]) -> bool {
 #[php_function("password_needs_rehash(string $hash, string|int|null $algo, array $options = []): bool")]
 fn password_needs_rehash(ctx: &mut Ctx, hash: &[u8], choice: &Value, options: &Array) -> Result<bool> {
     Ok(match Scheme::chosen(choice) {
-        None => {
-            ctx.builtin_warning(text!("Unknown password hashing algorithm: {}", choice.as_int().unwrap_or(0)))?;
-            false
-        }
+        None => false,
         wanted if wanted != Scheme::of(hash) => true,
         Some(Scheme::Bcrypt) => bcrypt_cost(hash) != option(ctx, options, "cost", PASSWORD_BCRYPT_DEFAULT_COST)?,
         Some(Scheme::Argon(_)) => Stored::parse(hash).map(|stored| stored.costs) != Some(argon_costs(ctx, options)?),

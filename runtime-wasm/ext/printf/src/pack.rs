@@ -85,31 +85,31 @@ fn refuse(ctx: &mut Ctx, code: u8, message: &str) -> Thrown {
 
 #[php_function("pack(string $format, mixed ...$values): string")]
 fn pack(ctx: &mut Ctx, mut format: &[u8], mut values: &[Value]) -> Result<Str> {
-    let mut out = Str::new();
+    // The whole format is checked before any value is converted.
+    let mut fields = Vec::new();
     while let Some(&code) = format.split_off_first() {
         let count = repetition(&mut format);
-        if let Some(layout) = Layout::of(code) {
-            let taken = values.split_off(..count.unwrap_or(values.len()));
-            for value in taken.ok_or_else(|| refuse(ctx, code, "too few arguments"))? {
-                layout.write(ctx, &mut out, value)?;
-            }
-            continue;
-        }
-        if count.is_some_and(|count| code != b'X' && count.saturating_add(out.len()) > i32::MAX as usize) {
-            return Err(refuse(ctx, code, "integer overflow in format string"));
-        }
-        match code {
-            b'a' | b'A' | b'Z' | b'h' | b'H' => {
-                let value = values.split_off_first().ok_or_else(|| refuse(ctx, code, "not enough arguments"))?;
-                let string = value.to_str(ctx)?;
-                pack_string(ctx, &mut out, code, count, &string)?;
-            }
-            b'x' | b'X' | b'@' => reposition(ctx, &mut out, code, count)?,
-            _ => return Err(refuse(ctx, code, "unknown format code")),
-        }
+        let taken = match code {
+            _ if Layout::of(code).is_some() => values.split_off(..count.unwrap_or(values.len())).ok_or("too few arguments"),
+            b'a' | b'A' | b'Z' | b'h' | b'H' => values.split_off(..1).ok_or("not enough arguments"),
+            b'x' | b'X' | b'@' => Ok(&[][..]),
+            _ => Err("unknown format code"),
+        };
+        fields.push((code, count, taken.map_err(|problem| refuse(ctx, code, problem))?));
     }
     if !values.is_empty() {
         ctx.builtin_warning(text!("{} arguments unused", values.len()))?;
+    }
+    let mut out = Str::new();
+    for (code, count, values) in fields {
+        if count.is_some_and(|count| code != b'X' && count.saturating_add(out.len()) > i32::MAX as usize) {
+            return Err(refuse(ctx, code, "integer overflow in format string"));
+        }
+        match (Layout::of(code), values) {
+            (Some(layout), _) => values.iter().try_for_each(|value| layout.write(ctx, &mut out, value))?,
+            (None, [value]) => value.to_str(ctx).and_then(|string| pack_string(ctx, &mut out, code, count, &string))?,
+            (None, _) => reposition(ctx, &mut out, code, count)?,
+        }
     }
     Ok(out)
 }

@@ -99,8 +99,11 @@ impl<'a> Unpacker<'a> {
             warn(ctx, code, "'*' ignored")?;
         }
         let count = count.unwrap_or(1);
-        let target = if code == b'X' { self.at.checked_sub(count) } else { Some(count).filter(|&at| at <= self.input.len()) };
-        self.at = target.unwrap_or(if code == b'X' { 0 } else { self.at });
-        if target.is_none() { warn(ctx, code, "outside of string") } else { Ok(()) }
+        self.at = match code {
+            b'X' => self.at.saturating_sub(count),
+            _ if count <= self.input.len() => count,
+            _ => return warn(ctx, code, "outside of string"),
+        };
+        Ok(())
     }
 }

@@ -28,6 +28,9 @@ pub fn serialize(ctx: &mut Ctx, value: &Value) -> Result<Str> {
 #[php_function("unserialize(string $data, array $options = []): mixed", looks_up_names)]
 fn unserialize(ctx: &mut Ctx, data: &[u8], options: Option<&Array>) -> Result<Value> {
     let options = options.map(|options| Options::parse(ctx, options)).transpose()?;
+    if data.is_empty() {
+        return Ok(false.into());
+    }
     let value = Reader::with_options(ctx, data, options, |ctx, reader| {
         let value = reader.value(ctx)?;
         let place = text!("at offset {} of {} bytes", reader.offset, data.len());

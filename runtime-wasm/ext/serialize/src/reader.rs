@@ -142,7 +142,8 @@ impl<'a> Reader<'a> {
     pub(crate) fn quoted(&mut self, end: u8) -> Result<&'a [u8], Stop> {
         let start = self.offset;
         let length = self.size(b":\"")?;
-        let text = self.rest().get(..length).ok_or_else(|| self.fail_at(start + 2))?;
+        let may_be_empty = self.data[start] == b's';
+        let text = self.rest().get(..length).filter(|_| length > 0 || may_be_empty).ok_or_else(|| self.fail_at(start + 2))?;
         self.offset += length;
         self.expect(&[b'"', end]).map(|()| text)
     }

@@ -41,7 +41,7 @@ impl Reader<'_> {
     pub(crate) fn object(&mut self, ctx: &mut Ctx, number: &Key) -> Result<Object, Stop> {
         let (start, is_custom) = (self.offset, self.rest().starts_with(b"C"));
         let name = Str::from(self.quoted(b':')?);
-        if matches!(*name, [] | [0 | b'\\', ..]) {
+        if matches!(*name, [0 | b'\\', ..]) {
             return Err(self.fail_at(start + 2));
         }
         if !is_class_name(&name) {
@@ -80,7 +80,8 @@ impl Reader<'_> {
     /// Reads `size:{`, where the size counts properties, or the bytes of a custom format.
     fn object_size(&mut self, ctx: &mut Ctx, is_custom: bool) -> Result<usize, Stop> {
         let available = self.rest().len() + 2;
-        let (size, length) = integer(self.rest(), b"+-", b"").unwrap_or((Ok(0), 0));
+        let sign_length = usize::from(matches!(self.rest(), [b'+' | b'-', ..]));
+        let (size, length) = integer(self.rest(), b"+-", b"").unwrap_or((Ok(0), sign_length));
         let size = size.or_else(|clamped| ctx.builtin_warning("Numerical result out of range").map(|()| clamped))?;
         self.offset += length;
         if !is_custom && !(0..=available as i64).contains(&size) {
@@ -159,9 +160,6 @@ impl Reader<'_> {
         let start = self.offset;
         let text = self.quoted(b';')?;
         let end = std::mem::replace(&mut self.offset, start);
-        if text.is_empty() {
-            return Err(self.fail_at(start + 2));
-        }
         let Some(colon) = memchr::memchr(b':', text) else {
             return Err(warn(ctx, text!("Invalid enum name '{}' (missing colon)", text)));
         };

@@ -60,7 +60,7 @@ fn count_chars(ctx: &mut Ctx, string: &[u8], mode: i64) -> Result<Value> {
     Ok(match mode {
         0..=2 => chosen.map(|(byte, count)| (Key::Int(byte.into()), Value::Int(count))).collect::<Array>().into(),
         3 | 4 => chosen.map(|(byte, _)| byte).collect::<Str>().into(),
-        _ => return Err(ctx.argument_value_error(2, "must be between 1 and 4 (inclusive)")),
+        _ => return Err(ctx.argument_value_error(2, "must be between 0 and 4 (inclusive)")),
     })
 }
 

@@ -57,7 +57,7 @@ fn hebrev(string: &[u8], max_chars_per_line: i64) -> Str {
     let mut last = text.len() - 1;
     loop {
         let (mut start, mut count) = (last, 0);
-        while (max_chars_per_line <= 0 || count < max_chars_per_line) && start > 0 {
+        while (max_chars_per_line == 0 || count < max_chars_per_line) && start > 0 {
             (start, count) = (start - 1, count + 1);
             if is_newline(text[start]) {
                 let more = text[..start].iter().rev().take_while(|&&byte| is_newline(byte)).count();
@@ -65,7 +65,7 @@ fn hebrev(string: &[u8], max_chars_per_line: i64) -> Str {
                 break;
             }
         }
-        if max_chars_per_line >= 0 && count >= max_chars_per_line {
+        if max_chars_per_line > 0 && count >= max_chars_per_line {
             start += text[start..start + count as usize].iter().position(|&b| is_blank(b) || is_newline(b)).unwrap_or(0);
         }
         if is_blank(text[start]) {

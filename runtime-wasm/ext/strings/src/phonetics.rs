@@ -19,9 +19,7 @@ fn soundex(string: &[u8]) -> Str {
         }
         last = sound;
     }
-    if !string.is_empty() {
-        key.resize(4, b'0');
-    }
+    key.resize(4, b'0');
     key
 }
 

@@ -6,7 +6,11 @@ use crate::replacing::replace_all;
 
 #[php_function("strtr(string $string, array|string $from, ?string $to = null): string")]
 fn strtr(ctx: &mut Ctx, string: &Str, from: &Value, to: Option<&[u8]>) -> Result<Str> {
-    match (from, to) {
+    let is_null = to.is_none() && ctx.argument_count() == 3;
+    if is_null && from.as_str().is_some() {
+        ctx.builtin_deprecated("Passing null to parameter #3 ($to) of type ?string is deprecated")?;
+    }
+    match (from, if is_null { Some(&[][..]) } else { to }) {
         (Value::Str(from), Some(to)) => Ok(translate_bytes(string, from, to)),
         (Value::Array(_), None) if string.is_empty() => Ok(Str::new()),
         (Value::Array(pairs), None) => translate_pairs(ctx, string, pairs),

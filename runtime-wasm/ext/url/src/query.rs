@@ -131,7 +131,8 @@ impl Builder<'_> {
             Value::Object(object) => {
                 let Some(_visiting) = object.enter(Walk::Other) else { return Ok(()) };
                 let properties = ctx.visible_properties(&object, ctx.scope())?;
-                return self.elements(ctx, name, &properties);
+                let as_named = |(key, value): (Key, &Value)| (Key::Str(key.to_str()), value.clone());
+                return self.elements(ctx, name, &properties.iter().map(as_named).collect());
             }
             Value::Bool(flag) => Str::from_int(flag.into()),
             Value::Int(number) => Str::from_int(number),
