@@ -25,6 +25,7 @@ extensions! {
     "html" html
     "iconv" iconv
     "intl" intl
+    "ini" ini
     "iterators" iterators
     "json" json
     "lifetime" lifetime
@@ -34,10 +35,12 @@ extensions! {
     "password" password
     "pcre" pcre
     "printf" printf
+    "processes" processes
     "random" random
     "reflection" reflection
     "serialize" serialize
     "spl" spl
+    "spl_files" spl_files
     "strings" strings
     "time" time
     "tokenizer" tokenizer

@@ -14,7 +14,7 @@ use phpc_core::os::fs::{Descriptor, Status};
 use phpc_core::prelude::*;
 
 pub use self::gzip::Gzip;
-pub use self::listing::Listing;
+pub use self::listing::{Listing, Matches};
 pub use self::memory::{Access, Memory};
 pub use self::plain::Plain;
 pub use self::printer::Printer;

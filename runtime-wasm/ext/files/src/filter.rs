@@ -1,5 +1,6 @@
 //! Filters, which change bytes on their way into or out of a stream.
 
+mod charsets;
 mod compression;
 mod encodings;
 mod simple;
@@ -131,6 +132,8 @@ pub fn create(ctx: &mut Ctx, name: &Str, parameters: Option<&Value>) -> Result<O
         Some(filter)
     } else if let Some(class) = user::class_for(name) {
         user::create(ctx, name, &class, parameters)?
+    } else if name.starts_with(charsets::PREFIX.as_bytes()) {
+        charsets::create(ctx, name)?
     } else if name.starts_with(b"convert.") {
         encodings::create(ctx, name, parameters)?
     } else if name.starts_with(b"zlib.") {
@@ -252,6 +255,7 @@ fn stream_filter_remove(ctx: &mut Ctx, resource: &Resource) -> Result<bool> {
 }
 
 #[php_function("stream_get_filters(): array")]
-fn stream_get_filters() -> Array {
-    BUILT_IN.into_iter().map(Value::from).chain(user::names()).collect()
+fn stream_get_filters(ctx: &mut Ctx) -> Result<Array> {
+    let for_charsets = charsets::converter(ctx)?.map(|_| "convert.iconv.*");
+    Ok(for_charsets.into_iter().chain(BUILT_IN).map(Value::from).chain(user::names()).collect())
 }

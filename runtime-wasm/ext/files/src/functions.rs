@@ -6,7 +6,7 @@ mod control;
 mod directories;
 mod formatted;
 pub mod handles;
-mod links;
+pub mod links;
 mod metadata;
 mod paths;
 pub mod status;

@@ -16,6 +16,15 @@ mod stream;
 mod wrapper;
 
 pub use backend::{Backend, Plain};
-pub use functions::contents::read_file;
+pub use functions::contents::{read_file, read_on_include_path};
 pub use stream::Stream;
-pub use wrapper::{Opening, open};
+pub use wrapper::{Opening, forget_statuses, open};
+
+/// What the methods of `SplFileInfo` share with functions.
+pub mod builtins {
+    pub use crate::functions::handles::{flock, fpassthru, fstat, fwrite};
+    pub use crate::functions::links::realpath;
+    pub use crate::functions::status::*;
+    pub use crate::stream::SEEK_SET;
+    pub use crate::wrapper::open_directory;
+}

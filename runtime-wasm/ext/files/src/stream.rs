@@ -13,7 +13,7 @@ use phpc_core::prelude::*;
 
 use self::reading::Buffer;
 pub use self::reading::line_end_of;
-use crate::backend::{Backend, Plain, Tuning, User};
+use crate::backend::{Backend, Listing, Matches, Plain, Tuning, User};
 use crate::filter::Chain;
 use crate::report::refuse;
 use crate::wrapper::Wrapper;
@@ -103,6 +103,11 @@ impl Stream {
 
     pub(crate) fn backend_as<T: Backend>(&self) -> Option<&T> {
         (self.backend() as &dyn Any).downcast_ref()
+    }
+
+    /// For a listing of a pattern.
+    pub fn matches(&self) -> Option<Matches> {
+        self.backend_as::<Listing>()?.matches()
     }
 
     pub(crate) fn mode(&self) -> &[u8] {

@@ -152,7 +152,7 @@ pub fn open_directory(
             Listing::of_directory(local).inspect_err(|&e| error = Some(e)).map(stream).map_err(reason)
         }
         Some((Wrapper::Glob, url)) => {
-            Ok(stream(Listing::of_matches(&pattern::expand(&url["glob://".len()..], 0).unwrap_or_default())))
+            Ok(stream(Listing::of_matches(pattern::expand(&url["glob://".len()..], 0).unwrap_or_default())))
         }
         Some((Wrapper::User(registration), url)) => registration.open_directory(ctx, url, context.as_ref())?,
         Some(_) => Err("not implemented".into()),

@@ -6,6 +6,17 @@ use phpc_core::prelude::*;
 use super::Backend;
 use crate::Stream;
 
+/// What a listing of a pattern knows besides the names.
+pub struct Matches {
+    pub count: usize,
+    /// Of the name that was read last.
+    pub directory: Str,
+}
+
+fn split(path: &[u8]) -> (&[u8], &[u8]) {
+    memchr::memrchr(b'/', path).map_or((b"", path), |slash| (&path[..slash.max(1)], &path[slash + 1..]))
+}
+
 /// The names in a directory, or those that match a pattern.
 pub struct Listing {
     /// The directory to read again on a rewind.
@@ -20,9 +31,14 @@ impl Listing {
         Ok(Self { directory: Some(fs::real_path(path).unwrap_or_else(|_| path.into())), names, next: Cell::new(0) })
     }
 
-    pub fn of_matches(paths: &[Vec<u8>]) -> Self {
-        let names = paths.iter().map(|path| path.rsplit(|&byte| byte == b'/').next().unwrap_or_default().to_vec());
-        Self { directory: None, names: RefCell::new(names.collect()), next: Cell::new(0) }
+    pub fn of_matches(paths: Vec<Vec<u8>>) -> Self {
+        Self { directory: None, names: paths.into(), next: Cell::new(0) }
+    }
+
+    pub fn matches(&self) -> Option<Matches> {
+        let paths = self.names.borrow();
+        let directory = paths.get(self.next.get().saturating_sub(1)).map_or(&[][..], |path| split(path).0);
+        self.directory.is_none().then(|| Matches { count: paths.len(), directory: directory.into() })
     }
 }
 
@@ -32,8 +48,8 @@ impl Backend for Listing {
     }
 
     fn next_entry(&self, _: &mut Ctx) -> Result<Option<Str>> {
-        let name = self.names.borrow().get(self.next.get()).map(|name| Str::from(&name[..]));
-        self.next.update(|next| next + usize::from(name.is_some()));
+        let name = self.names.borrow().get(self.next.get()).map(|path| Str::from(split(path).1));
+        self.next.update(|next| next.saturating_add(1));
         Ok(name)
     }
 

@@ -103,8 +103,10 @@ impl Backend for Memory {
             SEEK_END => offset.saturating_add(self.length() as i64),
             _ => return Ok(false),
         };
-        self.position.set(target.max(0) as u64);
-        stream.set_position(target.max(-1));
+        if target >= 0 || whence == SEEK_END {
+            self.position.set(target.max(0) as u64);
+            stream.set_position(target.max(-1));
+        }
         Ok(target >= 0)
     }
 

@@ -173,7 +173,10 @@ impl Backend for User {
     fn truncate(&self, ctx: &mut Ctx, length: i64) -> Result<bool> {
         match self.call(ctx, "stream_truncate", &[length.into()])? {
             Some(Value::Bool(done)) => Ok(done),
-            _ => refuse(ctx, self.about("stream_truncate", "did not return a boolean!")),
+            other => {
+                let rule = text!("value must be of type bool, {} given", other.unwrap_or_default().type_name());
+                refuse(ctx, self.about("stream_truncate", rule))
+            }
         }
     }
 

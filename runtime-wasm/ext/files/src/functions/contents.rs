@@ -50,6 +50,11 @@ fn failed_to_seek<T>(ctx: &mut Ctx, offset: i64) -> Result<Option<T>> {
     refuse(ctx, text!("Failed to seek to position {} in the stream", offset))
 }
 
+/// As [`read_file`], for a name that `include` would find.
+pub fn read_on_include_path(ctx: &mut Ctx, name: &Str) -> Result<Option<Str>> {
+    file_get_contents(ctx, name, true, None, 0, None)
+}
+
 /// The contents of a file or URL, or `None` after a warning.
 pub fn read_file(ctx: &mut Ctx, path: &Str, context: Option<&Resource>) -> Result<Option<Str>> {
     file_get_contents(ctx, path, false, context, 0, None)
@@ -58,7 +63,7 @@ pub fn read_file(ctx: &mut Ctx, path: &Str, context: Option<&Resource>) -> Resul
 #[php_function(
     "file_get_contents(path $filename, bool $use_include_path = false, ?resource $context = null, int $offset = 0, ?int $length = null): string|false"
 )]
-pub fn file_get_contents(
+fn file_get_contents(
     ctx: &mut Ctx,
     filename: &Str,
     use_include_path: bool,

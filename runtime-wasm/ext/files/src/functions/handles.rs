@@ -49,7 +49,7 @@ fn tmpfile() -> Value {
 
 #[php_function("fclose(resource $stream): bool")]
 #[php_function("gzclose(resource $stream): bool", extension = "zlib")]
-pub fn fclose(ctx: &mut Ctx, resource: &Resource) -> Result<bool> {
+fn fclose(ctx: &mut Ctx, resource: &Resource) -> Result<bool> {
     let stream = Stream::of(ctx, resource)?;
     if stream.is_pinned.get() {
         return refuse(ctx, "cannot close the provided stream, as it must not be manually closed");
@@ -99,7 +99,7 @@ fn stream_get_line(ctx: &mut Ctx, stream: &Resource, length: i64, ending: &[u8])
     alias = "gzputs",
     extension = "zlib"
 )]
-fn fwrite(ctx: &mut Ctx, stream: &Resource, data: &[u8], length: Option<i64>) -> Result<Option<usize>> {
+pub fn fwrite(ctx: &mut Ctx, stream: &Resource, data: &[u8], length: Option<i64>) -> Result<Option<usize>> {
     let length = length.map_or(data.len(), |length| length.clamp(0, data.len() as i64) as usize);
     Stream::of(ctx, stream)?.write(ctx, &data[..length])
 }

@@ -33,15 +33,12 @@ fn readlink(ctx: &mut Ctx, path: &[u8]) -> Result<Option<Vec<u8>>> {
 
 #[php_function("linkinfo(path $path): int|false")]
 fn linkinfo(ctx: &mut Ctx, path: &[u8]) -> Result<i64> {
-    if path.is_empty() {
-        return Err(ctx.argument_value_error(1, "must not be empty"));
-    }
     fs::status(path, false)
         .map_or_else(|error| ctx.builtin_warning(error.message()).map(|()| -1), |status| Ok(status.device))
 }
 
 #[php_function("realpath(path $path): string|false")]
-fn realpath(path: &[u8]) -> Option<Vec<u8>> {
+pub fn realpath(path: &[u8]) -> Option<Vec<u8>> {
     fs::real_path(if path.is_empty() { b"." } else { path }).ok()
 }
 

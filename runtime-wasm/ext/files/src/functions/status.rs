@@ -7,7 +7,7 @@ use phpc_core::prelude::*;
 use crate::report::{self, refuse};
 use crate::wrapper::{self, STREAM_URL_STAT_LINK, STREAM_URL_STAT_QUIET, Wrapper};
 
-pub const FIELD_NAMES: [&str; 13] =
+pub(crate) const FIELD_NAMES: [&str; 13] =
     ["dev", "ino", "mode", "nlink", "uid", "gid", "rdev", "size", "atime", "mtime", "ctime", "blksize", "blocks"];
 
 pub(super) fn to_array(status: Status) -> Array {

@@ -22,7 +22,7 @@ pub(super) fn open(url: &[u8], mode: &[u8]) -> Result<Rc<Stream>, &'static str> 
     match parts.next().filter(|_| !header.is_empty()) {
         Some(media_type) if media_type.contains(&b'/') => metadata.insert("mediatype", media_type),
         Some(_) => return Err("illegal media type"),
-        None => metadata.insert("mediatype", "text/plain"),
+        None => {}
     }
     for parameter in parts {
         let (name, value) = split_at_first(parameter, b'=').ok_or("illegal parameter")?;

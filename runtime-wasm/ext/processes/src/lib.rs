@@ -1,0 +1,8 @@
+//! Running other programs, which only `phpc` allows, and only outside a sandbox.
+
+#![forbid(unsafe_code)]
+
+mod child;
+mod opening;
+mod quoting;
+mod shell;
