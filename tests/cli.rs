@@ -1,5 +1,8 @@
 //! The `phpc` command as a user meets it: each form of output, the sandbox, and bad input.
 
+#[path = "cli/projects.rs"]
+mod projects;
+
 use std::fs;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};

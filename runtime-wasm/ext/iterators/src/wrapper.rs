@@ -153,7 +153,7 @@ mod iterator_iterator {
             None => iterator.class(),
             Some(name) => {
                 let base = ctx.load_class(name)?.filter(|base| iterator.instance_of(base) && base.is_subclass_of(TRAVERSABLE.class()));
-                let message = "Class to downcast to not found or not base class of or does not implement Traversable";
+                let message = "Class to downcast to not found or not base class or does not implement Traversable";
                 base.ok_or_else(|| ctx.throw(&LOGIC_EXCEPTION, message))?
             }
         };

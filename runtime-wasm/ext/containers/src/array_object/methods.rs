@@ -189,7 +189,7 @@ pub fn from_data(ctx: &mut Ctx, this: &Object, data: &Array) -> Result<()> {
     let Some(Value::Str(name)) = class else { return Ok(()) };
     let fault = match ctx.load_class(&name)? {
         None => "no such class exists",
-        Some(class) if !class.is_subclass_of(super::ARRAY_ITERATOR.class()) => "this class is not derived from ArrayIterator",
+        Some(class) if !class.is_subclass_of(super::ARRAY_ITERATOR.class()) => "this class does not implement the Iterator interface",
         class => {
             State::of(this).iterator_class.set(class);
             return Ok(());
