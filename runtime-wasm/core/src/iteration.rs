@@ -45,7 +45,7 @@ impl Iter {
     }
 }
 
-struct Loop(Box<dyn ObjectIterator>);
+struct Loop(Box<dyn ObjectIterator>, #[expect(dead_code, reason = "it is only held")] Option<object::ReservedId>);
 
 impl ResourceData for Loop {
     fn type_name(&self) -> &'static str {
@@ -108,12 +108,13 @@ fn warn_not_iterable(ctx: &mut Ctx, source: &Value) -> Result<()> {
 fn start_on_other(ctx: &mut Ctx, source: Value, by_ref: bool) -> Result<Iter> {
     let Value::Object(object) = source else { return warn_not_iterable(ctx, &source).map(|()| Iter::new(Value::Null)) };
     let mut iterator = object::iterate(ctx, &object, by_ref)?;
+    let id = object.is_a(&TRAVERSABLE).then(object::ReservedId::take);
     drop(object);
     if object::destructors_due() {
         object::run_destructors(ctx)?;
     }
     iterator.rewind(ctx)?;
-    Ok(Iter::new(Resource::with_id(0, Loop(iterator)).into()))
+    Ok(Iter::new(Resource::with_id(0, Loop(iterator, id)).into()))
 }
 
 pub fn iter_start(ctx: &mut Ctx, source: Operand) -> Result<Iter> {
@@ -128,7 +129,7 @@ pub fn iter_start_by_ref(ctx: &mut Ctx, source: Operand) -> Result<Iter> {
     let Value::Array(array) = variable.peek_mut() else { return start_on_other(ctx, variable.into_plain(), true) };
     array.separate();
     let state = ByReference { cursor: Cursor::new(array), variable, key: Value::Null, current: Value::Null };
-    Ok(Iter::new(Resource::with_id(0, Loop(Box::new(state))).into()))
+    Ok(Iter::new(Resource::with_id(0, Loop(Box::new(state), None)).into()))
 }
 
 pub fn iter_next(ctx: &mut Ctx, iter: &mut Iter) -> Result<bool> {

@@ -27,7 +27,7 @@ pub use lifetime::{destruct, destruct_all, destructors_due, on_free, run_destruc
 pub use native::{DimMode, Native, ObjectIterator, Presence, Purpose};
 pub(crate) use slot::{Slot, Vacancy};
 pub(crate) use table::table_extent;
-pub use table::{by_id, id_limit, live_count};
+pub use table::{ReservedId, by_id, id_limit, live_count};
 
 use crate::class::Magic;
 use crate::memory;

@@ -24,14 +24,16 @@ pub fn dim_read(ctx: &mut Ctx, object: &Object, key: Option<&Value>, mode: DimMo
         return Err(ctx.error("Cannot use [] on objects in constant expression"));
     }
     let object = &object.clone();
-    if let Some(value) = object.native().map_or(Ok(None), |native| native.dim_read(ctx, object, key, mode))? {
-        return Ok(value);
-    }
-    let arguments = [key.map_or(Value::Null, Value::to_plain)];
-    if mode == DimMode::Quiet && !call(ctx, object, Magic::OffsetExists, &arguments)?.to_bool() {
-        return Ok(Value::Null);
-    }
-    let value = call(ctx, object, Magic::OffsetGet, &arguments)?;
+    let value = match object.native().map_or(Ok(None), |native| native.dim_read(ctx, object, key, mode))? {
+        Some(value) => value,
+        None => {
+            let arguments = [key.map_or(Value::Null, Value::to_plain)];
+            if mode == DimMode::Quiet && !call(ctx, object, Magic::OffsetExists, &arguments)?.to_bool() {
+                return Ok(Value::Null);
+            }
+            call(ctx, object, Magic::OffsetGet, &arguments)?
+        }
+    };
     if !mode.modifies() {
         return Ok(value.into_plain());
     }

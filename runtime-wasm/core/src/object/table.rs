@@ -51,6 +51,23 @@ pub(super) fn recycle(id: u32) {
     unsafe { entry(id).write((FIRST_FREE.replace(id) as usize) << 1 | 1) };
 }
 
+/// An id that no object has. PHP's iterators take one, which shows in the ids of the objects that are made meanwhile.
+pub struct ReservedId(u32);
+
+impl ReservedId {
+    pub fn take() -> Self {
+        let id = register(NonNull::dangling());
+        unregister(id);
+        Self(id)
+    }
+}
+
+impl Drop for ReservedId {
+    fn drop(&mut self) {
+        recycle(self.0);
+    }
+}
+
 #[inline]
 pub fn live_count() -> usize {
     LIVE.get() as usize

@@ -82,7 +82,7 @@ fn find_method(ctx: &mut Ctx, object: Operand, name: Operand, cache: &Cache) -> 
         other => return Err(ctx.error(text!("Call to a member function {}() on {}", name, other.type_name()))),
     };
     let callable = methods::of_object(ctx, &object, &name)?;
-    let is_plain = callable.this().is_some() && callable.magic_call().is_none() && object.state::<Closure>().is_none();
+    let is_plain = callable.this().is_some_and(|this| this.is(&object)) && callable.magic_call().is_none() && object.state::<Closure>().is_none();
     if is_cacheable && is_plain {
         remember_method(cache, object.class(), callable.target());
     }

@@ -5,7 +5,7 @@ use phpc_abi::decl::flag;
 use super::lookup::{Found, deny, lookup, lookup_aloud};
 use super::{Hook, Property, SET_VISIBILITY, guards};
 use crate::class::Magic;
-use crate::object::{DimMode, Presence, Slot, Vacancy, lazy};
+use crate::object::{Native, DimMode, Presence, Slot, Vacancy, lazy};
 use crate::prelude::*;
 
 /// Where a property can be changed in place. The object is a lazy proxy's real instance, if it was reached through one.
@@ -46,6 +46,16 @@ pub(super) fn is_fresh(object: &Object, found: Found) -> bool {
     })
 }
 
+/// The state that is asked first for a property which has no slot, or whose slot has been unset.
+#[inline]
+pub(super) fn native_for(object: &Object, found: Found) -> Option<&dyn Native> {
+    object.native().filter(|_| match found {
+        Found::Declared(property) => !property.has_hooks() && object.slot_of(property).is(Vacancy::Unset),
+        Found::Dynamic | Found::Static => true,
+        Found::Denied(_) => false,
+    })
+}
+
 /// Goes on with a lazy object's real instance, where a magic method that is running for the proxy is running too.
 pub(super) fn in_instance<T>(
     ctx: &mut Ctx,
@@ -68,6 +78,11 @@ pub(super) fn read(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Cla
         DimMode::Read => lookup_aloud(ctx, class, name, scope, Magic::Get)?,
         _ => lookup(class, name, scope),
     };
+    if let Some(native) = native_for(object, found)
+        && let Some(value) = native.read_property(ctx, object, name, mode)?
+    {
+        return Ok(value);
+    }
     match found {
         Found::Declared(property) => {
             if let Some(value) = read_declared(ctx, object, property, scope, mode)? {
@@ -75,11 +90,6 @@ pub(super) fn read(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Cla
             }
         }
         Found::Dynamic | Found::Static => {
-            if let Some(native) = object.native()
-                && let Some(value) = native.read_property(ctx, object, name, mode)?
-            {
-                return Ok(value);
-            }
             if let Some(value) = object.dynamic_value(name) {
                 return Ok(value.clone());
             }
@@ -203,6 +213,11 @@ fn is_native_property(ctx: &mut Ctx, object: &Object, name: &Str) -> Result<bool
 
 pub(super) fn has(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Class>, presence: Presence) -> Result<bool> {
     let found = lookup(object.class(), name, scope);
+    if let Some(native) = native_for(object, found)
+        && let Some(answer) = native.has_property(ctx, object, name, presence)?
+    {
+        return Ok(answer);
+    }
     match found {
         Found::Declared(property) => {
             if property.has_hooks() && presence == Presence::Exists && property.is(flag::VIRTUAL) {
@@ -216,11 +231,6 @@ pub(super) fn has(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Clas
             }
         }
         Found::Dynamic | Found::Static => {
-            if let Some(native) = object.native()
-                && let Some(answer) = native.has_property(ctx, object, name, presence)?
-            {
-                return Ok(answer);
-            }
             if let Some(value) = object.dynamic_value(name) {
                 return Ok(presence.holds_for(value));
             }

@@ -2,7 +2,7 @@
 
 use phpc_abi::decl::flag;
 
-use super::access::{awaits_initialization, in_instance, is_fresh};
+use super::access::{native_for, awaits_initialization, in_instance, is_fresh};
 use super::lookup::{Found, deny, lookup_aloud};
 use super::{Hook, Property, guards, is_strict};
 use crate::class::Magic;
@@ -70,6 +70,11 @@ fn write_slot(ctx: &mut Ctx, object: &Object, property: &Property, scope: Option
 pub(super) fn write(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Class>, value: Value) -> Result<Value> {
     let class = object.class();
     let found = lookup_aloud(ctx, class, name, scope, Magic::Set)?;
+    if let Some(native) = native_for(object, found)
+        && native.write_property(ctx, object, name, &value)?.is_some()
+    {
+        return Ok(value);
+    }
     match found {
         Found::Declared(property) => {
             if property.has_hooks() && let Some(hook) = property.hook_to_call(ctx, object, Hook::Set)? {
@@ -86,11 +91,6 @@ pub(super) fn write(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Cl
             }
         }
         Found::Dynamic | Found::Static => {
-            if let Some(native) = object.native()
-                && native.write_property(ctx, object, name, &value)?.is_some()
-            {
-                return Ok(value);
-            }
             if object.dynamic_value(name).is_some() {
                 return object.dynamic_place(name).assign(ctx, value);
             }
@@ -117,6 +117,11 @@ pub(super) fn write(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Cl
 pub(super) fn unset(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Class>) -> Result<()> {
     let class = object.class();
     let found = lookup_aloud(ctx, class, name, scope, Magic::Unset)?;
+    if let Some(native) = native_for(object, found)
+        && native.unset_property(ctx, object, name)?.is_some()
+    {
+        return Ok(());
+    }
     match found {
         Found::Declared(property) if property.has_hooks() => {
             return Err(ctx.error(text!("Cannot unset hooked property {}::${}", class.display_name(), name)));
@@ -136,11 +141,6 @@ pub(super) fn unset(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Cl
             }
         }
         Found::Dynamic | Found::Static => {
-            if let Some(native) = object.native()
-                && native.unset_property(ctx, object, name)?.is_some()
-            {
-                return Ok(());
-            }
             if object.dynamic_value(name).is_some() {
                 object.change_dynamic(|properties| properties.remove(&name.into()));
                 return Ok(());

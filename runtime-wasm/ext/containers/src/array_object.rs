@@ -163,7 +163,7 @@ impl Native for State {
     }
 
     fn iterate(&self, _: &mut Ctx, object: &Object, by_ref: bool) -> Result<Option<Box<dyn ObjectIterator>>> {
-        let is_native = if by_ref { overridden(object, &literal!("current")).is_none() } else { crate::iterates_natively(object) };
+        let is_native = if by_ref { overridden(object, &literal!("current")).is_none() } else { phpc_spl::iterates_natively(object) };
         Ok((is_native && object.is_a(&ARRAY_ITERATOR)).then(|| iteration::Loop::boxed(object, by_ref)))
     }
 }

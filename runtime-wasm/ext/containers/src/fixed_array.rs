@@ -83,7 +83,7 @@ impl FixedArray {
 
     fn with_properties(&self, object: &Object) -> Array {
         let mut all = self.to_array();
-        object.stored_properties().iter().for_each(|(key, value)| all.set(&key, value.clone()));
+        object.stored_properties().iter().for_each(|(key, value)| all.set(&Key::Str(key.to_str()), value.clone()));
         all
     }
 }
@@ -194,10 +194,7 @@ mod spl_fixed_array {
 
     #[php_method("__serialize(): array")]
     fn to_data(this: &Object) -> Array {
-        let mut all = FixedArray::of(this).to_array();
-        let properties = this.stored_properties();
-        properties.iter().filter(|(key, _)| matches!(key, Key::Str(_))).for_each(|(key, value)| all.set(&key, value.clone()));
-        all
+        FixedArray::of(this).with_properties(this)
     }
 
     #[php_method("__unserialize(array $data): void")]

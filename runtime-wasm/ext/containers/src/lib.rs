@@ -13,13 +13,6 @@ mod serialization;
 
 pub use array_object::ARRAY_ITERATOR;
 use phpc_core::prelude::*;
-use phpc_spl::overridden;
-
-/// Whether `foreach` may bypass the object's methods, because no user's class has replaced one.
-fn iterates_natively(object: &Object) -> bool {
-    let names = [literal!("rewind"), literal!("valid"), literal!("current"), literal!("key"), literal!("next")];
-    names.iter().all(|name| overridden(object, name).is_none())
-}
 
 /// The object's properties, and then its state as private properties of `class`.
 fn debug_info<const N: usize>(object: &Object, class: &'static BuiltinClass, state: [(&str, Value); N]) -> Array {

@@ -162,7 +162,7 @@ impl Native for List {
         if by_ref {
             return Err(crate::refuse_by_reference(ctx));
         }
-        if !crate::iterates_natively(object) {
+        if !phpc_spl::iterates_natively(object) {
             return Ok(None);
         }
         let walk = Rc::new(Walk { place: self.walk.place.clone(), key: self.walk.key.clone() });

@@ -19,7 +19,7 @@ fn is_valid(ctx: &mut Ctx, iterator: &Object) -> Result<bool> {
 fn gather(ctx: &mut Ctx, this: &Object, method: &str) -> Result<Array> {
     let (storage, mut all) = (Storage::of(this), Array::new());
     if storage.len() == 0 {
-        return Err(ctx.throw(&RUNTIME_EXCEPTION, text!("Called {}() on invalid iterator", method)));
+        return Err(ctx.throw(&RUNTIME_EXCEPTION, text!("Called {}() on an invalid iterator", method)));
     }
     for (iterator, info) in storage.entries() {
         let value = if is_valid(ctx, &iterator)? {

@@ -9,34 +9,40 @@ use phpc_core::prelude::*;
 pub struct Position {
     position: Cell<usize>,
     key: RefCell<Option<Key>>,
+    /// Whether the place is just past that key, which was the last.
+    is_past: Cell<bool>,
 }
 
 impl Position {
     /// The current element's position. If that element has been removed, the one after it is current.
     #[inline]
     pub fn find(&self, array: &Array) -> Option<usize> {
-        if let Some(key) = &*self.key.borrow() {
+        let found = self.key.borrow().as_ref().and_then(|key| {
             let is_in_place = array.key_at(self.position.get()).is_some_and(|there| there == *key);
-            if let Some(position) = if is_in_place { Some(self.position.get()) } else { array.position_of(key) } {
-                self.position.set(position);
-                return Some(position);
-            }
+            if is_in_place { Some(self.position.get()) } else { array.position_of(key) }
+        });
+        self.position.set(found.unwrap_or(self.position.get()));
+        if found.is_some() && !self.is_past.get() {
+            return found;
         }
-        self.move_to(array, self.position.get())
+        self.settle(array, self.position.get() + usize::from(self.is_past.get()))
     }
 
-    /// Goes to the first element at or after a position.
+    /// Goes to the first element at or after a position, if there is one.
     #[inline]
-    pub fn move_to(&self, array: &Array, position: usize) -> Option<usize> {
-        let found = array.seek(position);
-        self.position.set(found.unwrap_or(position));
-        self.key.replace(found.and_then(|position| array.key_at(position)));
-        found
+    fn settle(&self, array: &Array, position: usize) -> Option<usize> {
+        let found = array.seek(position)?;
+        self.position.set(found);
+        self.key.replace(array.key_at(found));
+        self.is_past.set(false);
+        Some(found)
     }
 
     #[inline]
     pub fn advance(&self, array: &Array) -> Option<usize> {
-        self.move_to(array, self.find(array)? + 1)
+        let current = self.find(array)?;
+        self.is_past.set(true);
+        self.settle(array, current + 1)
     }
 
     /// Keeps the place but not the element, for an array that has been put in another order.
@@ -46,6 +52,7 @@ impl Position {
 
     pub fn reset(&self) {
         self.position.set(0);
+        self.is_past.set(false);
         self.forget_key();
     }
 }

@@ -156,7 +156,7 @@ pub mod caching_iterator {
     fn set_flags(ctx: &mut Ctx, this: &Object, flags: i64) -> Result<()> {
         let cache = Cache::of(ctx, this)?;
         let flags = check_flags(ctx, flags, 1)?;
-        for (flag, name) in [(CALL_TOSTRING, "CALL_TO_STRING"), (TOSTRING_USE_INNER, "USE_INNER")] {
+        for (flag, name) in [(CALL_TOSTRING, "CALL_TO_STRING"), (TOSTRING_USE_INNER, "TOSTRING_USE_INNER")] {
             if cache.has(flag) && flags & flag == 0 {
                 return Err(ctx.throw(&INVALID_ARGUMENT_EXCEPTION, text!("Unsetting flag {} is not possible", name)));
             }

@@ -3,13 +3,16 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use phpc_core::object::{self, ObjectIterator};
+use phpc_core::object::{self, ObjectIterator, ReservedId};
 use phpc_core::prelude::*;
-use phpc_spl::LOGIC_EXCEPTION;
+use phpc_spl::{LOGIC_EXCEPTION, overridden};
 
 pub struct Inner {
     pub object: Object,
     iterator: RefCell<Box<dyn ObjectIterator>>,
+    /// What a user's `current` gave. As in PHP, it is not asked again until the iterator moves.
+    current: RefCell<Option<Value>>,
+    _id: ReservedId,
 }
 
 /// What an `IteratorAggregate` gives to iterate over. Any other object is that itself.
@@ -25,7 +28,8 @@ pub fn unwrap_aggregate(ctx: &mut Ctx, object: &Object, class: Class) -> Result<
 
 impl Inner {
     pub fn new(ctx: &mut Ctx, object: &Object) -> Result<Rc<Self>> {
-        Ok(Rc::new(Self { object: object.clone(), iterator: object::iterate(ctx, object, false)?.into() }))
+        let iterator = object::iterate(ctx, object, false)?.into();
+        Ok(Rc::new(Self { object: object.clone(), iterator, current: None.into(), _id: ReservedId::take() }))
     }
 
     /// PHP code that a step runs may call the outer iterator again, which then gets a loop of its own.
@@ -38,6 +42,7 @@ impl Inner {
     }
 
     pub fn rewind(&self, ctx: &mut Ctx) -> Result<()> {
+        self.forget_current();
         self.step(ctx, |iterator, ctx| iterator.rewind(ctx))
     }
 
@@ -46,7 +51,16 @@ impl Inner {
     }
 
     pub fn current(&self, ctx: &mut Ctx) -> Result<Value> {
-        self.step(ctx, |iterator, ctx| iterator.current(ctx)).map(Value::into_plain)
+        if let Some(value) = &*self.current.borrow() {
+            return Ok(value.clone());
+        }
+        let value = self.step(ctx, |iterator, ctx| iterator.current(ctx))?.into_plain();
+        self.current.replace(overridden(&self.object, &literal!("current")).map(|_| value.clone()));
+        Ok(value)
+    }
+
+    pub fn forget_current(&self) {
+        self.current.take();
     }
 
     pub fn key(&self, ctx: &mut Ctx) -> Result<Value> {
@@ -54,6 +68,7 @@ impl Inner {
     }
 
     pub fn next(&self, ctx: &mut Ctx) -> Result<()> {
+        self.forget_current();
         self.step(ctx, |iterator, ctx| iterator.next(ctx))
     }
 
@@ -63,6 +78,7 @@ impl Inner {
 
     pub fn visit(&self, visit: &mut dyn FnMut(&Value)) {
         self.object.show_to(visit);
+        self.current.borrow().iter().for_each(&mut *visit);
         self.iterator.try_borrow().iter().for_each(|iterator| iterator.visit(visit));
     }
 }

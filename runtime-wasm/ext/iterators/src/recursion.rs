@@ -4,14 +4,14 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use phpc_core::class::Behavior;
-use phpc_core::object::Native;
+use phpc_core::object::{Native, ObjectIterator};
 use phpc_core::prelude::*;
-use phpc_spl::{INVALID_ARGUMENT_EXCEPTION, OUTER_ITERATOR, RECURSIVE_ITERATOR, UNEXPECTED_VALUE_EXCEPTION, overridden};
+use phpc_spl::{INVALID_ARGUMENT_EXCEPTION, OUTER_ITERATOR, RECURSIVE_ITERATOR, UNEXPECTED_VALUE_EXCEPTION, iterates_natively, overridden};
 
 use self::recursive_iterator_iterator::{CATCH_GET_CHILD, CHILD_FIRST, LEAVES_ONLY, SELF_FIRST};
 use crate::forgiving;
 use crate::inner::{self, Inner};
-use crate::tree::Drawing;
+use crate::tree::{Drawing, RECURSIVE_TREE_ITERATOR};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Step {
@@ -89,6 +89,31 @@ impl Recursion {
         self.forgive(ctx, outcome).map(drop)
     }
 
+    fn rewind(&self, ctx: &mut Ctx, this: &Object) -> Result<()> {
+        while self.depth() > 0 {
+            self.levels.borrow_mut().pop();
+            notify(ctx, this, literal!("endChildren"))?;
+        }
+        self.plan(Step::Start);
+        self.top(ctx)?.rewind(ctx)?;
+        if !self.is_iterating.replace(true) {
+            notify(ctx, this, literal!("beginIteration"))?;
+        }
+        self.advance(ctx, this)
+    }
+
+    fn is_valid(&self, ctx: &mut Ctx, this: &Object) -> Result<bool> {
+        for depth in (0..=self.depth()).rev() {
+            if self.level(depth).map_or(Ok(false), |inner| inner.valid(ctx))? {
+                return Ok(true);
+            }
+        }
+        if self.is_iterating.replace(false) {
+            notify(ctx, this, literal!("endIteration"))?;
+        }
+        Ok(false)
+    }
+
     /// Takes steps until there is an element to show, or none is left.
     fn advance(&self, ctx: &mut Ctx, this: &Object) -> Result<()> {
         loop {
@@ -105,9 +130,9 @@ impl Recursion {
                     } else if self.depth() == 0 {
                         return Ok(());
                     } else {
-                        drop(inner);
-                        self.levels.borrow_mut().pop();
                         self.notify_forgiving(ctx, this, literal!("endChildren"))?;
+                        let kept = self.depth().max(1);
+                        self.levels.borrow_mut().truncate(kept);
                     }
                 }
                 Step::Test if self.test(ctx, this)? => return self.notify_forgiving(ctx, this, literal!("nextElement")),
@@ -172,6 +197,42 @@ impl Native for Recursion {
     fn delegate(&self) -> Option<Object> {
         self.level(self.depth()).map(|inner| inner.object.clone())
     }
+
+    fn iterate(&self, ctx: &mut Ctx, object: &Object, by_ref: bool) -> Result<Option<Box<dyn ObjectIterator>>> {
+        if by_ref || object.is_a(&RECURSIVE_TREE_ITERATOR) || !iterates_natively(object) {
+            return Ok(None);
+        }
+        self.level(0).ok_or_else(|| ctx.error("Object is not initialized"))?;
+        Ok(Some(Box::new(Loop(object.clone()))))
+    }
+}
+
+struct Loop(Object);
+
+impl ObjectIterator for Loop {
+    fn rewind(&mut self, ctx: &mut Ctx) -> Result<()> {
+        Recursion::of(&self.0).rewind(ctx, &self.0)
+    }
+
+    fn valid(&mut self, ctx: &mut Ctx) -> Result<bool> {
+        Recursion::of(&self.0).is_valid(ctx, &self.0)
+    }
+
+    fn current(&mut self, ctx: &mut Ctx) -> Result<Value> {
+        Recursion::of(&self.0).top(ctx)?.current(ctx)
+    }
+
+    fn key(&mut self, ctx: &mut Ctx) -> Result<Value> {
+        Recursion::of(&self.0).top(ctx)?.key(ctx)
+    }
+
+    fn next(&mut self, ctx: &mut Ctx) -> Result<()> {
+        Recursion::of(&self.0).advance(ctx, &self.0)
+    }
+
+    fn visit(&self, visit: &mut dyn FnMut(&Value)) {
+        self.0.show_to(visit);
+    }
 }
 
 static BEHAVIOR: Behavior = Behavior::with_state::<Recursion>();
@@ -194,31 +255,12 @@ pub mod recursive_iterator_iterator {
 
     #[php_method("rewind(): tentative void")]
     fn rewind(ctx: &mut Ctx, this: &Object) -> Result<()> {
-        let recursion = Recursion::of(this);
-        while recursion.depth() > 0 {
-            recursion.levels.borrow_mut().pop();
-            notify(ctx, this, literal!("endChildren"))?;
-        }
-        recursion.plan(Step::Start);
-        recursion.top(ctx)?.rewind(ctx)?;
-        if !recursion.is_iterating.replace(true) {
-            notify(ctx, this, literal!("beginIteration"))?;
-        }
-        recursion.advance(ctx, this)
+        Recursion::of(this).rewind(ctx, this)
     }
 
     #[php_method("valid(): tentative bool")]
     fn valid(ctx: &mut Ctx, this: &Object) -> Result<bool> {
-        let recursion = Recursion::of(this);
-        for depth in (0..=recursion.depth()).rev() {
-            if recursion.level(depth).map_or(Ok(false), |inner| inner.valid(ctx))? {
-                return Ok(true);
-            }
-        }
-        if recursion.is_iterating.replace(false) {
-            notify(ctx, this, literal!("endIteration"))?;
-        }
-        Ok(false)
+        Recursion::of(this).is_valid(ctx, this)
     }
 
     #[php_method("key(): tentative mixed")]

@@ -55,8 +55,8 @@ impl Filter {
         Ok(match self.mode.get() {
             GET_MATCH => (preg_match().call(ctx, &[pattern, subject, out.clone().into(), flags])?.to_bool(), Some(out.get())),
             ALL_MATCHES => {
-                dependency!("preg_match_all").call(ctx, &[pattern, subject, out.clone().into(), flags])?;
-                (true, Some(out.get()))
+                let count = dependency!("preg_match_all").call(ctx, &[pattern, subject, out.clone().into(), flags])?;
+                (count.to_bool(), Some(out.get()))
             }
             SPLIT => {
                 let parts = dependency!("preg_split").call(ctx, &[pattern, subject, Value::Int(-1), flags])?;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use phpc_core::class::Behavior;
 use phpc_core::object::Native;
 use phpc_core::prelude::*;
-use phpc_spl::{LOGIC_EXCEPTION, OUTER_ITERATOR};
+use phpc_spl::{BAD_METHOD_CALL_EXCEPTION, LOGIC_EXCEPTION, OUTER_ITERATOR};
 
 use crate::inner::{self, Inner};
 
@@ -54,7 +54,7 @@ impl Wrapper {
         let wrapper: &Self = phpc_spl::state(this);
         let inner = inner.map(|inner| Inner::new(ctx, inner)).transpose()?;
         if wrapper.extra.set(Box::new(extra)).is_err() {
-            return Err(ctx.error(text!("{}::getIterator() must be called exactly once per instance", class.class().name())));
+            return Err(ctx.throw(&BAD_METHOD_CALL_EXCEPTION, text!("{}::getIterator() must be called exactly once per instance", class.class().name())));
         }
         wrapper.inner.replace(inner);
         Ok(())
@@ -96,6 +96,7 @@ impl Wrapper {
     /// Reads the element of an inner iterator that is known to have one.
     pub fn fetch_valid(&self, ctx: &mut Ctx) -> Result<bool> {
         let Some(inner) = self.inner() else { return Ok(false) };
+        inner.forget_current();
         let value = inner.current(ctx)?;
         let key = inner.key(ctx)?;
         self.fetched.replace(Some((key, value)));

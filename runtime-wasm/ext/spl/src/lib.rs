@@ -47,6 +47,12 @@ pub fn overridden(object: &Object, name: &Str) -> Option<Func> {
     if class.is_builtin() { None } else { class.method(name).map(|method| method.func).filter(|func| !func.is_builtin()) }
 }
 
+/// Whether `foreach` may bypass the object's methods, because no user's class has replaced one.
+pub fn iterates_natively(object: &Object) -> bool {
+    let names = [literal!("rewind"), literal!("valid"), literal!("current"), literal!("key"), literal!("next")];
+    names.iter().all(|name| overridden(object, name).is_none())
+}
+
 /// The state that every object of the method's class has.
 #[inline]
 pub fn state<T: phpc_core::object::Native>(object: &Object) -> &T {

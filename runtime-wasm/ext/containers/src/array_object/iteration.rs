@@ -46,7 +46,7 @@ pub fn key(object: &Object) -> Value {
 }
 
 pub fn advance(object: &Object) {
-    at_current(object, |array, position| State::of(object).position.move_to(array, position + 1));
+    at_current(object, |array, _| State::of(object).position.advance(array));
 }
 
 pub struct Loop {

@@ -69,7 +69,7 @@ pub fn offset_get(ctx: &mut Ctx, this: &Object, key: &Value) -> Result<Value> {
 
 pub fn append(ctx: &mut Ctx, this: &Object, value: &Value) -> Result<()> {
     if Backing::of(this).object().is_some() {
-        return Err(ctx.error("Cannot append properties to objects, use ArrayObject::offsetSet() instead"));
+        return Err(ctx.error(text!("Cannot append properties to objects, use {}::offsetSet() instead", base_class(this).class().name())));
     }
     State::of(this).dim_write(ctx, this, None, value).map(drop)
 }
