@@ -45,6 +45,8 @@ struct Parser<'a> {
     depth: u32,
     lookarounds: u32,
     resets_start_in_lookaround: bool,
+    /// An error that PCRE2 reports only if the syntax has none.
+    late_error: Option<CompileError>,
     /// The number of the last group opened, which `(?|` winds back.
     last_group: u32,
     groups: u32,
@@ -65,6 +67,7 @@ pub fn parse(text: &[u8], options: Options) -> Result<Pattern> {
         depth: 0,
         lookarounds: 0,
         resets_start_in_lookaround: false,
+        late_error: None,
         last_group: 0,
         groups: 0,
         names: Vec::new(),
@@ -76,6 +79,7 @@ pub fn parse(text: &[u8], options: Options) -> Result<Pattern> {
     if parser.eat(b')') {
         return parser.fail("unmatched closing parenthesis");
     }
+    parser.late_error.take().map_or(Ok(()), Err)?;
     let references = parser.references.iter().map(|(target, at)| parser.resolve(target, *at)).collect::<Result<_>>()?;
     if parser.resets_start_in_lookaround {
         return parser.fail("\\K is not allowed in lookarounds (but see PCRE2_EXTRA_ALLOW_LOOKAROUND_BSK)");
@@ -92,6 +96,10 @@ fn fail_at<T>(message: &'static str, offset: usize) -> Result<T> {
 impl<'a> Parser<'a> {
     fn fail<T>(&self, message: &'static str) -> Result<T> {
         fail_at(message, self.at)
+    }
+
+    fn fail_later(&mut self, message: &'static str, offset: usize) {
+        self.late_error.get_or_insert(CompileError { message, offset });
     }
 
     /// Fails just past the character at fault.

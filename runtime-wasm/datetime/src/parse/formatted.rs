@@ -138,11 +138,8 @@ impl<'a> Reader<'a> {
                 (relative.has_weekday, relative.weekday) = (true, Weekday { number, counts_today: true, within_week: false });
             }
             b'z' => {
-                let Some(year) = self.reading.year else {
-                    self.expect_number(b"");
-                    return Err("A 'day of year' can only come after a year has been found");
-                };
                 let day = value_of(self.digits(1, 3, "A three digit day-of-year could not be found")?) + 1;
+                let year = self.reading.year.ok_or("A 'day of year' can only come after a year has been found")?;
                 let mut date = Civil { year, month: 1, day, ..Civil::default() };
                 date.normalize();
                 self.reading.set_date(date);

@@ -6,7 +6,7 @@ use phpc_core::object::{DimMode, ObjectIterator};
 use phpc_core::prelude::*;
 use phpc_datetime::{Interval, Moment, parse};
 
-use crate::date_time::{DATE_TIME, DATE_TIME_INTERFACE};
+use crate::date_time::{DATE_TIME, DATE_TIME_IMMUTABLE, DATE_TIME_INTERFACE};
 use crate::interval::{DATE_INTERVAL, Span};
 use crate::state::{self, Content, date_class};
 use crate::{DATE_MALFORMED_PERIOD_STRING_EXCEPTION, quoted};
@@ -45,7 +45,7 @@ impl Period {
         Ok(Self { count, includes_start, includes_end, ..self })
     }
 
-    fn from_iso(ctx: &mut Ctx, text: &[u8]) -> Result<Self> {
+    fn from_iso(ctx: &mut Ctx, class: &'static BuiltinClass, text: &[u8]) -> Result<Self> {
         let parts = parse::iso_interval(text).ok_or_else(|| {
             ctx.throw(&DATE_MALFORMED_PERIOD_STRING_EXCEPTION, text!("Unknown or bad format ({})", quoted(text)))
         })?;
@@ -54,7 +54,7 @@ impl Period {
             (_, None) => "an interval",
             _ if parts.end.is_none() && parts.count < 1 => "an end date or a recurrence count",
             (Some(start), Some(interval)) => {
-                return Ok(Self { end: parts.end, count: parts.count, ..Self::new(DATE_TIME.class(), start, interval) });
+                return Ok(Self { end: parts.end, count: parts.count, ..Self::new(class.class(), start, interval) });
             }
         };
         Err(malformed(ctx, text!("ISO interval must contain {}, \"{}\" given", missing, quoted(text))))
@@ -85,7 +85,7 @@ impl Period {
                     "Calling DatePeriod::__construct(string $isostr, int $options = 0) is deprecated, \
                     use DatePeriod::createFromISO8601String() instead",
                 )?;
-                return Self::from_iso(ctx, text)?.with_options(ctx, options);
+                return Self::from_iso(ctx, &DATE_TIME, text)?.with_options(ctx, options);
             }
             _ => {}
         }
@@ -252,7 +252,7 @@ date_class!(
     #[php_method("static createFromISO8601String(string $specification, int $options = 0): static")]
     fn create_from_iso(ctx: &mut Ctx, class: Class, text: &[u8], options: i64) -> Result<Object> {
         let object = ctx.instantiate(class)?;
-        state::set(&object, Period::from_iso(ctx, text)?.with_options(ctx, options)?);
+        state::set(&object, Period::from_iso(ctx, &DATE_TIME_IMMUTABLE, text)?.with_options(ctx, options)?);
         Ok(object)
     }
 

@@ -80,7 +80,7 @@ fn date_sun_info(ctx: &mut Ctx, timestamp: i64, latitude: f64, longitude: f64) -
         names.into_iter().zip(times).for_each(|(name, time)| info.insert(name, time));
     };
     let mut info = Array::new();
-    add(&mut info, ["sunrise".into(), "sunset".into()], -50.0 / 60.0 - day.radius);
+    add(&mut info, ["sunrise".into(), "sunset".into()], -35.0 / 60.0 - day.radius);
     info.insert("transit", day.timestamp(day.transit));
     for (kind, altitude) in [("civil", -6.0), ("nautical", -12.0), ("astronomical", -18.0)] {
         add(&mut info, ["begin", "end"].map(|event| text!("{}_twilight_{}", kind, event)), altitude);

@@ -260,10 +260,9 @@ impl<'a> Parser<'a> {
         self.depth -= 1;
         let mut branches = self.enclosed(false)?.into_iter();
         if defines && branches.len() > 1 {
-            return fail_at("DEFINE subpattern contains more than one branch", start + 3);
-        }
-        if branches.len() > 2 {
-            return fail_at("conditional subpattern contains more than two branches", start);
+            self.fail_later("DEFINE subpattern contains more than one branch", start + 3);
+        } else if branches.len() > 2 {
+            self.fail_later("conditional subpattern contains more than two branches", start);
         }
         let (yes, no) = (branches.next().unwrap_or(Node::EMPTY), branches.next().unwrap_or(Node::EMPTY));
         Ok(Node::Conditional(Box::new(Conditional { condition, yes, no })))
