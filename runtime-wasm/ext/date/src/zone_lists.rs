@@ -24,7 +24,7 @@ pub fn identifiers(ctx: &mut Ctx, groups: i64, country: Option<&[u8]>) -> Result
         return Err(ctx.argument_value_error(2, text!("{} DateTimeZone::PER_COUNTRY", rule)));
     }
     let places = zone::locations().filter(|place| match country {
-        Some(code) if groups == date_time_zone::PER_COUNTRY => code.eq_ignore_ascii_case(place.country.as_bytes()),
+        Some(code) if groups == date_time_zone::PER_COUNTRY => code == place.country.as_bytes(),
         _ => GROUPS.iter().enumerate().any(|(bit, start)| groups >> bit & 1 != 0 && place.zone.starts_with(start)),
     });
     Ok(places.map(|place| Value::from(place.zone)).collect())
