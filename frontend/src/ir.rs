@@ -138,7 +138,9 @@ impl Block {
     pub(crate) fn operands_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
         let last = match &mut self.terminator {
             Terminator::Jump(_, arguments) => &mut arguments[..],
-            Terminator::Branch { condition: operand, .. } | Terminator::Return(operand) => std::slice::from_mut(operand),
+            Terminator::Branch { condition: operand, .. } | Terminator::Return(operand) => {
+                std::slice::from_mut(operand)
+            }
             Terminator::Switch { .. } | Terminator::Unreachable => &mut [],
         };
         self.instructions.iter_mut().flat_map(|instruction| &mut instruction.operands).chain(last)

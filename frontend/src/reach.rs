@@ -63,7 +63,10 @@ impl Reach {
         match value {
             ConstExpr::Str(name) | ConstExpr::Constant(name, _) | ConstExpr::ClassConstant(name, _) => self.name(name),
             ConstExpr::Array(elements) => {
-                elements.iter().flat_map(|(key, value)| key.iter().chain([value])).for_each(|part| self.constant_expression(part));
+                elements
+                    .iter()
+                    .flat_map(|(key, value)| key.iter().chain([value]))
+                    .for_each(|part| self.constant_expression(part));
             }
             _ => {}
         }
@@ -157,12 +160,16 @@ impl<'a> Code<'a> {
                     self.call(self.builtins.function(name.as_bytes()), Some(operands), reach);
                 }
                 Action::Call(_) => self.call(self.builtin(operands[0]), Some(&operands[1..]), reach),
-                Action::Op(Op::CallWithArray | Op::CalleeToClosure) => self.call(self.builtin(operands[0]), None, reach),
+                Action::Op(Op::CallWithArray | Op::CalleeToClosure) => {
+                    self.call(self.builtin(operands[0]), None, reach)
+                }
                 Action::Op(Op::CalleeOf) if !self.is_known(operands[0]) => {
                     (reach.unknown_function, reach.unknown_class) = (true, true);
                 }
                 Action::Op(Op::ClassOf) if !self.is_known(operands[0]) => reach.unknown_class = true,
-                Action::Op(Op::Include) if operands[1] == Operand::Immediate(Inclusion::Eval as u32) => reach.eval = true,
+                Action::Op(Op::Include) if operands[1] == Operand::Immediate(Inclusion::Eval as u32) => {
+                    reach.eval = true
+                }
                 Action::Op(Op::Include) => match self.text(operands[0]) {
                     Some(path) => drop(reach.includes.insert(path.to_vec())),
                     None => reach.unknown_include = true,

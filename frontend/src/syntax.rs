@@ -5,9 +5,9 @@ mod scan;
 mod text;
 
 pub use php_ast::{
-    ArrayElementKind, AssignOp, BinaryOp, CallableCreateKind, CastKind, ClassMemberKind, EnumMemberKind,
-    ExprKind, IncludeKind, MagicConstKind, Modifiers, NameKind, NamespaceBody, PropertyHookBody, PropertyHookKind,
-    Span, StmtKind, StringPart, TraitAdaptationKind, TypeHintKind, UnaryPostfixOp, UnaryPrefixOp, UseKind, Visibility,
+    ArrayElementKind, AssignOp, BinaryOp, CallableCreateKind, CastKind, ClassMemberKind, EnumMemberKind, ExprKind,
+    IncludeKind, MagicConstKind, Modifiers, NameKind, NamespaceBody, PropertyHookBody, PropertyHookKind, Span,
+    StmtKind, StringPart, TraitAdaptationKind, TypeHintKind, UnaryPostfixOp, UnaryPrefixOp, UseKind, Visibility,
 };
 pub use php_ast::{ClosureUseVar, Comment, Ident};
 pub use php_rs_parser::bumpalo::Bump as Arena;

@@ -47,7 +47,15 @@ pub struct Loader {
 
 impl Loader {
     pub fn new(engine: &Engine, optimize: bool) -> Self {
-        Self { engine: engine.clone(), optimize, disabled: Vec::new(), entry: None, fits: None, loaded: HashMap::new(), history: Vec::new() }
+        Self {
+            engine: engine.clone(),
+            optimize,
+            disabled: Vec::new(),
+            entry: None,
+            fits: None,
+            loaded: HashMap::new(),
+            history: Vec::new(),
+        }
     }
 
     /// Takes note of the settings that change how code is compiled.
@@ -79,7 +87,10 @@ impl Loader {
         let entry = key.read(|| {
             let reduced = (!self.disabled.is_empty()).then(|| runtime::builtins_without(&self.disabled));
             let source = Source { bytes: code, path, kind: *kind };
-            let module = compiler::generate(&compiler::lower_with(&source, reduced.as_ref().unwrap_or(&runtime::BUILTINS))?, *options)?;
+            let module = compiler::generate(
+                &compiler::lower_with(&source, reduced.as_ref().unwrap_or(&runtime::BUILTINS))?,
+                *options,
+            )?;
             let wasm = match form {
                 Form::Plain => module.wasm,
                 Form::Resumable => phpc_link::resumable_unit(&module.wasm, false)?,
@@ -108,7 +119,8 @@ impl phpc_engine::Compiler for Loader {
             phpc_engine::Source::Eval { code, path } => script(code, path, SourceKind::Eval),
         };
         let options = Options { optimize: self.optimize, entry_script: matches!(source, phpc_engine::Source::Entry) };
-        let (unit, job) = self.load(Job { script, options }.into(), if resumable { Form::Resumable } else { Form::Plain })?;
+        let (unit, job) =
+            self.load(Job { script, options }.into(), if resumable { Form::Resumable } else { Form::Plain })?;
         self.history.extend((!resumable).then_some(job));
         Ok(unit)
     }

@@ -42,7 +42,8 @@ impl Script {
     }
 
     fn compile(&self, options: Options) -> Result<ProgramModule> {
-        let key = Key::new("objects", &[&compiler::version(), format!("{options:?}").as_bytes(), &self.path, &self.code]);
+        let key =
+            Key::new("objects", &[&compiler::version(), format!("{options:?}").as_bytes(), &self.path, &self.code]);
         let entry = key.read(|| {
             let module = compiler::generate(&compiler::lower(&Source::file(&self.code, &self.path))?, options)?;
             let origins: Vec<_> = module.origins.iter().map(|origin| (&origin.name, origin.line)).collect();
@@ -75,7 +76,11 @@ pub struct Settings {
 }
 
 /// Maps items on every core.
-fn in_parallel<T: Send, U: Send>(items: Vec<T>, label: &'static str, work: impl Fn(T) -> Result<U> + Sync) -> Result<Vec<U>> {
+fn in_parallel<T: Send, U: Send>(
+    items: Vec<T>,
+    label: &'static str,
+    work: impl Fn(T) -> Result<U> + Sync,
+) -> Result<Vec<U>> {
     if items.len() < 2 {
         return items.into_iter().map(work).collect();
     }
@@ -97,7 +102,12 @@ impl Program {
             files.iter().map(|(path, contents)| File { path, contents }).collect()
         }
         link(&phpc_link::Program {
-            units: self.scripts.iter().zip(&modules).map(|(script, module)| Unit { path: &script.path, module }).collect(),
+            units: self
+                .scripts
+                .iter()
+                .zip(&modules)
+                .map(|(script, module)| Unit { path: &script.path, module })
+                .collect(),
             embedded: files(&self.embedded),
             links: files(&self.links),
             needs: needs::of(self),

@@ -71,11 +71,14 @@ impl Project {
         if let Some(composer) = composer {
             composer.add_to(root, &mut project)?;
         }
-        project.entry = project.entry.or_else(|| USUAL_ENTRIES.iter().map(|name| root.join(name)).find(|path| path.is_file()));
+        project.entry =
+            project.entry.or_else(|| USUAL_ENTRIES.iter().map(|name| root.join(name)).find(|path| path.is_file()));
         Ok(project)
     }
 
     pub fn require_entry(&self) -> Result<&Path> {
-        self.entry.as_deref().with_context(|| format!("no script to start with: name one, or set \"entry\" in {MANIFEST}"))
+        self.entry
+            .as_deref()
+            .with_context(|| format!("no script to start with: name one, or set \"entry\" in {MANIFEST}"))
     }
 }

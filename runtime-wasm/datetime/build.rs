@@ -15,7 +15,8 @@ fn read_tokens(grammar: &str) -> Vec<(&str, String)> {
     let (mut definitions, mut tokens) = (Vec::<(String, String)>::new(), Vec::new());
     for line in grammar.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let (head, body) = line.split_once(' ').unwrap();
-        let expand = |body: &str| definitions.iter().fold(body.to_string(), |body, (name, value)| body.replace(name, value));
+        let expand =
+            |body: &str| definitions.iter().fold(body.to_string(), |body, (name, value)| body.replace(name, value));
         match head.strip_suffix(':') {
             Some(name) => tokens.push((name, expand(body))),
             None => definitions.push((format!("<{head}>"), format!("(?:{})", expand(&body[2..])))),
@@ -58,10 +59,13 @@ fn main() {
     for (_, targets) in &rows {
         let target = |byte: u8| targets[usize::from(dfa.byte_classes().get(byte))];
         first_edges.push(edges.len());
-        edges.extend((0..=255).filter(|&byte| byte == 255 || target(byte) != target(byte + 1)).map(|last| (last, target(last))));
+        edges.extend(
+            (0..=255).filter(|&byte| byte == 255 || target(byte) != target(byte + 1)).map(|last| (last, target(last))),
+        );
     }
     let dead = rows.iter().enumerate().position(|(state, row)| row.0.is_none() && row.1.iter().all(|&to| to == state));
-    let tokens: Vec<_> = rows.iter().map(|row| row.0.map_or("None".into(), |name| format!("Some(Token::{name})"))).collect();
+    let tokens: Vec<_> =
+        rows.iter().map(|row| row.0.map_or("None".into(), |name| format!("Some(Token::{name})"))).collect();
     let source = format!(
         "#[derive(Clone, Copy, PartialEq)] pub enum Token {{ {} }}
         const DEAD: u16 = {};

@@ -57,7 +57,8 @@ fn properties() -> Vec<(String, Vec<(u32, u32)>)> {
         .split_whitespace()
         .map(|names| (names.to_string(), ranges(&format!(r"\p{{{}}}", first_name(names)))))
         .collect();
-    let scripts: BTreeSet<_> = ('\0'..=char::MAX).map(|c| c.script()).map(|s| (s.short_name(), s.full_name())).collect();
+    let scripts: BTreeSet<_> =
+        ('\0'..=char::MAX).map(|c| c.script()).map(|s| (s.short_name(), s.full_name())).collect();
     for (short, full) in scripts {
         let (short, full) = (short.to_lowercase(), full.to_lowercase().replace('_', ""));
         all.push((format!("sc:{short},sc:{full}"), ranges(&format!(r"\p{{sc={short}}}"))));

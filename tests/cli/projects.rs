@@ -13,7 +13,8 @@ fn examples() -> &'static Path {
 fn follows_includes_and_embeds_files() {
     let main = "<?php require __DIR__ . '/lib/../linked/a.php'; require_once '/app/lib/a.php';
         echo file_get_contents(__DIR__ . '/data/note.txt'), implode(' ', scandir('/app'));";
-    let folder = Folder::with(&[("main.php", main), ("lib/a.php", "<?php echo __FILE__;"), ("data/note.txt", " note ")]);
+    let folder =
+        Folder::with(&[("main.php", main), ("lib/a.php", "<?php echo __FILE__;"), ("data/note.txt", " note ")]);
     symlink("lib", folder.path("linked")).unwrap();
     folder.phpc("build --embed data --prefix /app main.php").prints("");
     folder.phpc("run main.wasm").prints("/app/lib/a.php note . .. data lib linked main.php");
@@ -25,7 +26,10 @@ fn loads_the_classes_that_a_manifest_lists() {
     let manifest = r#"{"entry": "main.php", "binary": "out.wasm", "autoload": {"psr-4": {"App\\": "src"}, "files": ["first.php"]}}"#;
     let folder = Folder::with(&[
         ("app/phpc.json", &format!("\u{feff}{manifest}\r\n")),
-        ("app/main.php", "<?php echo greet(App\\Good::NAME); try { new App\\Odd; } catch (Error $e) { echo $e->getMessage(); }"),
+        (
+            "app/main.php",
+            "<?php echo greet(App\\Good::NAME); try { new App\\Odd; } catch (Error $e) { echo $e->getMessage(); }",
+        ),
         ("app/first.php", "<?php function greet(string $name): string { return \"hi $name; \"; }"),
         ("app/src/Good.php", "<?php namespace App; class Good { const NAME = 'you'; }"),
         ("app/src/Odd.php", "<?php namespace App;\nclass Odd extends \\Absent {}"),
@@ -42,7 +46,11 @@ fn loads_the_classes_that_a_manifest_lists() {
 fn names_the_mistake_in_a_manifest() {
     for (name, text, complaint) in [
         ("phpc.json", "{\n\"asets\": []}", "phpc.json:2: unknown key \"asets\"; the nearest known one is \"assets\""),
-        ("phpc.json", "{\n\n\"includes\": 3}", "phpc.json:3: invalid type: integer `3`, expected a path or a list of paths"),
+        (
+            "phpc.json",
+            "{\n\n\"includes\": 3}",
+            "phpc.json:3: invalid type: integer `3`, expected a path or a list of paths",
+        ),
         ("phpc.json", "{\n\"assets\": [\n\"gone\"]}", "phpc.json:3: there is no gone"),
         ("phpc.json", "{}", "no script to start with"),
         ("composer.json", "{\"bin\": \"x\",\n}", "composer.json:2: trailing comma"),
@@ -64,7 +72,10 @@ fn a_module_from_another_version_is_built_again_from_its_sources() {
 
 #[test]
 fn fibers_that_the_build_cannot_see_must_be_asked_for() {
-    let folder = Folder::with(&[("a.php", "<?php $class = strrev('rebiF'); echo new $class(fn() => Fiber::suspend('ok'))->start();")]);
+    let folder = Folder::with(&[(
+        "a.php",
+        "<?php $class = strrev('rebiF'); echo new $class(fn() => Fiber::suspend('ok'))->start();",
+    )]);
     folder.phpc("build a.php").prints("");
     folder.phpc("run a.wasm").dies("build it again with --fibers");
     folder.phpc("build --fibers a.php").prints("");
@@ -88,7 +99,8 @@ fn the_parser_example_reprints_its_own_source() {
     let (folder, example) = (Folder::with(&[]), examples().join("php-parser"));
     let built = folder.execute(PHPC, &["build", "--project", example.to_str().unwrap(), "-o", "reprint.wasm"], "");
     assert_eq!(built.status, 0, "{built:?}");
-    let reprint = |arguments: &[&str], input: &str| folder.execute(PHPC, &[&["run", "reprint.wasm"], arguments].concat(), input);
+    let reprint =
+        |arguments: &[&str], input: &str| folder.execute(PHPC, &[&["run", "reprint.wasm"], arguments].concat(), input);
     reprint(&[], "<?php if($a)echo 1+2;").prints("<?php\n\nif ($a) {\n    echo 1 + 2;\n}\n");
     let own = reprint(&["/usr/share/php/PhpParser/NodeTraverser.php"], "");
     assert!(own.stdout.contains("class NodeTraverser implements NodeTraverserInterface"), "{own:?}");

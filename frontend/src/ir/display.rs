@@ -14,7 +14,13 @@ impl Display for Unit {
         }
         for (index, function) in self.functions.iter().enumerate() {
             let printer = Printer { unit: self, function };
-            write!(f, "{}{} {}(", if index == 0 { "" } else { "\n" }, FunctionId(index as u32), self.name_of(function))?;
+            write!(
+                f,
+                "{}{} {}(",
+                if index == 0 { "" } else { "\n" },
+                FunctionId(index as u32),
+                self.name_of(function)
+            )?;
             separated(f, &function.signature.params, |f, param| write!(f, "${}", param.name.escape_ascii()))?;
             writeln!(f, ")")?;
             if let Some(body) = &function.body {

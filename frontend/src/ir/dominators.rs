@@ -17,7 +17,10 @@ impl Dominators {
         order.iter().enumerate().for_each(|(number, block)| numbers[block.index()] = number);
         let mut predecessors = vec![Vec::new(); order.len()];
         for (number, block) in order.iter().enumerate() {
-            blocks[block.index()].targets().iter().for_each(|target| predecessors[numbers[target.index()]].push(number));
+            blocks[block.index()]
+                .targets()
+                .iter()
+                .for_each(|target| predecessors[numbers[target.index()]].push(number));
         }
 
         let mut parents: Vec<Option<usize>> = vec![None; order.len()];

@@ -35,7 +35,8 @@ fn verify_function(unit: &Unit, function: &Function) -> Check {
     let bodies = [(&function.body, false), (&function.generator_body, true)];
     for (body, is_resumed) in bodies.into_iter().filter_map(|(body, is_resumed)| Some((body.as_ref()?, is_resumed))) {
         ensure!(!body.blocks.is_empty(), "a body has no entry");
-        let targets_exist = |block: &Block| block.targets().iter().all(|to| (1..body.blocks.len()).contains(&to.index()));
+        let targets_exist =
+            |block: &Block| block.targets().iter().all(|to| (1..body.blocks.len()).contains(&to.index()));
         ensure!(body.blocks.iter().all(targets_exist), "a jump goes to the entry or to no block");
         let dominators = Dominators::new(&body.blocks);
         let verifier = Verifier { unit, function, body, is_resumed, dominators, definitions: definitions(body)? };
@@ -87,7 +88,8 @@ impl Verifier<'_> {
     fn is_handler(&self, block: BlockId) -> bool {
         let mut actions = self.body.blocks[block.index()].instructions.iter().map(|instruction| &instruction.action);
         let first = actions.next();
-        (if first == Some(&Action::Op(Op::EndSilence)) { actions.next() } else { first }) == Some(&Action::Op(Op::Catch))
+        (if first == Some(&Action::Op(Op::EndSilence)) { actions.next() } else { first })
+            == Some(&Action::Op(Op::Catch))
     }
 
     fn block(&self, id: BlockId, block: &Block) -> Check {
@@ -100,7 +102,9 @@ impl Verifier<'_> {
             let located = |problem| format!("line {}: {:?}: {problem}", instruction.line, instruction.action);
             self.instruction(id, index, instruction).map_err(located)?;
             let taken = instruction.operands.iter().find_map(|&operand| match operand {
-                Operand::Temp(temp) => self.definitions[temp.index()].filter(|it| it.output == Output::Place).map(|_| temp),
+                Operand::Temp(temp) => {
+                    self.definitions[temp.index()].filter(|it| it.output == Output::Place).map(|_| temp)
+                }
                 _ => None,
             });
             ensure!(taken == open_place, "line {}: a place is not used at once, or is used twice", instruction.line);
@@ -133,7 +137,8 @@ impl Verifier<'_> {
             }
             Action::CallBuiltin(_) => &[Input::List],
             Action::Suspend => {
-                let follows_yield = matches!(action_at(index.wrapping_sub(1)), Some(Action::Op(Op::Yield | Op::YieldFrom)));
+                let follows_yield =
+                    matches!(action_at(index.wrapping_sub(1)), Some(Action::Op(Op::Yield | Op::YieldFrom)));
                 ensure!(follows_yield && action_at(index + 1) == Some(&Action::Op(Op::Resumed)), "out of place");
                 ensure!(self.is_resumed, "not in a generator");
                 &[]
@@ -150,7 +155,8 @@ impl Verifier<'_> {
 
     /// What a temporary holds, if it is available at `position` of `block`.
     fn available(&self, temp: Temp, block: BlockId, position: usize) -> Result<Output, String> {
-        let definition = self.definitions.get(temp.index()).copied().flatten().ok_or(format!("{temp} is not defined"))?;
+        let definition =
+            self.definitions.get(temp.index()).copied().flatten().ok_or(format!("{temp} is not defined"))?;
         let is_available = if definition.block == block {
             definition.position < position
         } else {
@@ -179,7 +185,9 @@ impl Verifier<'_> {
             },
             Operand::Var(var) => takes_slot && var.index() < self.function.signature.variables.len(),
             Operand::Literal(literal) => takes_value && literal.index() < self.unit.decl.literals.len(),
-            Operand::This => takes_slot && self.function.class.is_some() && self.function.decl.flags & flag::STATIC == 0,
+            Operand::This => {
+                takes_slot && self.function.class.is_some() && self.function.decl.flags & flag::STATIC == 0
+            }
             Operand::Immediate(_) => input == Input::Immediate,
             Operand::Absent => input == Input::Optional,
         };

@@ -68,7 +68,9 @@ fn effect(expr: &Expr) -> Effect {
         if harmless { Effect::Diagnostics } else { Effect::Any }
     };
     match &bare(expr).kind {
-        ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::String(_) | ExprKind::Bool(_) | ExprKind::Null => Effect::None,
+        ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::String(_) | ExprKind::Bool(_) | ExprKind::Null => {
+            Effect::None
+        }
         ExprKind::Variable(_) | ExprKind::Identifier(_) | ExprKind::MagicConst(_) => Effect::None,
         ExprKind::Array(elements) if elements.is_empty() => Effect::None,
         ExprKind::Name(_) => Effect::Diagnostics,
@@ -115,7 +117,8 @@ impl Lowerer<'_, '_> {
     }
 
     fn arguments_read_early(&self, arguments: &[Argument]) -> Vec<bool> {
-        let mut early = self.read_early(&arguments.iter().filter_map(Argument::written).collect::<Vec<_>>()).into_iter();
+        let mut early =
+            self.read_early(&arguments.iter().filter_map(Argument::written).collect::<Vec<_>>()).into_iter();
         arguments.iter().map(|argument| argument.written().is_some() && early.next() == Some(true)).collect()
     }
 

@@ -116,7 +116,8 @@ impl Lowerer<'_, '_> {
             if let Some(label) = label.as_ref().filter(|_| arguments.iter().any(|(earlier, _)| *earlier == label)) {
                 self.error(declaration, format!("Duplicate named parameter ${}", String::from_utf8_lossy(label)));
             }
-            arguments.extend(argument.value().map(|value| (label, self.constant_expression(value, Substitute::Constants))));
+            arguments
+                .extend(argument.value().map(|value| (label, self.constant_expression(value, Substitute::Constants))));
         }
         let line = self.text.line(attribute.span.start);
         AttributeDecl { name: self.bytes(name), arguments, line, delayed_error: None }

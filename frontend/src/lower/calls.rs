@@ -110,7 +110,9 @@ impl Lowerer<'_, '_> {
             None => {
                 let callee = match function.kind {
                     // The parser takes `A::$$name()` for a call of a static property.
-                    ExprKind::StaticPropertyAccessDynamic { class, member } => self.static_method_named_by(class, member),
+                    ExprKind::StaticPropertyAccessDynamic { class, member } => {
+                        self.static_method_named_by(class, member)
+                    }
                     _ => self.apply(Op::CalleeOf, function),
                 };
                 self.call(callee, &arguments, self.line, is_used)
@@ -133,7 +135,13 @@ impl Lowerer<'_, '_> {
         self.choose(enabled, |this| this.call_function(name, arguments, line, true), |this| this.bool(true))
     }
 
-    pub(super) fn call_function(&mut self, name: &Resolved, arguments: Vec<Argument>, line: u32, is_used: bool) -> Operand {
+    pub(super) fn call_function(
+        &mut self,
+        name: &Resolved,
+        arguments: Vec<Argument>,
+        line: u32,
+        is_used: bool,
+    ) -> Operand {
         let global = name.global_candidate().to_ascii_lowercase();
         if matches!(global.as_str(), "extract" | "compact" | "get_defined_vars") {
             self.function.output.named_scope = true;
@@ -170,7 +178,10 @@ impl Lowerer<'_, '_> {
         let builtin = self.builtins.function(key.as_bytes())?;
         let Signature { params, .. } = builtin.signature.get();
         let params = params.into_iter().map(|param| (param.name, param.flags)).collect();
-        Some((Action::CallBuiltin(key), Prototype { params, may_forbid_discard: builtin.flags & flag::NO_DISCARD != 0 }))
+        Some((
+            Action::CallBuiltin(key),
+            Prototype { params, may_forbid_discard: builtin.flags & flag::NO_DISCARD != 0 },
+        ))
     }
 
     /// Which arguments are references, if all can be passed by position with no diagnostic.

@@ -18,7 +18,8 @@ use crate::names::{ClassKeyword, Symbol};
 use crate::syntax::{
     Attribute, ClassConstDecl, ClassDecl, ClassMember, ClassMemberKind, Comment, EnumCase, EnumDecl, EnumMemberKind,
     Expr, ExprKind, Ident, MethodDecl, Modifiers, Name, Span, Stmt, StmtKind, TraitAdaptationKind, TraitUseDecl,
-    Visibility, bare, unknown_syntax};
+    Visibility, bare, unknown_syntax,
+};
 
 /// The state of the class that is being lowered.
 pub struct ClassScope {
@@ -82,8 +83,20 @@ pub fn comment_text<'a>(comment: &Option<Comment<'a>>) -> Option<&'a str> {
 
 /// The magic methods that are called from outside the class.
 const PUBLIC_MAGIC: [&str; 14] = [
-    "__get", "__set", "__unset", "__isset", "__call", "__callstatic", "__tostring", "__debuginfo", "__serialize",
-    "__unserialize", "__set_state", "__invoke", "__sleep", "__wakeup",
+    "__get",
+    "__set",
+    "__unset",
+    "__isset",
+    "__call",
+    "__callstatic",
+    "__tostring",
+    "__debuginfo",
+    "__serialize",
+    "__unserialize",
+    "__set_state",
+    "__invoke",
+    "__sleep",
+    "__wakeup",
 ];
 
 impl Lowerer<'_, '_> {
@@ -200,7 +213,8 @@ impl Lowerer<'_, '_> {
     fn class_like(&mut self, header: Header, span: Span, members: impl FnOnce(&mut Self)) -> u32 {
         let index = self.unit.classes.len() as u32;
         self.unit.classes.push(decl::ClassDecl::default());
-        let start = header.name.map_or_else(|| self.text.after_attributes(header.attributes, span.start), |n| n.span.start);
+        let start =
+            header.name.map_or_else(|| self.text.after_attributes(header.attributes, span.start), |n| n.span.start);
         let (span, line) = (Span::new(start, span.end), self.text.line(start));
         let label = match header.name {
             Some(name) => self.declared_name(Symbol::Class, name),
@@ -211,7 +225,9 @@ impl Lowerer<'_, '_> {
         };
         let name = match header.name {
             Some(_) => self.bytes(&label),
-            None => [&self.bytes(&label), &b"\0"[..], self.source.path, format!(":{line}${index:x}").as_bytes()].concat().into(),
+            None => [&self.bytes(&label), &b"\0"[..], self.source.path, format!(":{line}${index:x}").as_bytes()]
+                .concat()
+                .into(),
         };
         let decl = decl::ClassDecl {
             name,
@@ -263,7 +279,8 @@ impl Lowerer<'_, '_> {
 
     fn enum_members(&mut self, declaration: &EnumDecl) {
         let is_int = |name: &Name| name.join_parts().eq_ignore_ascii_case("int");
-        let backing = declaration.scalar_type.as_ref().map(|ty| if is_int(ty) { keyword::INT } else { keyword::STRING });
+        let backing =
+            declaration.scalar_type.as_ref().map(|ty| if is_int(ty) { keyword::INT } else { keyword::STRING });
         self.own_class().decl.backing_type = backing.map(keyword_type);
         for member in declaration.body.members.iter() {
             match &member.kind {
@@ -314,7 +331,8 @@ impl Lowerer<'_, '_> {
         let ty = constant.type_hint.map(|hint| self.type_decl(hint, span));
         let mut value = self.constant_expression(&constant.value, Substitute::Constants);
         // The parser has reported the types that a constant cannot have.
-        if let Some(ty) = ty.as_ref().filter(|ty| ty.keywords & (keyword::VOID | keyword::NEVER | keyword::CALLABLE) == 0)
+        if let Some(ty) =
+            ty.as_ref().filter(|ty| ty.keywords & (keyword::VOID | keyword::NEVER | keyword::CALLABLE) == 0)
             && let Err(given) = coerce_default(&mut value, ty)
         {
             let (class, ty) = (&self.own_class().label, describe(ty));
@@ -328,13 +346,21 @@ impl Lowerer<'_, '_> {
             self.own_class().known_constants.insert(name.to_owned(), value.clone());
         }
         let notes = annotations.into_notes(self.value_source(&constant.value, &value));
-        let decl = ConstantDecl { name: self.bytes(name), flags, ty, value: Some(value), line: self.text.line(span.start), notes };
+        let decl = ConstantDecl {
+            name: self.bytes(name),
+            flags,
+            ty,
+            value: Some(value),
+            line: self.text.line(span.start),
+            notes,
+        };
         self.own_class().decl.constants.push(decl);
     }
 
     fn enum_case(&mut self, case: &EnumCase) {
         let span = case.name.span;
-        let annotations = self.annotations(&case.attributes, comment_text(&case.doc_comment), Target::ClassConstant, span);
+        let annotations =
+            self.annotations(&case.attributes, comment_text(&case.doc_comment), Target::ClassConstant, span);
         let decl = ConstantDecl {
             name: self.bytes(case.name.or_error()),
             flags: flag::PUBLIC | flag::ENUM_CASE | annotations.flags,

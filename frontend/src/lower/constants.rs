@@ -4,13 +4,15 @@ use phpc_abi::codec::Text;
 use phpc_abi::decl::{ConstExpr, flag};
 use phpc_abi::ops::Op;
 
+use super::Lowerer;
 use super::builder::flag_operand;
 use super::functions::FunctionScope;
-use super::Lowerer;
 use crate::fold;
 use crate::ir::{Operand, Terminator};
 use crate::names::{ClassKeyword, Resolved, Symbol};
-use crate::syntax::{ArrayElement, ArrayElementKind, BodyFacts, Expr, ExprKind, MagicConstKind, StringPart, bare, unknown_syntax};
+use crate::syntax::{
+    ArrayElement, ArrayElementKind, BodyFacts, Expr, ExprKind, MagicConstKind, StringPart, bare, unknown_syntax,
+};
 
 /// Which names folding replaces by their values.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,7 +53,9 @@ impl Lowerer<'_, '_> {
                 true => operand(ternary.then_expr.unwrap_or(ternary.condition))?,
                 false => operand(ternary.else_expr)?,
             },
-            ExprKind::Array(elements) => self.constant_array(elements, substitute, |value| self.fold(value, substitute))?,
+            ExprKind::Array(elements) => {
+                self.constant_array(elements, substitute, |value| self.fold(value, substitute))?
+            }
             _ => return None,
         })
     }
@@ -81,8 +85,10 @@ impl Lowerer<'_, '_> {
                 _ => unknown_syntax(),
             }
         }
-        let near_the_end = |key: &Option<_>| matches!(key, Some(ConstExpr::Int(key)) if *key > i64::MAX - entries.len() as i64);
-        let may_overflow = entries.iter().any(|(key, _)| near_the_end(key)) && entries.iter().any(|(key, _)| key.is_none());
+        let near_the_end =
+            |key: &Option<_>| matches!(key, Some(ConstExpr::Int(key)) if *key > i64::MAX - entries.len() as i64);
+        let may_overflow =
+            entries.iter().any(|(key, _)| near_the_end(key)) && entries.iter().any(|(key, _)| key.is_none());
         (!may_overflow).then_some(ConstExpr::Array(entries))
     }
 

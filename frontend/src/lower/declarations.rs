@@ -142,7 +142,10 @@ impl Lowerer<'_, '_> {
                 self.report(Severity::Warning, import.span, message);
             }
             if !self.names.import(symbol, &name, alias) {
-                self.error(import.span, format!("Cannot use{kind} {name} as {alias} because the name is already in use"));
+                self.error(
+                    import.span,
+                    format!("Cannot use{kind} {name} as {alias} because the name is already in use"),
+                );
             }
         }
     }
@@ -158,7 +161,8 @@ impl Lowerer<'_, '_> {
                 "strict_types" => self.strict_types |= number == 1,
                 "ticks" => self.ticks = number.try_into().unwrap_or(0),
                 "encoding" => {
-                    let message = "declare(encoding=...) ignored because Zend multibyte feature is turned off by settings";
+                    let message =
+                        "declare(encoding=...) ignored because Zend multibyte feature is turned off by settings";
                     self.report(Severity::CompileWarning, span, message);
                 }
                 _ => self.report(Severity::CompileWarning, span, format!("Unsupported declare '{directive}'")),

@@ -190,7 +190,8 @@ impl Lowerer<'_, '_> {
         let declared = syntax.return_type.map(|hint| self.type_decl(hint, syntax.span));
         let is_void = declared.as_ref().is_some_and(|ty| ty.keywords == keyword::VOID);
         if is_void && self.function.is(flag::BY_REF) {
-            let message = format!("{}(): Returning by reference from a void function is deprecated", self.function_label());
+            let message =
+                format!("{}(): Returning by reference from a void function is deprecated", self.function_label());
             self.report(Severity::Deprecated, syntax.span, message);
         }
         self.function.output.signature.return_type = declared.or_else(|| syntax.implied_return_type.clone());
@@ -291,7 +292,10 @@ impl Lowerer<'_, '_> {
         };
         let name = [b"{closure:", &outer[..], format!(":{}}}", text.line(span.start)).as_bytes()].concat().into();
         let id = self.reserve_function();
-        self.lower_function(id, FunctionSyntax { name, flags: syntax.flags | flag::CLOSURE, doc_comment, span, ..syntax });
+        self.lower_function(
+            id,
+            FunctionSyntax { name, flags: syntax.flags | flag::CLOSURE, doc_comment, span, ..syntax },
+        );
         Operand::Immediate(id.0)
     }
 }

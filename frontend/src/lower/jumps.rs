@@ -94,10 +94,11 @@ impl Lowerer<'_, '_> {
             Some(&ExprKind::Int(depth)) if depth > 0 => depth as usize,
             _ => 1,
         };
-        let mut loops = self.function.regions.iter().enumerate().rev().filter_map(|(index, region)| match region.kind {
-            RegionKind::Loop { exit, next_round, .. } => Some((index, exit, next_round)),
-            _ => None,
-        });
+        let mut loops =
+            self.function.regions.iter().enumerate().rev().filter_map(|(index, region)| match region.kind {
+                RegionKind::Loop { exit, next_round, .. } => Some((index, exit, next_round)),
+                _ => None,
+            });
         // The parser has reported a depth that is too great.
         let Some((index, exit, next_round)) = loops.nth(depth - 1) else { return };
         if continues && next_round.is_none() {

@@ -100,13 +100,17 @@ impl Lowerer<'_, '_> {
             && let Err(given) = coerce_default(value, ty)
         {
             let ty = super::types::describe(ty);
-            self.error(param.name.span, format!("Cannot use {given} as default value for parameter ${name} of type {ty}"));
+            self.error(
+                param.name.span,
+                format!("Cannot use {given} as default value for parameter ${name} of type {ty}"),
+            );
         }
         let annotations = self.annotations(&param.attributes, None, Target::Parameter(is_promoted(param)), function);
         if is_promoted(param) {
             self.promoted_property(param, ty.clone());
         }
-        let source = param.default.as_ref().zip(default.as_ref()).and_then(|(expr, value)| self.value_source(expr, value));
+        let source =
+            param.default.as_ref().zip(default.as_ref()).and_then(|(expr, value)| self.value_source(expr, value));
         ParamDecl {
             name: self.bytes(name),
             flags: passing_flags(param) | flag_if(is_promoted(param), flag::PROMOTED) | annotations.flags,

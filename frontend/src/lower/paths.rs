@@ -232,7 +232,8 @@ impl Lowerer<'_, '_> {
             return None;
         }
         for (index, &(link, line)) in path.links.iter().enumerate() {
-            let access = path.links.get(index + 1).map_or(Access::Reference, |&(next, _)| Change::Write.access(Some(next)));
+            let access =
+                path.links.get(index + 1).map_or(Access::Reference, |&(next, _)| Change::Write.access(Some(next)));
             let (op, part) = match link {
                 Link::Dim(key) => (Op::DimArgument, key),
                 Link::Property(name) => (Op::PropArgument, name),

@@ -9,7 +9,9 @@ use super::constants::Substitute;
 use super::functions::{FunctionBody, FunctionSyntax, flag_if};
 use super::types::{coerce_default, describe, keyword_type};
 use crate::syntax::{
-    Ident, Modifiers, Param, PropertyDecl, PropertyHook, PropertyHookBody, PropertyHookKind, Span, Visibility, unknown_syntax};
+    Ident, Modifiers, Param, PropertyDecl, PropertyHook, PropertyHookBody, PropertyHookKind, Span, Visibility,
+    unknown_syntax,
+};
 
 fn hook_body<'r, 'a>(hook: &'r PropertyHook<'a>) -> FunctionBody<'r, 'a> {
     match &hook.body {
@@ -64,8 +66,15 @@ impl Lowerer<'_, '_> {
         let doc_comment = comment_text(&property.doc_comment);
         let annotations = self.annotations(&property.attributes, doc_comment, Target::Property(false), span);
         self.function.property = Default::default();
-        let source = property.default.as_ref().zip(default.as_ref()).and_then(|(expr, value)| self.value_source(expr, value));
-        let decl = decl::PropertyDecl { flags: annotations.flags, ty, default, notes: annotations.into_notes(source), ..Default::default() };
+        let source =
+            property.default.as_ref().zip(default.as_ref()).and_then(|(expr, value)| self.value_source(expr, value));
+        let decl = decl::PropertyDecl {
+            flags: annotations.flags,
+            ty,
+            default,
+            notes: annotations.into_notes(source),
+            ..Default::default()
+        };
         self.add_property(decl, property.name, &property.modifiers, &property.hooks);
     }
 
@@ -81,7 +90,13 @@ impl Lowerer<'_, '_> {
         self.add_property(decl, param.name, &param.modifiers, &param.hooks);
     }
 
-    fn add_property(&mut self, mut decl: decl::PropertyDecl, name: Ident, modifiers: &Modifiers, hooks: &[PropertyHook]) {
+    fn add_property(
+        &mut self,
+        mut decl: decl::PropertyDecl,
+        name: Ident,
+        modifiers: &Modifiers,
+        hooks: &[PropertyHook],
+    ) {
         let is_virtual = !hooks.is_empty() && !hooks.iter().any(|hook| is_backed_by(hook, name.or_error()));
         decl.name = self.bytes(name.or_error());
         decl.line = self.text.line(name.span.start);

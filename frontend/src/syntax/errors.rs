@@ -83,7 +83,9 @@ impl Mistake {
             Some(Rule::EmptyArrayElement) => place = before.iter().rfind(|token| token.text(source) != b","),
             Some(Rule::MissingHookBody | Rule::NestedNamespace) => mistake.is_late = true,
             Some(Rule::NamespaceNotFirst) => place = after.iter().find(|token| find(Kind::T_NAMESPACE, token)),
-            Some(Rule::ListOutsideDestructuring) => mistake.message = "Cannot use list() as standalone expression".into(),
+            Some(Rule::ListOutsideDestructuring) => {
+                mistake.message = "Cannot use list() as standalone expression".into()
+            }
             Some(Rule::KeywordAsDeclarationName) if before.last().is_some_and(|token| token.kind == Kind::T_CONST) => {
                 mistake.message = format!("Cannot redeclare constant '{}'", word(after.first()));
             }

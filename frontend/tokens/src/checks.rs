@@ -73,9 +73,15 @@ impl Checker<'_> {
                 }
             }
             (Kind::T_COMMENT | Kind::T_DOC_COMMENT, _) if text.starts_with(b"/*") && !text[2..].ends_with(b"*/") => {
-                return fail(token, token.start, format!("Unterminated comment starting line {}", self.line(token.start)));
+                return fail(
+                    token,
+                    token.start,
+                    format!("Unterminated comment starting line {}", self.line(token.start)),
+                );
             }
-            (Kind::T_INT_CAST | Kind::T_DOUBLE_CAST | Kind::T_STRING_CAST | Kind::T_BOOL_CAST, _) => self.cast(token)?,
+            (Kind::T_INT_CAST | Kind::T_DOUBLE_CAST | Kind::T_STRING_CAST | Kind::T_BOOL_CAST, _) => {
+                self.cast(token)?
+            }
             (Kind::T_CONSTANT_ENCAPSED_STRING, _) if text.ends_with(b"\"") => self.escapes(token)?,
             (Kind::T_ENCAPSED_AND_WHITESPACE, _) if is_in_string => {
                 self.strings.last_mut().into_iter().for_each(|string| string.texts.push(token));
@@ -173,7 +179,9 @@ impl Checker<'_> {
                 let level = wanted.len();
                 let message = match is_blank(line[present]) {
                     true => MIXED_INDENTATION.to_owned(),
-                    false => format!("Invalid body indentation level (expecting an indentation level of at least {level})"),
+                    false => {
+                        format!("Invalid body indentation level (expecting an indentation level of at least {level})")
+                    }
                 };
                 return fail(heredoc.start, start, message);
             }

@@ -31,7 +31,8 @@ fn parse(source: &[u8], tokens: &mut [Token]) -> Result<(), Finding> {
     let tables = &*TABLES;
     let (mut states, mut previous) = (vec![0], 0);
     for index in 0..=tokens.len() {
-        let token = tokens.get(index).copied().unwrap_or(Token { kind: Kind::END, start: source.len(), end: source.len() });
+        let token =
+            tokens.get(index).copied().unwrap_or(Token { kind: Kind::END, start: source.len(), end: source.len() });
         let kind = match token.kind {
             Kind::T_CLOSE_TAG => Kind::of(b';'),
             Kind::T_OPEN_TAG_WITH_ECHO => Kind::T_ECHO,

@@ -30,7 +30,10 @@ enum Mode<'a> {
     Property,
     /// Inside this quote.
     Quoted(u8),
-    Heredoc { label: &'a [u8], interpolates: bool },
+    Heredoc {
+        label: &'a [u8],
+        interpolates: bool,
+    },
     /// At the closing label, which with its indentation is this long.
     HeredocEnd(usize),
     /// After `${`.
@@ -111,7 +114,8 @@ impl Iterator for Lexer<'_> {
         if rest.is_empty() {
             return None;
         }
-        let (kind, length) = if self.until_halt == Some(0) { (Kind::T_INLINE_HTML, rest.len()) } else { self.lexeme(rest) };
+        let (kind, length) =
+            if self.until_halt == Some(0) { (Kind::T_INLINE_HTML, rest.len()) } else { self.lexeme(rest) };
         self.until_halt = match self.until_halt {
             Some(count) if !kind.is_ignorable() => Some(count.saturating_sub(1)),
             None if kind == Kind::T_HALT_COMPILER => Some(3),

@@ -69,7 +69,8 @@ pub(crate) fn offer(store: &mut Store<State>, runtime: Runtime) -> Result<()> {
     let system = matches!(store.data().process.rights, Rights::User).then_some(Service::System);
     // A module that keeps only part of the runtime does not export what new code would import.
     let compiler = runtime.instance.get_export(&mut *store, STACK_POINTER).map(|_| Service::Compiler);
-    store.data_mut().services.units.resumable = runtime.instance.get_export(&mut *store, fiber::SITE).map(|_| runtime.instance);
+    store.data_mut().services.units.resumable =
+        runtime.instance.get_export(&mut *store, fiber::SITE).map(|_| runtime.instance);
     for service in [Service::Session].into_iter().chain(compiler).chain(system) {
         let function = Func::wrap(&mut *store, move |mut caller: Caller<'_, State>, request: u32, arguments: u32| {
             serve(&mut caller, runtime, service, request, arguments).map_err(|failure| {
@@ -102,7 +103,9 @@ fn serve(
             let memory_base = arguments.number(0) as u32;
             return units::link(caller, runtime, memory_base);
         }
-        Service::Compiler if request == Request::MakeResumable => return units::make_resumable(caller, runtime).map(i64::from),
+        Service::Compiler if request == Request::MakeResumable => {
+            return units::make_resumable(caller, runtime).map(i64::from);
+        }
         Service::Compiler => return units::compile(request, &arguments, state),
     };
     Ok(match outcome {

@@ -24,7 +24,8 @@ pub fn build(options: &cli::Build) -> Result<u8> {
     project.assets.extend_from_slice(&options.assets);
     let (entry, prefix) = (project.require_entry()?, options.prefix.as_deref());
     ensure!(prefix.is_none_or(is_plain_absolute), "--prefix takes an absolute path with no `..`, such as /app");
-    let output = Output::choose(entry, options.output.as_deref().or(project.output.as_deref()), options.target.as_deref())?;
+    let output =
+        Output::choose(entry, options.output.as_deref().or(project.output.as_deref()), options.target.as_deref())?;
 
     let code = files::read(entry)?;
     let path = entry.canonicalize().with_context(|| format!("cannot resolve {}", entry.display()))?;
@@ -38,7 +39,11 @@ pub fn build(options: &cli::Build) -> Result<u8> {
         Some(Stage::Ir) => return emit(options, &unit.to_string()),
         // Not validated, since this is the way to look at a module that is not valid.
         Some(Stage::Wat) => {
-            let module = phpc_codegen_wasm::compile(&unit, &BUILTINS, Options { optimize: settings.optimize, entry_script: true });
+            let module = phpc_codegen_wasm::compile(
+                &unit,
+                &BUILTINS,
+                Options { optimize: settings.optimize, entry_script: true },
+            );
             return emit(options, &wasmprinter::print_bytes(module.wasm)?);
         }
         Some(Stage::Map) | None => drop(unit),

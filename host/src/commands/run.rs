@@ -57,9 +57,12 @@ pub fn run_executable(bundle: Bundle) -> Result<u8> {
 
 fn load_built(engine: &Engine, path: &Path, loader: Loader) -> Result<(Module, Loader)> {
     let bundle = path.extension().is_some_and(|end| end == "cwasm").then(|| Bundle::open(path)).transpose()?;
-    let load = |wasm: &[u8]| bundle.as_ref().map_or_else(|| bundle::load_wasm(engine, wasm), |bundle| bundle.load(engine));
+    let load =
+        |wasm: &[u8]| bundle.as_ref().map_or_else(|| bundle::load_wasm(engine, wasm), |bundle| bundle.load(engine));
     let wasm = match &bundle {
-        Some(bundle) if bundle.has_our_interface() => return Ok((bundle.load(engine)?, loader.for_built_module(|| true))),
+        Some(bundle) if bundle.has_our_interface() => {
+            return Ok((bundle.load(engine)?, loader.for_built_module(|| true)));
+        }
         Some(bundle) => bundle.wasm()?,
         None => fs::read(path)?,
     };

@@ -36,10 +36,19 @@ struct Search {
 pub fn discover(inputs: &Inputs<'_>) -> Result<Program> {
     let (project, tree) = (inputs.project, Tree::new(inputs.root, inputs.prefix)?);
     let folders = [tree.root().into()].into();
-    let mut search = Search { tree, folders, seen: HashSet::new(), pending: Vec::new(), relative: Vec::new(), includes_others: false };
+    let mut search = Search {
+        tree,
+        folders,
+        seen: HashSet::new(),
+        pending: Vec::new(),
+        relative: Vec::new(),
+        includes_others: false,
+    };
     let mut program = Program::default();
 
-    for path in [inputs.entry].into_iter().chain([&project.code, &project.mixed].into_iter().flatten().map(PathBuf::as_path)) {
+    for path in
+        [inputs.entry].into_iter().chain([&project.code, &project.mixed].into_iter().flatten().map(PathBuf::as_path))
+    {
         search.add(path)?;
     }
     let mut add_all = |paths: &[PathBuf]| -> Result<Vec<Vec<u8>>> {
@@ -102,7 +111,12 @@ impl Search {
         }
         if facts.reach.functions.contains(&b"set_include_path"[..]) {
             let listed = facts.paths.iter().flat_map(|list| list.split(|&byte| byte == b':')).map(path_of);
-            self.folders.extend(listed.filter(|path| path.is_absolute()).map(|path| self.tree.outside(path)).filter(|path| path.is_dir()));
+            self.folders.extend(
+                listed
+                    .filter(|path| path.is_absolute())
+                    .map(|path| self.tree.outside(path))
+                    .filter(|path| path.is_dir()),
+            );
         }
         if facts.reach.unknown_include {
             self.includes_others = true;
@@ -132,13 +146,25 @@ impl Search {
 /// PHP that registers an autoloader for the classes in some files, and then runs some others.
 fn prelude(scripts: &[Script], autoloaded: &HashSet<&Vec<u8>>, preloaded: &[Vec<u8>]) -> Vec<u8> {
     let quoted = |text: &[u8]| -> String {
-        let escape = |&byte: &u8| if byte.is_ascii_alphanumeric() || byte == b'/' { char::from(byte).into() } else { format!("\\x{byte:02x}") };
+        let escape = |&byte: &u8| {
+            if byte.is_ascii_alphanumeric() || byte == b'/' {
+                char::from(byte).into()
+            } else {
+                format!("\\x{byte:02x}")
+            }
+        };
         format!("\"{}\"", text.iter().map(escape).collect::<String>())
     };
-    let mut code = String::from("<?php\nspl_autoload_register(static function (string $class): void {\n    match (strtolower($class)) {\n");
+    let mut code = String::from(
+        "<?php\nspl_autoload_register(static function (string $class): void {\n    match (strtolower($class)) {\n",
+    );
     for script in scripts.iter().filter(|script| autoloaded.contains(&script.path)) {
         for class in script.facts.classes.iter().filter(|class| !class.name.contains(&0)) {
-            code += &format!("        {} => require_once {},\n", quoted(&class.name.to_ascii_lowercase()), quoted(&script.path));
+            code += &format!(
+                "        {} => require_once {},\n",
+                quoted(&class.name.to_ascii_lowercase()),
+                quoted(&script.path)
+            );
         }
     }
     code += "        default => null,\n    };\n});\n";

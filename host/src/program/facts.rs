@@ -45,26 +45,37 @@ impl Facts {
         unit.decl.literals.iter().for_each(|literal| facts.note_paths(literal));
         for class in &unit.classes {
             let defaults = class.properties.iter().map(|property| &property.default);
-            defaults.chain(class.constants.iter().map(|constant| &constant.value)).flatten().for_each(|value| facts.note_paths(value));
-            let supertypes = class.parent.iter().chain(&class.interfaces).chain(&class.traits).map(|name| name.to_vec()).collect();
+            defaults
+                .chain(class.constants.iter().map(|constant| &constant.value))
+                .flatten()
+                .for_each(|value| facts.note_paths(value));
+            let supertypes =
+                class.parent.iter().chain(&class.interfaces).chain(&class.traits).map(|name| name.to_vec()).collect();
             facts.classes.push(Class { name: class.name.to_vec(), line: class.line, supertypes });
         }
         for body in unit.functions.iter().flat_map(|function| function.body.iter().chain(&function.generator_body)) {
             let mut fiber_classes = Vec::new();
-            for Instruction { action, operands, result, line } in body.blocks.iter().flat_map(|block| &block.instructions) {
+            for Instruction { action, operands, result, line } in
+                body.blocks.iter().flat_map(|block| &block.instructions)
+            {
                 let name = match operands.first() {
                     Some(&Operand::Literal(literal)) if let ConstExpr::Str(name) = unit.literal(literal) => &**name,
                     _ => b"",
                 };
-                let spawning = |name: &[u8]| SPAWNING.into_iter().find(|known| known.as_bytes().eq_ignore_ascii_case(name));
+                let spawning =
+                    |name: &[u8]| SPAWNING.into_iter().find(|known| known.as_bytes().eq_ignore_ascii_case(name));
                 let mut feature = None;
                 match action {
                     Action::Op(Op::ClassNamed | Op::ClassOf) if name.eq_ignore_ascii_case(b"fiber") => {
                         fiber_classes.extend(result.map(Operand::Temp));
                     }
                     Action::Op(Op::New) => facts.makes_fibers |= fiber_classes.contains(&operands[0]),
-                    Action::Op(Op::Include) if operands[1] == Operand::Immediate(Inclusion::Eval as u32) => feature = Some("eval"),
-                    Action::Op(Op::FunctionNamed) => feature = name.rsplit(|&byte| byte == b'\\').next().and_then(spawning),
+                    Action::Op(Op::Include) if operands[1] == Operand::Immediate(Inclusion::Eval as u32) => {
+                        feature = Some("eval")
+                    }
+                    Action::Op(Op::FunctionNamed) => {
+                        feature = name.rsplit(|&byte| byte == b'\\').next().and_then(spawning)
+                    }
                     Action::CallBuiltin(name) => feature = spawning(name.as_bytes()),
                     _ => {}
                 }

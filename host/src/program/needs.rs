@@ -17,11 +17,11 @@ pub fn of(program: &Program) -> Needs {
     };
     // Reflection takes names in constructors and methods, where the frontend cannot tell what is called.
     let reflects = any_named(|reach| &reach.classes, b"reflection");
-    let wanted = |is_unknown: fn(&Reach) -> bool, names: fn(&Reach) -> &BTreeSet<Vec<u8>>| {
-        match reflects || reaches().any(is_unknown) {
-            true => Wanted::All,
-            false => Wanted::Named(reaches().flat_map(names).cloned().collect()),
-        }
+    let wanted = |is_unknown: fn(&Reach) -> bool, names: fn(&Reach) -> &BTreeSet<Vec<u8>>| match reflects
+        || reaches().any(is_unknown)
+    {
+        true => Wanted::All,
+        false => Wanted::Named(reaches().flat_map(names).cloned().collect()),
     };
     let functions = wanted(|reach| reach.unknown_function, |reach| &reach.functions);
     let classes = wanted(|reach| reach.unknown_class, |reach| &reach.classes);

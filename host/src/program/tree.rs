@@ -30,7 +30,11 @@ pub struct Tree {
 impl Tree {
     pub fn new(root: &Path, prefix: Option<&Path>) -> Result<Self> {
         let root = root.canonicalize().with_context(|| format!("cannot resolve {}", root.display()))?;
-        Ok(Self { prefix: prefix.map_or_else(|| root.clone(), |prefix| prefix.components().collect()), root, links: BTreeMap::new() })
+        Ok(Self {
+            prefix: prefix.map_or_else(|| root.clone(), |prefix| prefix.components().collect()),
+            root,
+            links: BTreeMap::new(),
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -38,7 +42,9 @@ impl Tree {
     }
 
     pub fn inside(&self, real: &Path) -> Vec<u8> {
-        let path = real.strip_prefix(&self.root).map_or(real.into(), |rest| self.prefix.join(rest).components().collect::<PathBuf>());
+        let path = real
+            .strip_prefix(&self.root)
+            .map_or(real.into(), |rest| self.prefix.join(rest).components().collect::<PathBuf>());
         path.into_os_string().into_vec()
     }
 
@@ -94,6 +100,10 @@ impl Tree {
     }
 
     pub fn links(&self) -> Files {
-        self.links.iter().map(|(link, target)| (self.inside(link), self.inside(target))).filter(|(link, target)| link != target).collect()
+        self.links
+            .iter()
+            .map(|(link, target)| (self.inside(link), self.inside(target)))
+            .filter(|(link, target)| link != target)
+            .collect()
     }
 }

@@ -14,7 +14,11 @@ impl Program {
         let builtin = BUILTINS.classes().map(|builtin| builtin.class.name.to_ascii_lowercase());
         let declared: HashSet<_> = classes.map(|class| class.name.to_ascii_lowercase()).chain(builtin).collect();
         // A class may also come from `class_alias`, which names it in a string.
-        let aliasing = self.scripts.iter().map(|script| &script.facts.reach).filter(|reach| reach.functions.contains(&b"class_alias"[..]));
+        let aliasing = self
+            .scripts
+            .iter()
+            .map(|script| &script.facts.reach)
+            .filter(|reach| reach.functions.contains(&b"class_alias"[..]));
         let aliases: HashSet<_> = aliasing.flat_map(|reach| &reach.functions).collect();
         let is_missing = |name: &&Vec<u8>| {
             let name = name.to_ascii_lowercase();

@@ -13,8 +13,8 @@ use std::ptr::NonNull;
 pub use self::cursor::Cursor;
 pub use self::key::Key;
 use self::table::Table;
-use crate::value::string::hash_bytes;
 use crate::value::release;
+use crate::value::string::hash_bytes;
 use crate::{Str, Value};
 
 #[repr(transparent)]

@@ -20,8 +20,8 @@ use std::cell::{Cell, OnceCell};
 use phpc_abi::decl::{ClassDecl, flag};
 
 pub use behavior::Behavior;
-pub use constants::Constant;
 pub(crate) use classes::conceal;
+pub use constants::Constant;
 pub use declaring::{hoist, redeclaration};
 pub(crate) use linking::hidden;
 pub use linking::link_builtin;
@@ -274,7 +274,8 @@ impl ClassInfo {
     /// Fails unless the class can have instances, and evaluates their defaults.
     pub fn prepare_instances(&'static self, ctx: &mut Ctx) -> Result<()> {
         if self.has(flag::INTERFACE | flag::TRAIT | flag::ENUM | flag::ABSTRACT) {
-            let kind = if self.has(flag::INTERFACE | flag::TRAIT | flag::ENUM) { self.kind() } else { "abstract class" };
+            let kind =
+                if self.has(flag::INTERFACE | flag::TRAIT | flag::ENUM) { self.kind() } else { "abstract class" };
             return Err(ctx.error(text!("Cannot instantiate {} {}", kind, self.display_name())));
         }
         self.evaluate_members(ctx)?;

@@ -141,7 +141,12 @@ pub fn literal(expression: &ConstExpr) -> Value {
     }
 }
 
-pub fn evaluate(ctx: &mut Ctx, expression: &ConstExpr, unit: Option<&'static Unit>, scope: Option<Class>) -> Result<Value> {
+pub fn evaluate(
+    ctx: &mut Ctx,
+    expression: &ConstExpr,
+    unit: Option<&'static Unit>,
+    scope: Option<Class>,
+) -> Result<Value> {
     let _depth = ctx.descend()?;
     Ok(match expression {
         ConstExpr::Array(elements) => {
@@ -169,7 +174,13 @@ pub fn evaluate(ctx: &mut Ctx, expression: &ConstExpr, unit: Option<&'static Uni
 }
 
 /// The value of a class's constant or default, whose errors are placed at its declaration.
-pub(crate) fn evaluate_member(ctx: &mut Ctx, expression: &ConstExpr, unit: Option<&'static Unit>, class: Class, line: u32) -> Result<Value> {
+pub(crate) fn evaluate_member(
+    ctx: &mut Ctx,
+    expression: &ConstExpr,
+    unit: Option<&'static Unit>,
+    class: Class,
+    line: u32,
+) -> Result<Value> {
     ctx.as_written_at(unit, line, |ctx| evaluate(ctx, expression, unit, Some(class)))
 }
 
@@ -177,7 +188,9 @@ pub(crate) fn evaluate_member(ctx: &mut Ctx, expression: &ConstExpr, unit: Optio
 pub fn relative_class(ctx: &mut Ctx, name: &Str, scope: Option<Class>) -> Result<Class> {
     let keyword = name.to_lowercase();
     match (&*keyword, scope) {
-        (b"self" | b"parent", None) => Err(ctx.error(text!("Cannot access \"{}\" when no class scope is active", keyword))),
+        (b"self" | b"parent", None) => {
+            Err(ctx.error(text!("Cannot access \"{}\" when no class scope is active", keyword)))
+        }
         (b"self", Some(scope)) => Ok(scope),
         (b"parent", Some(scope)) => {
             scope.parent().ok_or_else(|| ctx.error("Cannot access \"parent\" when current class scope has no parent"))

@@ -100,7 +100,9 @@ impl Value {
         match self.to_plain() {
             Self::Array(array) => Ok(array),
             Self::Undef | Self::Null => Ok(Array::new()),
-            Self::Object(object) if **object.class().name() != *b"Closure" => ctx.properties(&object, Purpose::ArrayCast),
+            Self::Object(object) if **object.class().name() != *b"Closure" => {
+                ctx.properties(&object, Purpose::ArrayCast)
+            }
             other => other.warn_if_nan(ctx, "array").map(|()| Array::from_iter([other])),
         }
     }

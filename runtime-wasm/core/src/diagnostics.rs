@@ -171,7 +171,9 @@ impl Ctx {
             if level & level::WARNINGS != 0 {
                 return Err(self.throw(class, diagnostic.message));
             }
-        } else if let Some(handler) = { HANDLER.borrow_mut().take_if(|handler| level & handler.levels & !level::UNHANDLED != 0) } {
+        } else if let Some(handler) =
+            { HANDLER.borrow_mut().take_if(|handler| level & handler.levels & !level::UNHANDLED != 0) }
+        {
             let Diagnostic { message, file, line, .. } = &diagnostic;
             let outcome = self.call(&handler.callable, &[level.into(), message.into(), file.into(), (*line).into()]);
             HANDLER.borrow_mut().get_or_insert(handler);

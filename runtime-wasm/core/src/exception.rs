@@ -222,7 +222,12 @@ impl Ctx {
                     Some(name) => self.error(text!("Unknown named parameter ${}", &**name)),
                     None => self.throw(
                         &ARGUMENT_COUNT_ERROR,
-                        text!("{}::__construct() expects at most {} arguments, {} given", class, N, attribute.arguments.len()),
+                        text!(
+                            "{}::__construct() expects at most {} arguments, {} given",
+                            class,
+                            N,
+                            attribute.arguments.len()
+                        ),
                     ),
                 });
             };

@@ -140,7 +140,8 @@ impl Fiber {
     pub fn inspect<T>(&self, ctx: &Ctx, look: impl FnOnce(Frame) -> T) -> Option<T> {
         let base = self.region.get().filter(|_| !self.has_ended())?.frames().start;
         // SAFETY: a region begins with a root frame, and a stack's current frame is live.
-        let (root, innermost) = unsafe { (Frame::at(base), self.stack.get().map_or(ctx.frame(), |stack| Frame::at(stack.current))) };
+        let (root, innermost) =
+            unsafe { (Frame::at(base), self.stack.get().map_or(ctx.frame(), |stack| Frame::at(stack.current))) };
         let resumer = root.header().previous.take();
         let seen = look(innermost);
         root.header().previous.set(resumer);

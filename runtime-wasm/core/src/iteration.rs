@@ -163,11 +163,19 @@ pub fn iter_end(_: &mut Ctx, _: &mut Iter) {}
 
 impl Ctx {
     /// Loops over an array or an object as `foreach` does, with each key and plain value, while `visit` gives true.
-    pub fn iterate(&mut self, source: &Value, mut visit: impl FnMut(&mut Ctx, Value, Value) -> Result<bool>) -> Result<()> {
+    pub fn iterate(
+        &mut self,
+        source: &Value,
+        mut visit: impl FnMut(&mut Ctx, Value, Value) -> Result<bool>,
+    ) -> Result<()> {
         self.iterate_dynamic(source.to_plain(), &mut visit)
     }
 
-    fn iterate_dynamic(&mut self, source: Value, visit: &mut dyn FnMut(&mut Ctx, Value, Value) -> Result<bool>) -> Result<()> {
+    fn iterate_dynamic(
+        &mut self,
+        source: Value,
+        visit: &mut dyn FnMut(&mut Ctx, Value, Value) -> Result<bool>,
+    ) -> Result<()> {
         match &source {
             Value::Array(array) => {
                 for (key, value) in array {

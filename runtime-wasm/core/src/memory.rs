@@ -3,8 +3,8 @@
 
 mod audit;
 
-use std::cell::Cell;
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
 use std::ptr::NonNull;
 
 use crate::Global;
@@ -23,7 +23,8 @@ const GRACE: usize = 4 << 20;
 /// A free block, whose first word is the next of its size.
 type FreeList = Global<Cell<Option<NonNull<u8>>>>;
 
-static FREE_LISTS: [FreeList; LARGEST_SMALL / ALIGNMENT + 1] = [const { Global::new(Cell::new(None)) }; LARGEST_SMALL / ALIGNMENT + 1];
+static FREE_LISTS: [FreeList; LARGEST_SMALL / ALIGNMENT + 1] =
+    [const { Global::new(Cell::new(None)) }; LARGEST_SMALL / ALIGNMENT + 1];
 /// Sizes below this use the free lists. An audit sets it to zero, and so sees every block.
 static SMALL_LIMIT: Global<Cell<usize>> = Global::new(Cell::new(LARGEST_SMALL + 1));
 static CHUNK_NEXT: Global<Cell<usize>> = Global::new(Cell::new(0));
@@ -39,7 +40,8 @@ ini_settings! {
 fn set_limit(ctx: &mut Ctx, setting: &Str) -> Result<bool> {
     let limit = usize::try_from(ini::quantity(ctx, "memory_limit", setting)?).unwrap_or(usize::MAX);
     if limit < real_usage() {
-        let message = text!("Failed to set memory limit to {} bytes (Current memory usage is {} bytes)", limit, real_usage());
+        let message =
+            text!("Failed to set memory limit to {} bytes (Current memory usage is {} bytes)", limit, real_usage());
         return ctx.warning(message).map(|()| false);
     }
     LIMIT.set(limit);
@@ -242,7 +244,8 @@ unsafe fn resize_for(owner: Owner, block: NonNull<u8>, old: usize, new: usize) -
     unsafe {
         if old.min(new) > LARGEST_SMALL && SMALL_LIMIT.get() != 0 {
             charge(new.saturating_sub(old), new);
-            let moved = NonNull::new(System.realloc(block.as_ptr(), layout(old), new)).unwrap_or_else(|| exhausted(new as u64));
+            let moved =
+                NonNull::new(System.realloc(block.as_ptr(), layout(old), new)).unwrap_or_else(|| exhausted(new as u64));
             USED.update(|used| used - old + new);
             return moved;
         }
@@ -262,13 +265,21 @@ static ALLOCATOR: Allocator = Allocator;
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's layout is valid.
-        if layout.align() > ALIGNMENT { unsafe { System.alloc(layout) } } else { allocate_for(Owner::Rust, layout.size()).as_ptr() }
+        if layout.align() > ALIGNMENT {
+            unsafe { System.alloc(layout) }
+        } else {
+            allocate_for(Owner::Rust, layout.size()).as_ptr()
+        }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         // SAFETY: the block came from `alloc` with this layout.
         unsafe {
-            if layout.align() > ALIGNMENT { System.dealloc(block, layout) } else { free(NonNull::new_unchecked(block), layout.size()) }
+            if layout.align() > ALIGNMENT {
+                System.dealloc(block, layout)
+            } else {
+                free(NonNull::new_unchecked(block), layout.size())
+            }
         }
     }
 

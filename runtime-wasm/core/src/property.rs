@@ -15,8 +15,8 @@ use std::cell::Cell;
 use phpc_abi::decl::{ConstExpr, PropertyDecl, TypeDecl, flag, keyword};
 use phpc_abi::types::Tags;
 
-pub(crate) use listing::{listed_value, visible_declarations};
 pub use listing::unmangle;
+pub(crate) use listing::{listed_value, visible_declarations};
 pub(crate) use lookup::shows_dynamic;
 
 use crate::object::Slot;
@@ -60,12 +60,20 @@ pub struct Property {
 }
 
 impl Property {
-    pub(crate) fn new(class: Class, unit: Option<&'static Unit>, decl: &'static PropertyDecl, hooks: [Option<Func>; 2]) -> Self {
+    pub(crate) fn new(
+        class: Class,
+        unit: Option<&'static Unit>,
+        decl: &'static PropertyDecl,
+        hooks: [Option<Func>; 2],
+    ) -> Self {
         let (name, mut flags) = (Str::intern(&decl.name), decl.flags);
-        if class.has(flag::READONLY_CLASS) && class.decl().properties.as_ptr_range().contains(&std::ptr::from_ref(decl)) {
+        if class.has(flag::READONLY_CLASS) && class.decl().properties.as_ptr_range().contains(&std::ptr::from_ref(decl))
+        {
             flags |= flag::READONLY;
         }
-        if flags & (flag::READONLY | flag::PROTECTED | flag::PRIVATE | flag::PUBLIC_SET | SET_VISIBILITY) == flag::READONLY {
+        if flags & (flag::READONLY | flag::PROTECTED | flag::PRIVATE | flag::PUBLIC_SET | SET_VISIBILITY)
+            == flag::READONLY
+        {
             flags |= flag::PROTECTED_SET;
         }
         let (mangled, redundant) = match flags & (flag::PROTECTED | flag::PRIVATE) {
@@ -155,7 +163,11 @@ impl Property {
     }
 
     pub(crate) fn set_narrowness(&self) -> u32 {
-        if self.is(flag::PRIVATE | flag::PRIVATE_SET) { 2 } else { self.is(flag::PROTECTED | flag::PROTECTED_SET).into() }
+        if self.is(flag::PRIVATE | flag::PRIVATE_SET) {
+            2
+        } else {
+            self.is(flag::PROTECTED | flag::PROTECTED_SET).into()
+        }
     }
 
     pub(crate) fn set_visibility(&self) -> &'static str {
@@ -168,12 +180,18 @@ impl Property {
     }
 
     pub fn is_visible_in(&self, scope: Option<Class>) -> bool {
-        if self.is(flag::PRIVATE) { scope == Some(self.class) } else { !self.is(flag::PROTECTED) || self.root.is_related_to(scope) }
+        if self.is(flag::PRIVATE) {
+            scope == Some(self.class)
+        } else {
+            !self.is(flag::PROTECTED) || self.root.is_related_to(scope)
+        }
     }
 
     /// Whether code in `scope`, which can see the property, may write to it.
     pub(crate) fn is_writable_in(&self, scope: Option<Class>) -> bool {
-        !self.is(SET_VISIBILITY) || scope == Some(self.class) || self.is(flag::PROTECTED_SET) && self.root.is_related_to(scope)
+        !self.is(SET_VISIBILITY)
+            || scope == Some(self.class)
+            || self.is(flag::PROTECTED_SET) && self.root.is_related_to(scope)
     }
 
     pub(crate) fn static_slot(&self) -> Option<&Slot> {
@@ -196,7 +214,9 @@ impl Property {
 
     /// The value that the property starts with; `Undef` if it has none.
     pub fn default_value(&self, ctx: &mut Ctx) -> Result<Value> {
-        let (Value::Undef, Some(default)) = (self.simple_default(), &self.decl.default) else { return Ok(self.simple_default()) };
+        let (Value::Undef, Some(default)) = (self.simple_default(), &self.decl.default) else {
+            return Ok(self.simple_default());
+        };
         let value = crate::constant::evaluate_member(ctx, default, self.unit, self.class, self.decl.line)?;
         self.coerce(ctx, value, true)
     }
@@ -233,7 +253,12 @@ impl Property {
     }
 
     pub(crate) fn type_mismatch(&self, ctx: &mut Ctx, value: &Value) -> Thrown {
-        ctx.type_error(text!("Cannot assign {} to property {} of type {}", value.type_name(), self.qualified_name(), self.type_text()))
+        ctx.type_error(text!(
+            "Cannot assign {} to property {} of type {}",
+            value.type_name(),
+            self.qualified_name(),
+            self.type_text()
+        ))
     }
 
     /// Whether the type, if there is one, has any of these keywords.
@@ -275,7 +300,11 @@ impl Property {
             (Access::WriteDim | Access::UpdateDim, Value::Undef | Value::Null | Value::Bool(false)) => {
                 if !self.allows_keyword(keyword::ARRAY | keyword::ITERABLE) {
                     let (name, ty) = (self.qualified_name(), self.type_text());
-                    return Err(ctx.type_error(text!("Cannot auto-initialize an array inside property {} of type {}", name, ty)));
+                    return Err(ctx.type_error(text!(
+                        "Cannot auto-initialize an array inside property {} of type {}",
+                        name,
+                        ty
+                    )));
                 }
                 if slot.is_vacant() {
                     slot.store(Array::new().into());
@@ -283,7 +312,11 @@ impl Property {
             }
             (Access::Reference, Value::Undef) if !self.allows_keyword(keyword::NULL) => {
                 let kind = if self.is(flag::STATIC) { "static property" } else { "property" };
-                return Err(ctx.error(text!("Cannot access uninitialized non-nullable {} {} by reference", kind, self.qualified_name())));
+                return Err(ctx.error(text!(
+                    "Cannot access uninitialized non-nullable {} {} by reference",
+                    kind,
+                    self.qualified_name()
+                )));
             }
             (Access::Reference, _) => drop(self.make_ref(slot)),
             _ => {}
@@ -314,7 +347,14 @@ impl Property {
     pub(crate) fn refuse_write(&self, ctx: &mut Ctx, action: &str, scope: Option<Class>) -> Thrown {
         let readonly = if self.is(flag::READONLY) && self.is(flag::PROTECTED_SET) { " readonly" } else { "" };
         let scope = crate::class::describe_scope(scope);
-        ctx.error(text!("Cannot {} {}{} property {} from {}", action, self.set_visibility(), readonly, self.qualified_name(), scope))
+        ctx.error(text!(
+            "Cannot {} {}{} property {} from {}",
+            action,
+            self.set_visibility(),
+            readonly,
+            self.qualified_name(),
+            scope
+        ))
     }
 
     #[cold]

@@ -110,7 +110,12 @@ impl Unit {
 
 impl Ctx {
     /// Runs `action` as code at this line of the unit would, for traces, errors and `strict_types`.
-    pub fn as_written_at<T>(&mut self, unit: Option<&'static Unit>, line: u32, action: impl FnOnce(&mut Ctx) -> Result<T>) -> Result<T> {
+    pub fn as_written_at<T>(
+        &mut self,
+        unit: Option<&'static Unit>,
+        line: u32,
+        action: impl FnOnce(&mut Ctx) -> Result<T>,
+    ) -> Result<T> {
         let Some(unit) = unit else { return action(self) };
         let function = *unit.placeholder.get_or_init(|| {
             let flags = flag::INITIALIZER | unit.body(0).flags & flag::STRICT_TYPES;

@@ -11,7 +11,8 @@ impl Moment {
             (Zone::Named(ours), Zone::Named(theirs)) if ours.name == theirs.name => Some(ours),
             _ => None,
         };
-        let mut inverted = if shared_rules.is_some() { self.civil > other.civil } else { self.instant() > other.instant() };
+        let mut inverted =
+            if shared_rules.is_some() { self.civil > other.civil } else { self.instant() > other.instant() };
         let (from, to) = if inverted { (other, self) } else { (self, other) };
         let shift = i64::from(to.local.offset - from.local.offset);
         let mut amount = to.civil.combine(from.civil, i64::wrapping_sub);
@@ -69,7 +70,8 @@ fn allow_for_transition(amount: &mut Civil, from: &Moment, to: &Moment, rules: &
         (true, false) => by_the_clock < SECONDS_PER_DAY,
         (false, true) => {
             let change = rules.at(to.timestamp).0;
-            let day_ends_in_gap = (1..=shift).contains(&from.timestamp.wrapping_add(SECONDS_PER_DAY).wrapping_sub(change));
+            let day_ends_in_gap =
+                (1..=shift).contains(&from.timestamp.wrapping_add(SECONDS_PER_DAY).wrapping_sub(change));
             !day_ends_in_gap && by_the_clock % SECONDS_PER_DAY > to.timestamp.wrapping_sub(change)
         }
         _ => {

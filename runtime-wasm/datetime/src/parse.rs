@@ -102,7 +102,8 @@ impl Reading {
     }
 
     fn set_time(&mut self, civil: Civil) {
-        [self.hour, self.minute, self.second, self.micro] = [civil.hour, civil.minute, civil.second, civil.micro].map(Some);
+        [self.hour, self.minute, self.second, self.micro] =
+            [civil.hour, civil.minute, civil.second, civil.micro].map(Some);
     }
 
     fn has_invalid_time(&self) -> bool {

@@ -70,7 +70,8 @@ pub fn strftime(moment: &Moment, mut format: &[u8]) -> Option<Vec<u8>> {
         let mut take = |most: usize, accepted: &[u8]| {
             rest.split_off(..rest.iter().take(most).take_while(|byte| accepted.contains(byte)).count())
         };
-        let (flags, digits, _, letter) = (take(9, b"_-0^#")?, take(9, b"0123456789")?, take(1, b"EO"), rest.split_off_first());
+        let (flags, digits, _, letter) =
+            (take(9, b"_-0^#")?, take(9, b"0123456789")?, take(1, b"EO"), rest.split_off_first());
         let mut width = digits.iter().fold(0, |width, digit| 10 * width + usize::from(digit - b'0'));
         let padding_flag = flags.iter().rfind(|flag| b"_-0".contains(flag));
         let (mut text, mut padding) = (Vec::new(), b' ');

@@ -76,7 +76,8 @@ fn agrees_with_php() {
 #[test]
 fn damaged_texts_never_panic() {
     let cases: Vec<_> = recorded().lines().map(fields).collect();
-    let pieces = ["", "9999999999999", "@9223372036854775807 ", "-9223372036854775808", " 9999999999999 years", "\0", " ago"];
+    let pieces =
+        ["", "9999999999999", "@9223372036854775807 ", "-9223372036854775808", " 9999999999999 years", "\0", " ago"];
     let mut random = fastrand::Rng::with_seed(1);
     let mut valid = 0;
     for [_, zone, timestamp, first, second, _] in cases.iter().cycle().take(20_000) {

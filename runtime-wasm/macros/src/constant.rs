@@ -72,8 +72,9 @@ fn declare(name: &str, value: &str, mut options: Arguments, extension: &str) -> 
         None => None,
     };
     options.finish()?;
-    let descriptor =
-        format!("{BUILTIN}::BuiltinConstant::new({name:?}, {extension:?}, {BUILTIN}::Literal::{value}, {deprecation:?})");
+    let descriptor = format!(
+        "{BUILTIN}::BuiltinConstant::new({name:?}, {extension:?}, {BUILTIN}::Literal::{value}, {deprecation:?})"
+    );
     let without_value = BuiltinDecl::Constant(extension.into(), name.into(), None).to_bytes();
     let record = if deprecation.is_some() || value.starts_with("Computed") {
         emit::record(&without_value)

@@ -75,7 +75,8 @@ fn leading_arguments<'a>(
 /// An expression that is true if the arguments need no coercion.
 fn is_ready(function: &Function) -> String {
     let required = function.required_count();
-    let most = if function.has(flag::VARIADIC) { format!("{BUILTIN}::ANY_COUNT") } else { function.params.len().to_string() };
+    let most =
+        if function.has(flag::VARIADIC) { format!("{BUILTIN}::ANY_COUNT") } else { function.params.len().to_string() };
     let mut tests = vec![format!("__call.count_is({required}, {most})")];
     for (index, param) in function.params.iter().enumerate() {
         let skipped = if matches!(param.omitted, Omitted::Default(..)) { Tags::UNDEF } else { Tags::NONE };
@@ -128,7 +129,11 @@ fn resource_mask(function: &Function) -> u32 {
 fn binding(index: usize, param: &Param, rust_type: Option<&str>) -> Result<String> {
     let convert = |value: &str| format!("{BUILTIN}::FromArgument::from_argument({value})");
     let nullable = param.ty.as_ref().is_some_and(|ty| ty.has(keyword::NULL) && !ty.has(keyword::MIXED));
-    let check = if param.ty.as_ref().is_some_and(|ty| ty.path) { format!("__call.check_path(__ctx, {index})?;") } else { String::new() };
+    let check = if param.ty.as_ref().is_some_and(|ty| ty.path) {
+        format!("__call.check_path(__ctx, {index})?;")
+    } else {
+        String::new()
+    };
     let passed = convert(&format!("__call.argument({index})"));
     let or_else = |passed: &str, default: &str| format!("if __call.has({index}) {{ {passed} }} else {{ {default} }}");
     let wraps = rust_type.map_or(param.omitted == Omitted::Unknown && !nullable, |ty| {
@@ -140,7 +145,9 @@ fn binding(index: usize, param: &Param, rust_type: Option<&str>) -> Result<Strin
         }
         _ if param.has(flag::VARIADIC) => format!("__call.rest(__ctx, {index})?"),
         Omitted::Never if rust_type == Some("&Value") => passed,
-        _ if is_callable(param) && nullable && rust_type == Some("&Value") => format!("__call.argument_or_null({index})"),
+        _ if is_callable(param) && nullable && rust_type == Some("&Value") => {
+            format!("__call.argument_or_null({index})")
+        }
         Omitted::Never if is_callable(param) && !nullable => format!("__call.callable(__ctx, {index})?"),
         _ if is_callable(param) => format!("__call.optional_callable(__ctx, {index}, {nullable})?"),
         Omitted::Never => passed,
@@ -163,7 +170,9 @@ fn binding(index: usize, param: &Param, rust_type: Option<&str>) -> Result<Strin
 
 fn value_expression(value: &ConstExpr) -> Result<String> {
     Ok(match value {
-        ConstExpr::Array(elements) if elements.is_empty() => "::phpc_core::Value::Array(::phpc_core::Array::new())".into(),
+        ConstExpr::Array(elements) if elements.is_empty() => {
+            "::phpc_core::Value::Array(::phpc_core::Array::new())".into()
+        }
         _ => format!("{BUILTIN}::Returned::into_result({}, false)?", rust_expression(value)?),
     })
 }

@@ -111,7 +111,8 @@ impl RustFunction {
     /// Reads the first `fn` or `use` item in `tokens`.
     pub fn parse(tokens: &[TokenTree]) -> Result<Self> {
         let missing = || "expected a function".to_string();
-        let start = tokens.iter().position(|token| is_word(token, "fn") || is_word(token, "use")).ok_or_else(missing)?;
+        let start =
+            tokens.iter().position(|token| is_word(token, "fn") || is_word(token, "use")).ok_or_else(missing)?;
         let rest = &tokens[start + 1..];
         if is_word(&tokens[start], "use") {
             let name = rest.iter().take_while(|token| !is_punct(token, ';')).last().ok_or_else(missing)?;

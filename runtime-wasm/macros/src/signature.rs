@@ -91,8 +91,11 @@ impl Prefix {
     }
 
     pub fn notes(&self, value_source: Option<&str>) -> Option<Lazy<Notes>> {
-        let notes =
-            Notes { doc_comment: None, attributes: self.attributes.clone(), value_source: value_source.map(Text::from) };
+        let notes = Notes {
+            doc_comment: None,
+            attributes: self.attributes.clone(),
+            value_source: value_source.map(Text::from),
+        };
         (notes != Notes::default()).then(|| Lazy::new(&notes))
     }
 

@@ -23,7 +23,10 @@ pub enum Node {
     Atomic(Box<Node>),
     Repeat(Box<Repeat>),
     Look(Box<Look>),
-    Backreference { groups: Reference, caseless: bool },
+    Backreference {
+        groups: Reference,
+        caseless: bool,
+    },
     Call(Reference),
     Conditional(Box<Conditional>),
     /// A verb, with the index of its name in [`Pattern::marks`].

@@ -203,7 +203,9 @@ impl<'a> Parser<'a> {
         let mut repeatable = false;
         loop {
             self.skip_ignored()?;
-            if !self.quoting && let Some((min, max)) = self.quantifier()? {
+            if !self.quoting
+                && let Some((min, max)) = self.quantifier()?
+            {
                 let Some(body) = items.pop().filter(|_| repeatable) else {
                     return self.fail("quantifier does not follow a repeatable item");
                 };

@@ -29,7 +29,10 @@ pub const STATE_REGISTERS: Register = 3;
 #[derive(Clone, Copy)]
 pub enum Inst {
     Byte(u8),
-    Bytes { start: u32, length: u32 },
+    Bytes {
+        start: u32,
+        length: u32,
+    },
     /// One byte of the `FIRST` set.
     Set(TableId),
     /// One UTF-8 character of a class.
@@ -37,7 +40,11 @@ pub enum Inst {
     Grapheme,
     Assert(Assertion),
     /// A lookaround for one byte of the `FIRST` set.
-    Peek { table: TableId, behind: bool, negated: bool },
+    Peek {
+        table: TableId,
+        behind: bool,
+        negated: bool,
+    },
     Possessive(Run),
     Greedy(Run),
     GiveBack(TableId),
@@ -45,26 +52,45 @@ pub enum Inst {
     TakeMore(Run),
     Jump(Pc),
     /// Tries `first` and then `second`, each only if the next byte is in its set.
-    Split { table: TableId, first: Pc, second: Pc },
+    Split {
+        table: TableId,
+        first: Pc,
+        second: Pc,
+    },
     /// The next byte's entry in the table picks one of the jumps that follow.
     Switch(TableId),
     Save(Register),
     /// Sets a group from the start kept in a register, so that a back-reference inside it sees the previous capture.
-    Close { group: u32, start: Register },
+    Close {
+        group: u32,
+        start: Register,
+    },
     /// Jumps if the position is the one saved in the register.
     IfAt(Register, Pc),
     Restore(Register),
     /// Pushes a choice for the next instruction, and steps over that.
     Choice,
     /// Drops the choices down to and including the one for `choice`, going back to its position if `rewind`.
-    Cut { choice: Pc, rewind: bool },
+    Cut {
+        choice: Pc,
+        rewind: bool,
+    },
     /// Drops the choices above the one for this instruction, and fails.
     Unwind(Pc),
     /// Moves back by `max` characters, or as near to that as the subject allows, for a lookbehind.
-    Back { min: u32, max: u32 },
+    Back {
+        min: u32,
+        max: u32,
+    },
     BackLess,
-    Backreference { groups: u32, caseless: bool },
-    IfCaptured { groups: u32, otherwise: Pc },
+    Backreference {
+        groups: u32,
+        caseless: bool,
+    },
+    IfCaptured {
+        groups: u32,
+        otherwise: Pc,
+    },
     Call(u32),
     Return,
     Mark(u32),

@@ -62,7 +62,13 @@ fn agrees_with_php() {
     }
     wrong.sort_by_key(String::len);
     assert!(!cases.is_empty());
-    assert!(wrong.is_empty(), "{} of {} differ:\n{}", wrong.len(), cases.len(), wrong[..wrong.len().min(50)].join("\n"));
+    assert!(
+        wrong.is_empty(),
+        "{} of {} differ:\n{}",
+        wrong.len(),
+        cases.len(),
+        wrong[..wrong.len().min(50)].join("\n")
+    );
 }
 
 #[test]

@@ -25,7 +25,9 @@ impl Printer<'_, '_, '_> {
 
     fn attributes(&mut self, attributes: &[Attribute], on_own_lines: bool) {
         let text = self.lowerer.text;
-        let in_one_group = |first: &Attribute, next: &Attribute| !text.slice(Span::new(first.span.end, next.span.start)).contains("#[");
+        let in_one_group = |first: &Attribute, next: &Attribute| {
+            !text.slice(Span::new(first.span.end, next.span.start)).contains("#[")
+        };
         for group in attributes.chunk_by(in_one_group) {
             self.put("#[");
             self.list(group, ", ", |this, attribute| {
@@ -96,7 +98,9 @@ impl Printer<'_, '_, '_> {
         self.put(if closure.is_static { "static function " } else { "function " });
         self.signature(closure.by_ref, "", &closure.params);
         self.put_if(!closure.use_vars.is_empty(), " use(");
-        self.list(&closure.use_vars, ", ", |this, used| this.initialized(if used.by_ref { "&$" } else { "$" }, used.name, None));
+        self.list(&closure.use_vars, ", ", |this, used| {
+            this.initialized(if used.by_ref { "&$" } else { "$" }, used.name, None)
+        });
         self.put_if(!closure.use_vars.is_empty(), ")");
         self.declared_type(": ", closure.return_type.as_ref(), "");
         self.block(&closure.body.stmts);
@@ -262,7 +266,9 @@ impl Printer<'_, '_, '_> {
             if traits.adaptations.is_empty() {
                 return this.put(";");
             }
-            this.braced(|this| traits.adaptations.iter().for_each(|it| this.line(";\n", |this| this.adaptation(&it.kind))));
+            this.braced(|this| {
+                traits.adaptations.iter().for_each(|it| this.line(";\n", |this| this.adaptation(&it.kind)))
+            });
         });
     }
 

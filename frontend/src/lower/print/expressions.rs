@@ -107,7 +107,9 @@ fn is_literal(expr: &Expr) -> bool {
     match &bare(expr).kind {
         ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::String(_) => true,
         ExprKind::Nowdoc { .. } | ExprKind::Heredoc { .. } | ExprKind::InterpolatedString(_) => true,
-        ExprKind::Binary(binary) => binary.op == BinaryOp::Concat && is_literal(binary.right) && is_literal(binary.left),
+        ExprKind::Binary(binary) => {
+            binary.op == BinaryOp::Concat && is_literal(binary.right) && is_literal(binary.left)
+        }
         _ => false,
     }
 }
@@ -119,7 +121,9 @@ impl Printer<'_, '_, '_> {
             return self.constant(&value);
         }
         match &expr.kind {
-            ExprKind::Name(name) if self.is_compiled => self.put(&self.lowerer.names.resolve(Symbol::Constant, name).name),
+            ExprKind::Name(name) if self.is_compiled => {
+                self.put(&self.lowerer.names.resolve(Symbol::Constant, name).name)
+            }
             ExprKind::MagicConst(_) => self.put(&self.lowerer.text.slice(expr.span).to_ascii_uppercase()),
             ExprKind::InterpolatedString(parts) | ExprKind::Heredoc { parts, .. } => self.interpolated(parts, b'"'),
             ExprKind::ShellExec(parts) => self.interpolated(parts, b'`'),
@@ -190,10 +194,13 @@ impl Printer<'_, '_, '_> {
                 it.index.into_iter().for_each(|key| self.expr(key, 0));
                 self.put("]");
             }
-            ExprKind::PropertyAccess(it) | ExprKind::NullsafePropertyAccess(it) => self.member_of(it.object, arrow, it.property),
+            ExprKind::PropertyAccess(it) | ExprKind::NullsafePropertyAccess(it) => {
+                self.member_of(it.object, arrow, it.property)
+            }
             ExprKind::StaticPropertyAccess(it) => self.member_of(it.class, "::$", it.member),
             ExprKind::ClassConstAccess(it) => self.member_of(it.class, "::", it.member),
-            ExprKind::ClassConstAccessDynamic { class, member } | ExprKind::StaticPropertyAccessDynamic { class, member } => {
+            ExprKind::ClassConstAccessDynamic { class, member }
+            | ExprKind::StaticPropertyAccessDynamic { class, member } => {
                 self.member_of(class, "::", member);
             }
             ExprKind::FunctionCall(call) => {
@@ -317,7 +324,9 @@ impl Printer<'_, '_, '_> {
 
     fn function(&mut self, function: &Expr) {
         match &bare(function).kind {
-            ExprKind::Name(name) if self.is_compiled => self.put(&self.lowerer.names.resolve(Symbol::Function, name).name),
+            ExprKind::Name(name) if self.is_compiled => {
+                self.put(&self.lowerer.names.resolve(Symbol::Function, name).name)
+            }
             ExprKind::Closure(closure) => self.grouped(true, |this| this.closure(closure)),
             _ => self.expr(function, 0),
         }
@@ -334,7 +343,11 @@ impl Printer<'_, '_, '_> {
     }
 
     fn member_of(&mut self, owner: &Expr, separator: &str, member: &Expr) {
-        if separator.starts_with("::") { self.class(owner) } else { self.expr(owner, 0) }
+        if separator.starts_with("::") {
+            self.class(owner)
+        } else {
+            self.expr(owner, 0)
+        }
         self.put(separator);
         self.member(member);
     }
@@ -345,12 +358,15 @@ impl Printer<'_, '_, '_> {
         match &bare(name).kind {
             ExprKind::Identifier(word) => self.put(word),
             ExprKind::String(text) => {
-                let is_word = text.iter().all(is_word_byte) && text.first().is_some_and(|first| !first.is_ascii_digit());
+                let is_word =
+                    text.iter().all(is_word_byte) && text.first().is_some_and(|first| !first.is_ascii_digit());
                 self.put_if(!is_word, "{");
                 self.output.extend(text.iter());
                 self.put_if(!is_word, "}");
             }
-            kind if matches!(kind, ExprKind::VariableVariable(_)) || variable_name(name).is_some() => self.expr(name, 0),
+            kind if matches!(kind, ExprKind::VariableVariable(_)) || variable_name(name).is_some() => {
+                self.expr(name, 0)
+            }
             _ => {
                 self.prefixed("{", name, 0);
                 self.put("}");

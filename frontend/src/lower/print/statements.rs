@@ -78,7 +78,9 @@ impl Printer<'_, '_, '_> {
             StmtKind::TryCatch(attempt) => self.attempt(attempt),
             StmtKind::Declare(declare) => {
                 self.put("declare(");
-                self.list(&declare.directives, ", ", |this, (name, value)| this.prefixed(&format!("{name} = "), value, 0));
+                self.list(&declare.directives, ", ", |this, (name, value)| {
+                    this.prefixed(&format!("{name} = "), value, 0)
+                });
                 self.put(if declare.body.is_some() { ")" } else { ");" });
                 declare.body.into_iter().for_each(|body| self.body(body));
             }

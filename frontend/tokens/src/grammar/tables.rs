@@ -66,7 +66,9 @@ impl Tables {
 
     pub fn action(&self, state: u16, token: Kind) -> Action {
         match self.actions[usize::from(state)][usize::from(token.0)] {
-            Action::Fail if self.unchained.binary_search(&(state, token.0.into())).is_err() => self.defaults[usize::from(state)],
+            Action::Fail if self.unchained.binary_search(&(state, token.0.into())).is_err() => {
+                self.defaults[usize::from(state)]
+            }
             action => action,
         }
     }
@@ -129,7 +131,8 @@ impl Tables {
                 grew |= known.0.add(first) | (can_be_empty && !std::mem::replace(&mut known.1, true));
             }
         }
-        let rests = |rule: &Rule| (1..=rule.symbols.len()).map(|seen| start_of(&starts, &rule.symbols[seen..])).collect();
+        let rests =
+            |rule: &Rule| (1..=rule.symbols.len()).map(|seen| start_of(&starts, &rule.symbols[seen..])).collect();
         self.grammar.rules.iter().map(rests).collect()
     }
 
@@ -175,7 +178,8 @@ impl Tables {
             for token in lookahead.tokens() {
                 let contest = own.zip(precedence.get(&token)).map(|(own, other)| (own.0.cmp(&other.0), own.1));
                 match (row[token], contest) {
-                    (Action::Fail, _) | (Action::Shift(_), Some((Ordering::Greater, _) | (Ordering::Equal, Associativity::Left))) => {
+                    (Action::Fail, _)
+                    | (Action::Shift(_), Some((Ordering::Greater, _) | (Ordering::Equal, Associativity::Left))) => {
                         row[token] = Action::Reduce(rule as u16);
                     }
                     (Action::Shift(_), Some((Ordering::Equal, Associativity::Unchained))) => {
@@ -187,7 +191,8 @@ impl Tables {
             }
         }
         let candidates = reductions.keys().map(|&rule| Action::Reduce(rule as u16));
-        let default = candidates.min_by_key(|candidate| Reverse(row.iter().filter(|&action| action == candidate).count()));
+        let default =
+            candidates.min_by_key(|candidate| Reverse(row.iter().filter(|&action| action == candidate).count()));
         self.defaults.push(default.unwrap_or(Action::Fail));
     }
 }

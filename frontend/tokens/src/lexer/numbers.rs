@@ -17,12 +17,14 @@ pub fn integer(text: &[u8]) -> Lexeme {
         [b'0', b'b' | b'B', ..] => 2,
         _ => 8,
     };
-    let has_prefix = matches!(text, [b'0', b'x' | b'X' | b'b' | b'B' | b'o' | b'O', rest @ ..] if digits(rest, radix) > 0);
+    let has_prefix =
+        matches!(text, [b'0', b'x' | b'X' | b'b' | b'B' | b'o' | b'O', rest @ ..] if digits(rest, radix) > 0);
     let (start, radix, length) = match has_prefix {
         true => (2, radix, 2 + digits(&text[2..], radix)),
         false => (0, if text[0] == b'0' { 8 } else { 10 }, digits(text, 10)),
     };
-    let mut values = text[start..length].iter().filter(|&&byte| byte != b'_').map_while(|&byte| char::from(byte).to_digit(radix));
+    let mut values =
+        text[start..length].iter().filter(|&&byte| byte != b'_').map_while(|&byte| char::from(byte).to_digit(radix));
     let value = values.try_fold(0_i64, |value, digit| value.checked_mul(radix.into())?.checked_add(digit.into()));
     (if value.is_some() { Kind::T_LNUMBER } else { Kind::T_DNUMBER }, length)
 }

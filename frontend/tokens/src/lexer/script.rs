@@ -98,9 +98,12 @@ fn word(text: &[u8], length: usize) -> Lexeme {
         Kind::T_YIELD | Kind::T_ENUM => {
             let next_start = length + gap(&text[length..]);
             let next = &text[next_start..];
-            let names_enum = starts_label(next) && !starts_with_word(next, "extends") && !starts_with_word(next, "implements");
+            let names_enum =
+                starts_label(next) && !starts_with_word(next, "extends") && !starts_with_word(next, "implements");
             match kind {
-                Kind::T_YIELD if next[..label(next)].eq_ignore_ascii_case(b"from") => (Kind::T_YIELD_FROM, next_start + 4),
+                Kind::T_YIELD if next[..label(next)].eq_ignore_ascii_case(b"from") => {
+                    (Kind::T_YIELD_FROM, next_start + 4)
+                }
                 Kind::T_ENUM if !names_enum => (Kind::T_STRING, length),
                 _ => (kind, length),
             }

@@ -55,7 +55,8 @@ impl<'a> Lexer<'a> {
         let (label, after) = named.split_at(label(named));
         let after = after.strip_prefix(quote).filter(|after| !label.is_empty() && line_break(after) > 0)?;
         let body = &after[line_break(after)..];
-        self.mode = closing_label(body, label).map_or(Mode::Heredoc { label, interpolates: quote != b"'" }, Mode::HeredocEnd);
+        self.mode =
+            closing_label(body, label).map_or(Mode::Heredoc { label, interpolates: quote != b"'" }, Mode::HeredocEnd);
         Some(header.len() - body.len())
     }
 

@@ -38,7 +38,8 @@ pub(super) fn compile(request: Request, arguments: &Arguments<'_>, state: &mut S
 
 /// Gives the unit's table base.
 pub(super) fn link(caller: &mut Caller<'_, State>, runtime: Runtime, memory: u32) -> Result<i64> {
-    let unit = caller.data_mut().services.units.pending.take().context("the module asked to link before it compiled")?;
+    let unit =
+        caller.data_mut().services.units.pending.take().context("the module asked to link before it compiled")?;
     let table = runtime.table.grow(&mut *caller, unit.table_size.into(), Ref::Func(None))? as u32;
     let (units, bases) = (&mut caller.data_mut().services.units, Bases { memory, table });
     units.placed.push(bases);
@@ -65,7 +66,9 @@ pub(super) fn make_resumable(caller: &mut Caller<'_, State>, runtime: Runtime) -
 }
 
 fn export(caller: &mut Caller<'_, State>, runtime: Instance, name: &str) -> Result<Extern> {
-    runtime.get_export(caller, name).with_context(|| format!("internal compiler error: the runtime exports no `{name}`"))
+    runtime
+        .get_export(caller, name)
+        .with_context(|| format!("internal compiler error: the runtime exports no `{name}`"))
 }
 
 fn instantiate(caller: &mut Caller<'_, State>, runtime: Instance, module: &Module, bases: Bases) -> Result<()> {

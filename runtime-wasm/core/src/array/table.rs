@@ -287,7 +287,8 @@ impl Table {
     }
 
     fn update_append_limit(&mut self) {
-        self.append_limit = if self.is_packed() && self.next_key() == self.packed_length as i64 { self.capacity } else { 0 };
+        self.append_limit =
+            if self.is_packed() && self.next_key() == self.packed_length as i64 { self.capacity } else { 0 };
     }
 
     /// Adds null under a key that is absent.
@@ -352,9 +353,14 @@ impl Table {
             let is_enough = length <= allocated && self.shifted >= self.packed_length / 2;
             self.capacity = if is_enough { allocated } else { length.max(2 * allocated).max(SMALLEST) };
             let bytes = bytes_for(self.capacity, SLOT);
-            let (capacity, block) = (mem::replace(&mut self.capacity, allocated), NonNull::new_unchecked(self.elements));
+            let (capacity, block) =
+                (mem::replace(&mut self.capacity, allocated), NonNull::new_unchecked(self.elements));
             self.shifted = 0;
-            let block = if allocated == 0 { memory::allocate(bytes) } else { memory::resize(block.cast(), allocated * SLOT, bytes) };
+            let block = if allocated == 0 {
+                memory::allocate(bytes)
+            } else {
+                memory::resize(block.cast(), allocated * SLOT, bytes)
+            };
             (self.elements, self.capacity) = (block.cast().as_ptr(), capacity);
         }
         self.update_append_limit();
@@ -369,7 +375,9 @@ impl Table {
         if self.used - self.count <= self.count / 4 {
             let bytes = bytes_for(2 * self.capacity, HASH_ENTRY);
             // SAFETY: that is the block's size; the buckets come first, so they stay valid.
-            let block = unsafe { memory::resize(NonNull::new_unchecked(self.elements).cast(), self.capacity * HASH_ENTRY, bytes) };
+            let block = unsafe {
+                memory::resize(NonNull::new_unchecked(self.elements).cast(), self.capacity * HASH_ENTRY, bytes)
+            };
             (self.elements, self.capacity) = (block.cast().as_ptr(), 2 * self.capacity);
             self.mask = 2 * self.capacity - 1;
         }
@@ -391,7 +399,8 @@ impl Table {
         if self.count == self.end() {
             return;
         }
-        let ordinal = |position: usize| (self.first..position).filter(|&at| !self.value_at(at).get().is_undef()).count();
+        let ordinal =
+            |position: usize| (self.first..position).filter(|&at| !self.value_at(at).get().is_undef()).count();
         cursor::update(self, &ordinal);
         self.pointer = ordinal(self.pointer);
     }
@@ -510,7 +519,9 @@ impl Table {
         let end = offset + length.min(count - offset);
         let mut removed = Array::with_capacity(end - offset);
         self.close_up_positions();
-        cursor::update(self, &|at| if at < offset || offset == count { at } else { at.max(end) - end + offset + added });
+        cursor::update(self, &|at| {
+            if at < offset || offset == count { at } else { at.max(end) - end + offset + added }
+        });
         if self.is_packed() && self.packed_length == count {
             let new_length = count - (end - offset) + added;
             self.reserve_slots(new_length);
@@ -559,7 +570,9 @@ impl Table {
     /// A copy with the same positions.
     pub fn duplicate(&self) -> NonNull<Self> {
         let copy_element = |value: &Value| match value {
-            Value::Ref(reference) if reference.peek().as_array().is_some_and(|own| ptr::eq(own.table(), self)) => value.clone(),
+            Value::Ref(reference) if reference.peek().as_array().is_some_and(|own| ptr::eq(own.table(), self)) => {
+                value.clone()
+            }
             _ => value.copy_element(),
         };
         let mut pointer;

@@ -101,7 +101,8 @@ impl Call {
 
     #[inline]
     pub fn is_array_reference(&self, index: usize) -> bool {
-        index >= self.0.argument_count() || self.argument(index).as_reference().is_some_and(|r| r.peek().as_array().is_some())
+        index >= self.0.argument_count()
+            || self.argument(index).as_reference().is_some_and(|r| r.peek().as_array().is_some())
     }
 
     pub fn rest_are(&self, start: usize, tags: u32) -> bool {

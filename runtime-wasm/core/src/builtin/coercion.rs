@@ -59,7 +59,8 @@ impl Ctx {
 }
 
 fn skipped(ctx: &mut Ctx, number: usize, required: bool) -> Thrown {
-    let problem = if required { "not passed" } else { "must be passed explicitly, because the default value is not known" };
+    let problem =
+        if required { "not passed" } else { "must be passed explicitly, because the default value is not known" };
     ctx.argument_error(&ARGUMENT_COUNT_ERROR, number, problem)
 }
 
@@ -109,7 +110,12 @@ fn coerce(ctx: &mut Ctx, number: usize, param: &ParamDecl, decl: &TypeDecl, mut 
         if let Some(zero) = zero_of(decl).filter(|_| !strict) {
             let name = if param.flags & flag::VARIADIC == 0 { text!(" (${})", param.name) } else { Str::new() };
             let ty = types::to_text(decl, None);
-            ctx.builtin_deprecated(text!("Passing null to parameter #{}{} of type {} is deprecated", number, name, ty))?;
+            ctx.builtin_deprecated(text!(
+                "Passing null to parameter #{}{} of type {} is deprecated",
+                number,
+                name,
+                ty
+            ))?;
             return Ok(zero);
         }
     } else if types::coerce(ctx, decl, &mut value, strict)? {
@@ -133,7 +139,11 @@ fn passes_as_it_is(decl: &TypeDecl, value: &Value) -> bool {
 
 /// What null becomes for a type that has a scalar in it.
 fn zero_of(decl: &TypeDecl) -> Option<Value> {
-    let zeroes =
-        [(keyword::INT, 0.into()), (keyword::FLOAT, 0.0.into()), (keyword::STRING, "".into()), (keyword::BOOL, false.into())];
+    let zeroes = [
+        (keyword::INT, 0.into()),
+        (keyword::FLOAT, 0.0.into()),
+        (keyword::STRING, "".into()),
+        (keyword::BOOL, false.into()),
+    ];
     zeroes.into_iter().find(|(scalar, _)| decl.keywords & scalar != 0).map(|(_, zero)| zero)
 }

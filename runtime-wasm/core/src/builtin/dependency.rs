@@ -19,7 +19,11 @@ impl Dependency {
     pub fn call(&self, ctx: &mut Ctx, arguments: &[Value]) -> Result<Value> {
         match super::function(self.0.as_bytes()) {
             Some(function) => ctx.call(&Callable::function(function.function()), arguments),
-            None => Err(ctx.error(text!("Cannot call method {} when function {} is disabled", ctx.frame().function().name, self.0))),
+            None => Err(ctx.error(text!(
+                "Cannot call method {} when function {} is disabled",
+                ctx.frame().function().name,
+                self.0
+            ))),
         }
     }
 }

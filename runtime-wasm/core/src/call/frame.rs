@@ -262,7 +262,11 @@ impl Ctx {
     /// The class whose private members the running code can see. A builtin function has its caller's.
     #[inline]
     pub fn scope(&self) -> Option<Class> {
-        self.frame().chain().map(Frame::function).find(|function| !function.is_builtin() || function.scope.is_some())?.scope
+        self.frame()
+            .chain()
+            .map(Frame::function)
+            .find(|function| !function.is_builtin() || function.scope.is_some())?
+            .scope
     }
 
     /// The file and line that the user's code is at.

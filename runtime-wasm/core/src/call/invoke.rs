@@ -179,7 +179,8 @@ impl Ctx {
                 passed.push(arguments::pass_value(self, function, passed.len(), value)?);
                 continue;
             };
-            let position = arguments::require_named(self, function, &name, *positional_count.get_or_insert(passed.len()))?;
+            let position =
+                arguments::require_named(self, function, &name, *positional_count.get_or_insert(passed.len()))?;
             let value = arguments::pass_value(self, function, position, value)?;
             if position == function.param_count as usize {
                 named.get_or_insert_with(Array::new).insert(Key::Str(name), value);

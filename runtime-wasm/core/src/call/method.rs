@@ -131,7 +131,13 @@ pub(crate) fn of_object(ctx: &mut Ctx, object: &Object, name: &Str) -> Result<Ca
 }
 
 /// `class::name(…)`. A method that is not static takes `this`, and a static one is called on `called`.
-pub(crate) fn of_class(ctx: &mut Ctx, class: Class, name: &Str, this: Option<&Object>, called: Class) -> Result<Callable> {
+pub(crate) fn of_class(
+    ctx: &mut Ctx,
+    class: Class,
+    name: &Str,
+    this: Option<&Object>,
+    called: Class,
+) -> Result<Callable> {
     let lookup = class::find_static_method(class, name, ctx.scope());
     let callable = match lookup {
         MethodLookup::Found(function) if function.is(flag::ABSTRACT) => {

@@ -96,7 +96,9 @@ impl Resolver {
             warns,
         };
         let reason = match value.peek() {
-            Value::Object(object) => return Ok(Callable::invoking(object).ok_or_else(|| text!("no array or string given"))),
+            Value::Object(object) => {
+                return Ok(Callable::invoking(object).ok_or_else(|| text!("no array or string given")));
+            }
             Value::Str(name) => return resolver.member(ctx, None, name),
             Value::Array(array) if array.len() != 2 => "array callback must have exactly two members",
             Value::Array(array) => match members(&array.clone()) {
@@ -159,7 +161,8 @@ impl Resolver {
         let Some((class_name, method_name)) = split_method(name) else {
             return Ok(match subject {
                 Some(subject) => self.method(subject, name, true),
-                None => named_function(name).ok_or_else(|| text!("function \"{}\" not found or invalid function name", name)),
+                None => named_function(name)
+                    .ok_or_else(|| text!("function \"{}\" not found or invalid function name", name)),
             });
         };
         if class_name.is_empty() {
@@ -199,10 +202,19 @@ impl Resolver {
                 };
                 return fallback.ok_or_else(|| match lookup {
                     MethodLookup::Inaccessible(function) if this.is_none() && !function.is(flag::STATIC) => {
-                        text!("non-static method {}::{}() cannot be called statically", class.display_name(), function.name)
+                        text!(
+                            "non-static method {}::{}() cannot be called statically",
+                            class.display_name(),
+                            function.name
+                        )
                     }
                     MethodLookup::Inaccessible(function) => {
-                        text!("cannot access {} method {}::{}()", method::visibility(function), class.display_name(), name)
+                        text!(
+                            "cannot access {} method {}::{}()",
+                            method::visibility(function),
+                            class.display_name(),
+                            name
+                        )
                     }
                     _ => text!("class {} does not have a method \"{}\"", class.display_name(), name),
                 });

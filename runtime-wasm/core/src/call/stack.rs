@@ -39,8 +39,13 @@ struct Running {
     floor: Cell<u32>,
 }
 
-static RUNNING: Global<Running> =
-    Global::new(Running { current: Cell::new(0), charged: Cell::new(0), base: Cell::new(0), limit: Cell::new(0), floor: Cell::new(0) });
+static RUNNING: Global<Running> = Global::new(Running {
+    current: Cell::new(0),
+    charged: Cell::new(0),
+    base: Cell::new(0),
+    limit: Cell::new(0),
+    floor: Cell::new(0),
+});
 
 #[inline(always)]
 pub(crate) fn current() -> Frame {
@@ -167,7 +172,11 @@ fn has_room(end: u32) -> bool {
 #[inline(always)]
 pub(crate) fn reserve(ctx: &mut Ctx, slots: usize) -> Result<u32> {
     let address = current().top().wrapping_add(RUNNING.charged.get()) + CALL_GAP;
-    if has_room(address + layout::SLOTS + (slots * size_of::<Value>()) as u32) { Ok(address) } else { Err(exhausted(ctx)) }
+    if has_room(address + layout::SLOTS + (slots * size_of::<Value>()) as u32) {
+        Ok(address)
+    } else {
+        Err(exhausted(ctx))
+    }
 }
 
 /// Runs compiled code or a builtin's entry, then makes the running frame current again.

@@ -35,7 +35,9 @@ fn require_one_way_to_iterate(ctx: &mut Ctx, class: Class) {
     let name = class.display_name();
     match (class.is_named_subclass(b"Iterator"), class.is_named_subclass(b"IteratorAggregate")) {
         _ if class.is_interface() => {}
-        (true, true) => ctx.fatal(text!("Class {} cannot implement both Iterator and IteratorAggregate at the same time", name)),
+        (true, true) => {
+            ctx.fatal(text!("Class {} cannot implement both Iterator and IteratorAggregate at the same time", name))
+        }
         (false, false) if !class.has(flag::ABSTRACT) => {
             let rule = "must implement interface Traversable as part of either Iterator or IteratorAggregate";
             ctx.fatal_at(level::CORE_ERROR, text!("{} {} {}", class.capitalized_kind(), name, rule), "Unknown", 0)
@@ -51,7 +53,9 @@ fn require_one_way_to_iterate(ctx: &mut Ctx, class: Class) {
 mod serializable {}
 
 fn deprecate_serializable(ctx: &mut Ctx, class: Class) {
-    if class.has(flag::INTERFACE | flag::ABSTRACT) || class.magic(Magic::Serialize).and(class.magic(Magic::Unserialize)).is_some() {
+    if class.has(flag::INTERFACE | flag::ABSTRACT)
+        || class.magic(Magic::Serialize).and(class.magic(Magic::Unserialize)).is_some()
+    {
         return;
     }
     let message = text!(
@@ -60,7 +64,11 @@ fn deprecate_serializable(ctx: &mut Ctx, class: Class) {
     );
     if ctx.deprecated(message).is_err() {
         let exception = super::inheritance::take_uncaught(ctx);
-        ctx.fatal(text!("During inheritance of {}, while implementing Serializable: {}", class.display_name(), exception));
+        ctx.fatal(text!(
+            "During inheritance of {}, while implementing Serializable: {}",
+            class.display_name(),
+            exception
+        ));
     }
 }
 
@@ -110,8 +118,11 @@ impl Native for Exposed {
 
 /// The loop, which starts at its first use or with `rewind`.
 fn exposed<'a>(ctx: &mut Ctx, this: &'a Object, rewind: bool) -> Result<RefMut<'a, Box<dyn ObjectIterator>>> {
-    let state = this.state::<Exposed>().ok_or_else(|| ctx.error("The InternalIterator object has not been properly initialized"))?;
-    let mut iterator = state.iterator.try_borrow_mut().map_err(|_| ctx.error("The InternalIterator object is already in use"))?;
+    let state = this
+        .state::<Exposed>()
+        .ok_or_else(|| ctx.error("The InternalIterator object has not been properly initialized"))?;
+    let mut iterator =
+        state.iterator.try_borrow_mut().map_err(|_| ctx.error("The InternalIterator object is already in use"))?;
     if !state.is_rewound.replace(true) || rewind {
         iterator.rewind(ctx)?;
     }

@@ -26,7 +26,15 @@ pub struct Constant {
 impl Constant {
     pub(super) fn new(class: Class, unit: Option<&'static Unit>, decl: &'static ConstantDecl) -> &'static Self {
         let (name, slot) = (Str::intern(&decl.name), Slot::new(Value::Undef));
-        Box::leak(Box::new(Self { name, class, decl, unit, slot, is_evaluating: Cell::new(false), is_warning: Cell::new(false) }))
+        Box::leak(Box::new(Self {
+            name,
+            class,
+            decl,
+            unit,
+            slot,
+            is_evaluating: Cell::new(false),
+            is_warning: Cell::new(false),
+        }))
     }
 
     /// Whether any of these [`flag`]s is set.
@@ -61,7 +69,9 @@ impl Constant {
     fn evaluate(&self, ctx: &mut Ctx) -> Result<Value> {
         let _depth = ctx.descend()?;
         let mut value = match &self.decl.value {
-            Some(expression) => crate::constant::evaluate_member(ctx, expression, self.unit, self.class, self.decl.line)?,
+            Some(expression) => {
+                crate::constant::evaluate_member(ctx, expression, self.unit, self.class, self.decl.line)?
+            }
             None => Value::Null,
         };
         if self.is(flag::ENUM_CASE) {
@@ -71,7 +81,12 @@ impl Constant {
             && !types::conform(ctx, ty, &mut value, types::Context::within(self.class), true)?
         {
             let (given, expected) = (value.type_name(), types::to_text(ty, None));
-            return Err(ctx.type_error(text!("Cannot assign {} to class constant {} of type {}", given, self.qualified_name(), expected)));
+            return Err(ctx.type_error(text!(
+                "Cannot assign {} to class constant {} of type {}",
+                given,
+                self.qualified_name(),
+                expected
+            )));
         }
         Ok(value)
     }
@@ -104,10 +119,18 @@ impl Ctx {
         self.visible_constant(class, written, name, scope)?.fetch(self, Some(written))
     }
 
-    pub(super) fn visible_constant(&mut self, class: Class, written: &[u8], name: &Str, scope: Option<Class>) -> Result<&'static Constant> {
+    pub(super) fn visible_constant(
+        &mut self,
+        class: Class,
+        written: &[u8],
+        name: &Str,
+        scope: Option<Class>,
+    ) -> Result<&'static Constant> {
         let complaint = match class.constant(name) {
             None => "Undefined constant".into(),
-            Some(constant) if !constant.is_visible_in(scope) => text!("Cannot access {} constant", visibility(constant.decl.flags)),
+            Some(constant) if !constant.is_visible_in(scope) => {
+                text!("Cannot access {} constant", visibility(constant.decl.flags))
+            }
             Some(_) if class.is_trait() => {
                 return Err(self.error(text!("Cannot access trait constant {}::{} directly", class.name(), name)));
             }

@@ -14,8 +14,20 @@ const NAME: usize = 0;
 const VALUE: usize = 1;
 
 const FORBIDDEN_METHODS: [&str; 14] = [
-    "__construct", "__destruct", "__clone", "__get", "__set", "__unset", "__isset", "__toString", "__debugInfo",
-    "__serialize", "__unserialize", "__sleep", "__wakeup", "__set_state",
+    "__construct",
+    "__destruct",
+    "__clone",
+    "__get",
+    "__set",
+    "__unset",
+    "__isset",
+    "__toString",
+    "__debugInfo",
+    "__serialize",
+    "__unserialize",
+    "__sleep",
+    "__wakeup",
+    "__set_state",
 ];
 
 pub(super) fn implied_interfaces(decl: &ClassDecl) -> Vec<Class> {
@@ -26,7 +38,12 @@ pub(super) fn implied_interfaces(decl: &ClassDecl) -> Vec<Class> {
 
 pub(super) fn add_members(class: Class, draft: &mut Draft) {
     let mut add_property = |name: &str, ty: TypeDecl| {
-        let decl = PropertyDecl { name: name.into(), flags: flag::PUBLIC | flag::READONLY, ty: Some(ty), ..PropertyDecl::default() };
+        let decl = PropertyDecl {
+            name: name.into(),
+            flags: flag::PUBLIC | flag::READONLY,
+            ty: Some(ty),
+            ..PropertyDecl::default()
+        };
         draft.add_property(Property::new(class, None, Box::leak(Box::new(decl)), [None; 2]));
     };
     add_property("name", TypeDecl { keywords: keyword::STRING, classes: Vec::new() });
@@ -35,7 +52,8 @@ pub(super) fn add_members(class: Class, draft: &mut Draft) {
         add_property("value", backing.clone());
         functions.extend(BACKED_ENUM.decl().functions);
     }
-    for (function, entry) in functions.iter().zip::<[Entry; 3]>([enter_cases, enter_from::<false>, enter_from::<true>]) {
+    for (function, entry) in functions.iter().zip::<[Entry; 3]>([enter_cases, enter_from::<false>, enter_from::<true>])
+    {
         let mut function = function.get();
         function.flags &= !flag::ABSTRACT;
         draft.add_method(Method::new(Function::builtin(function, Some(entry), Some(class))));
@@ -62,7 +80,11 @@ pub(super) fn create_case(ctx: &mut Ctx, constant: &Constant, value: Value) -> R
     let backing = constant.class.decl.backing_type.as_ref();
     if let Some(ty) = backing.filter(|ty| !value.has_tag(ty.accepted_tags())) {
         let expected = types::to_text(ty, None);
-        return Err(ctx.type_error(text!("Enum case type {} does not match enum backing type {}", value.tag_name(), expected)));
+        return Err(ctx.type_error(text!(
+            "Enum case type {} does not match enum backing type {}",
+            value.tag_name(),
+            expected
+        )));
     }
     let case = Object::new_plain(constant.class);
     case.set_slot(NAME, constant.name.clone().into());
@@ -86,7 +108,12 @@ pub(super) fn index_cases(ctx: &mut Ctx, class: Class) -> Result<()> {
         let key = key_of(&case.slot(VALUE));
         if let Some(earlier) = index.get(&key).and_then(Value::as_object) {
             let (class, earlier) = (class.name(), earlier.case_name());
-            return Err(ctx.error(text!("Duplicate value in enum {} for cases {} and {}", class, earlier, constant.name)));
+            return Err(ctx.error(text!(
+                "Duplicate value in enum {} for cases {} and {}",
+                class,
+                earlier,
+                constant.name
+            )));
         }
         index.set(&key, case.into());
     }
@@ -141,7 +168,13 @@ fn from(ctx: &mut Ctx, call: &Call, may_miss: bool) -> Result<Value> {
         None if may_miss => Ok(Value::Null),
         None => {
             let quote = if value.as_str().is_some() { "\"" } else { "" };
-            Err(ctx.value_error(text!("{}{}{} is not a valid backing value for enum {}", quote, key, quote, class.name())))
+            Err(ctx.value_error(text!(
+                "{}{}{} is not a valid backing value for enum {}",
+                quote,
+                key,
+                quote,
+                class.name()
+            )))
         }
     }
 }

@@ -65,7 +65,15 @@ static WANTED: Global<RefCell<VecDeque<Str>>> = Global::new(RefCell::new(VecDequ
 impl Checker {
     pub fn new(class: Class, site: Site) -> Self {
         let variance = Variance { class, missing: Vec::new() };
-        Self { class, site, obligations: Vec::new(), variance, is_collected: false, overriding: Vec::new(), thrown: None }
+        Self {
+            class,
+            site,
+            obligations: Vec::new(),
+            variance,
+            is_collected: false,
+            overriding: Vec::new(),
+            thrown: None,
+        }
     }
 
     fn fault(&self, message: Str) -> Judgement {
@@ -86,16 +94,31 @@ impl Checker {
                 self.site.fail(ctx, text!("Class {} cannot extend {} {}", name, kind, parent.display_name()));
             }
             if class.has(flag::READONLY_CLASS) != parent.has(flag::READONLY_CLASS) {
-                let (own, other) = if class.has(flag::READONLY_CLASS) { ("Readonly", "non-readonly") } else { ("Non-readonly", "readonly") };
-                self.site.fail(ctx, text!("{} class {} cannot extend {} class {}", own, name, other, parent.display_name()));
+                let (own, other) = if class.has(flag::READONLY_CLASS) {
+                    ("Readonly", "non-readonly")
+                } else {
+                    ("Non-readonly", "readonly")
+                };
+                self.site
+                    .fail(ctx, text!("{} class {} cannot extend {} class {}", own, name, other, parent.display_name()));
             }
         }
         for (position, interface) in interfaces.iter().enumerate() {
             if !interface.is_interface() {
-                self.site.fail(ctx, text!("{} cannot implement {} - it is not an interface", name, interface.display_name()));
+                self.site.fail(
+                    ctx,
+                    text!("{} cannot implement {} - it is not an interface", name, interface.display_name()),
+                );
             }
-            if interfaces[..position].contains(interface) && !class.parent.is_some_and(|parent| parent.is_subclass_of(interface)) {
-                let message = text!("{} {} cannot implement previously implemented interface {}", class.capitalized_kind(), name, interface.name());
+            if interfaces[..position].contains(interface)
+                && !class.parent.is_some_and(|parent| parent.is_subclass_of(interface))
+            {
+                let message = text!(
+                    "{} {} cannot implement previously implemented interface {}",
+                    class.capitalized_kind(),
+                    name,
+                    interface.name()
+                );
                 self.site.fail(ctx, message);
             }
         }
@@ -197,7 +220,10 @@ impl Checker {
         while let Some(name) = { WANTED.borrow_mut().pop_front() } {
             if ctx.load_class(&name).is_err() {
                 let exception = take_uncaught(ctx);
-                site.fail(ctx, text!("During inheritance of {}, while autoloading {}: {}", class.display_name(), name, exception));
+                site.fail(
+                    ctx,
+                    text!("During inheritance of {}, while autoloading {}: {}", class.display_name(), name, exception),
+                );
             }
         }
         // Supertypes were opened first.

@@ -96,7 +96,12 @@ impl Draft {
             enums::add_members(class, &mut draft);
         }
         for decl in &class.decl.properties {
-            draft.add_property(Property::new(class, class.unit(), decl, [decl.get_hook, decl.set_hook].map(|hook| hook.map(function))));
+            draft.add_property(Property::new(
+                class,
+                class.unit(),
+                decl,
+                [decl.get_hook, decl.set_hook].map(|hook| hook.map(function)),
+            ));
         }
         for decl in &class.decl.constants {
             let constant = Constant::new(class, class.unit(), decl);
@@ -179,7 +184,9 @@ fn lay_out(class: Class, own: Vec<Property>) -> Members<&'static Property> {
     for mut property in own {
         let inherited = class.parent.and_then(|parent| parent.property(&property.name));
         inherited.into_iter().for_each(|inherited| property.redeclares(inherited));
-        for required in class.new_interfaces().filter_map(|interface| interface.property(&property.name)).collect::<Vec<_>>() {
+        for required in
+            class.new_interfaces().filter_map(|interface| interface.property(&property.name)).collect::<Vec<_>>()
+        {
             property.inherit_hooks(required);
         }
         let is_new_slot = property.slot.is_none() && !property.is(flag::STATIC | flag::VIRTUAL);

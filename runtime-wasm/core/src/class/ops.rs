@@ -106,7 +106,9 @@ pub fn class_constant(ctx: &mut Ctx, class: Class, name: Operand, cache: &Cache)
     let name = match name.read(ctx)? {
         Value::Str(name) if name.eq_ignore_ascii_case(b"class") => return Ok(class.name().into()),
         Value::Str(name) => name,
-        other => return Err(ctx.type_error(text!("Cannot use value of type {} as class constant name", other.tag_name()))),
+        other => {
+            return Err(ctx.type_error(text!("Cannot use value of type {} as class constant name", other.tag_name())));
+        }
     };
     let is_initializer = function.is(flag::INITIALIZER);
     let written = if is_initializer && function.scope == Some(class) { b"self" } else { class.display_name() };
@@ -159,7 +161,9 @@ pub fn instance_of(ctx: &mut Ctx, value: Operand, class: Class) -> Result<bool> 
 
 #[inline]
 pub fn new(ctx: &mut Ctx, class: Class) -> Result<Value> {
-    if !class.is_plain() && let Some(message) = class.behavior.refusal {
+    if !class.is_plain()
+        && let Some(message) = class.behavior.refusal
+    {
         return Err(ctx.error(message));
     }
     ctx.instantiate_unconstructed(class).map(Value::Object)

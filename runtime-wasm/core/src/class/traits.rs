@@ -42,13 +42,21 @@ pub(super) fn bind(ctx: &mut Ctx, checker: &mut Checker, draft: &mut Draft) -> V
                 let func = original.body.instantiate_as(Some(class), name, original.flags & !replaced | modifiers);
                 let is_constructor = func.name.eq_ignore_ascii_case(b"__construct");
                 if func.is(flag::PRIVATE) && modifiers & !original.flags & flag::FINAL != 0 && !is_constructor {
-                    checker.site.warn(ctx, "Private methods cannot be final as they are never overridden by other classes");
+                    checker
+                        .site
+                        .warn(ctx, "Private methods cannot be final as they are never overridden by other classes");
                 }
                 let import = Import { original, copy: Method { source_trait: Some(used), ..Method::new(func) } };
-                if original.is(flag::ABSTRACT) { required.push(import) } else { add_method(ctx, checker, draft, import) }
+                if original.is(flag::ABSTRACT) {
+                    required.push(import)
+                } else {
+                    add_method(ctx, checker, draft, import)
+                }
             };
             let mut modifiers = 0;
-            for alias in aliases.iter().filter(|alias| alias.source == used && alias.method.eq_ignore_ascii_case(&original.name)) {
+            for alias in
+                aliases.iter().filter(|alias| alias.source == used && alias.method.eq_ignore_ascii_case(&original.name))
+            {
                 match alias.name {
                     Some(name) => import(Str::intern(name), alias.flags),
                     None => modifiers = alias.flags,
@@ -86,7 +94,10 @@ fn resolve_rules(ctx: &mut Ctx, checker: &Checker) -> (Vec<Alias>, Vec<(Class, &
         let TraitRule::Insteadof(winner, method, losers) = rule else { continue };
         let (winner, name) = (used_trait(ctx, winner), Str::intern(method));
         if winner.method(&name).is_none() {
-            site.fail(ctx, text!("A precedence rule was defined for {}::{} but this method does not exist", winner.name(), name));
+            site.fail(
+                ctx,
+                text!("A precedence rule was defined for {}::{} but this method does not exist", winner.name(), name),
+            );
         }
         for loser in losers {
             let loser = used_trait(ctx, loser);
@@ -112,12 +123,25 @@ fn resolve_rules(ctx: &mut Ctx, checker: &Checker) -> (Vec<Alias>, Vec<(Class, &
             }
             (Some(first), Some(second), _) => text!(
                 "An alias was defined for method {}(), which exists in both {} and {}. Use {}::{} or {}::{} to resolve the ambiguity",
-                name, first.name(), second.name(), first.name(), name, second.name(), name
+                name,
+                first.name(),
+                second.name(),
+                first.name(),
+                name,
+                second.name(),
+                name
             ),
-            (None, _, Some(source)) => text!("An alias was defined for {}::{} but this method does not exist", source.name(), name),
+            (None, _, Some(source)) => {
+                text!("An alias was defined for {}::{} but this method does not exist", source.name(), name)
+            }
             (None, _, None) => match alias {
-                Some(alias) => text!("An alias ({}) was defined for method {}(), but this method does not exist", alias, name),
-                None => text!("The modifiers of the trait method {}() are changed, but this method does not exist. Error", name),
+                Some(alias) => {
+                    text!("An alias ({}) was defined for method {}(), but this method does not exist", alias, name)
+                }
+                None => text!(
+                    "The modifiers of the trait method {}() are changed, but this method does not exist. Error",
+                    name
+                ),
             },
         };
         site.fail(ctx, message);
@@ -131,7 +155,12 @@ fn add_method(ctx: &mut Ctx, checker: &Checker, draft: &mut Draft, Import { orig
     if !std::ptr::eq(existing.func.body, original.body) || (existing.func.flags ^ copy.func.flags) & VISIBILITY != 0 {
         let message = text!(
             "Trait method {}::{} has not been applied as {}::{}, because of collision with {}::{}",
-            second.name(), original.name, checker.class.display_name(), copy.func.name, first.name(), existing.func.name
+            second.name(),
+            original.name,
+            checker.class.display_name(),
+            copy.func.name,
+            first.name(),
+            existing.func.name
         );
         checker.site.fail(ctx, message);
     }
@@ -171,7 +200,9 @@ fn add_property(ctx: &mut Ctx, checker: &mut Checker, draft: &mut Draft, used: C
         if class.has(flag::READONLY_CLASS) && !property.is(flag::READONLY) {
             let message = text!(
                 "Readonly class {} cannot use trait with a non-readonly property {}::${}",
-                class.display_name(), used.name(), property.name
+                class.display_name(),
+                used.name(),
+                property.name
             );
             checker.site.fail(ctx, message);
         }
@@ -183,7 +214,10 @@ fn add_property(ctx: &mut Ctx, checker: &mut Checker, draft: &mut Draft, used: C
     if existing.has_hooks() || property.has_hooks() {
         let message = text!(
             "{} and {} define the same hooked property (${}) in the composition of {}. Conflict resolution between hooked properties is currently not supported. Class was composed",
-            first.display_name(), used.name(), property.name, class.display_name()
+            first.display_name(),
+            used.name(),
+            property.name,
+            class.display_name()
         );
         checker.site.fail(ctx, message);
     }

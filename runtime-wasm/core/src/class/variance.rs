@@ -55,7 +55,9 @@ fn expand((ty, scope): Scoped) -> (u32, Vec<Vec<Str>>) {
 impl Variance {
     fn find(&self, name: &Str) -> Option<Known> {
         let own = self.class.name().eq_ignore_ascii_case(name).then_some(self.class);
-        own.or_else(|| registry::find(name)).map(Known::Linked).or_else(|| declaring::rely_on_loading(name).map(Known::Loading))
+        own.or_else(|| registry::find(name))
+            .map(Known::Linked)
+            .or_else(|| declaring::rely_on_loading(name).map(Known::Loading))
     }
 
     fn extends(&self, class: &Known, supertype: &Known, depth: u32) -> bool {
@@ -65,7 +67,8 @@ impl Variance {
             (Known::Loading(decl), Known::Loading(other)) if std::ptr::eq(*decl, *other) => true,
             // Classes that are still loading may name each other in a circle.
             (Known::Loading(decl), _) => {
-                let mut direct = decl.parent.iter().chain(&decl.interfaces).filter_map(|name| self.find(&Str::intern(name)));
+                let mut direct =
+                    decl.parent.iter().chain(&decl.interfaces).filter_map(|name| self.find(&Str::intern(name)));
                 depth < 64 && direct.any(|direct| self.extends(&direct, supertype, depth + 1))
             }
         }
@@ -90,7 +93,8 @@ impl Variance {
         }
         if keywords & keyword::CALLABLE != 0 {
             let is_closure = |class: Known| matches!(class, Known::Linked(class) if *class.name() == "Closure");
-            verdict = verdict.max(any_member(&|name| self.find(name).map_or(Verdict::Unknown, |class| is_closure(class).into())));
+            verdict = verdict
+                .max(any_member(&|name| self.find(name).map_or(Verdict::Unknown, |class| is_closure(class).into())));
         }
         for required in alternatives {
             let each = required.iter().map(|supertype| any_member(&|name| self.is_subclass(name, supertype)));

@@ -19,14 +19,20 @@ fn objection(closure: &Closure, this: Option<&Object>, scope: Option<Class>) -> 
     Some(match (this, method_of, scope) {
         (Some(_), ..) if function.is(flag::STATIC) => text!("Cannot bind an instance to a static closure"),
         (Some(this), Some(class), _) if !this.instance_of(class) => {
-            text!("Cannot bind method {}() to object of class {}", closure.qualified_name(), this.class().display_name())
+            text!(
+                "Cannot bind method {}() to object of class {}",
+                closure.qualified_name(),
+                this.class().display_name()
+            )
         }
         (None, Some(_), _) if !function.is(flag::STATIC) => text!("Cannot unbind $this of method"),
         (None, None, _) if function.is(flag::USES_THIS) && closure.this().is_some() => {
             text!("Cannot unbind $this of closure using $this")
         }
         _ if scope == function.scope => return None,
-        (.., Some(class)) if class.is_builtin() => text!("Cannot bind closure to scope of internal class {}", class.name()),
+        (.., Some(class)) if class.is_builtin() => {
+            text!("Cannot bind closure to scope of internal class {}", class.name())
+        }
         (_, Some(_), _) => text!("Cannot rebind scope of closure created from method"),
         _ if is_named => text!("Cannot rebind scope of closure created from function"),
         _ => return None,
@@ -82,7 +88,9 @@ mod closure {
 
     #[php_method("call(object $newThis, mixed ...$args): mixed")]
     fn call(ctx: &mut Ctx, this: &Object, new_this: &Object, arguments: Rest) -> Result<Value> {
-        let Some(bound) = rebind(ctx, state(this), Some(new_this), Some(new_this.class()))? else { return Ok(Value::Null) };
+        let Some(bound) = rebind(ctx, state(this), Some(new_this), Some(new_this.class()))? else {
+            return Ok(Value::Null);
+        };
         // Unlike `bindTo`, it shares the static variables.
         state(&bound).statics.replace(state(this).statics.borrow().clone());
         let outcome = ctx.call_with_rest(&state(&bound).callable(&bound), arguments);

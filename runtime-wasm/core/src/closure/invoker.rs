@@ -18,7 +18,14 @@ unsafe extern "C" fn enter(frame: Frame, result: *mut Value) -> u32 {
     let (mut ctx, call) = unsafe { Call::enter(frame) };
     let target = Callable::invoking(call.this()).expect("only a closure has an invoker");
     let Rest { positional, named } = call.rest_with_names(0);
-    let outcome = call_prepared(&mut ctx, target.target(), target.owner_word(), target.receiver(), positional.to_vec(), named.cloned());
+    let outcome = call_prepared(
+        &mut ctx,
+        target.target(),
+        target.owner_word(),
+        target.receiver(),
+        positional.to_vec(),
+        named.cloned(),
+    );
     drop(target);
     // SAFETY: the slot is the one that the entry was given.
     unsafe { call.leave(outcome, result) }

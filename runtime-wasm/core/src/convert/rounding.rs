@@ -42,7 +42,8 @@ impl Rounding {
             return number;
         }
         let (magnitude, power) = (number.abs(), places.unsigned_abs());
-        let unit = if power <= EXACT_POWERS { (0..power).fold(1.0, |unit, _| unit * 10.0) } else { 10f64.powf(power.into()) };
+        let unit =
+            if power <= EXACT_POWERS { (0..power).fold(1.0, |unit, _| unit * 10.0) } else { 10f64.powf(power.into()) };
         let unscale = |scaled: f64| if places > 0 { scaled / unit } else { scaled * unit };
         let mut whole = if places > 0 { magnitude * unit } else { magnitude / unit }.floor();
         if unscale(whole + 1.0) == magnitude {

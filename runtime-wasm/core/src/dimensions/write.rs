@@ -126,7 +126,9 @@ fn fetch(ctx: &mut Ctx, container: Place, key: Option<Operand>, access: Access) 
         Access::Unset => DimMode::Unset,
     };
     Ok(match open(ctx, container, mode)? {
-        Container::Array(mut target) => target.element(ctx, key, mode)?.map_or(Element::Loose(Value::Null), Element::Place),
+        Container::Array(mut target) => {
+            target.element(ctx, key, mode)?.map_or(Element::Loose(Value::Null), Element::Place)
+        }
         Container::Object(object) => {
             let key = read_key(ctx, key)?;
             Element::Loose(object::dim_read(ctx, &object, key.as_ref(), mode)?)
@@ -192,7 +194,9 @@ fn assign_slowly(ctx: &mut Ctx, container: Place, key: Option<Operand>, value: O
     }
     // The value is held first, since it may be the variable that is about to become an array.
     let held = value.raw().to_plain();
-    let read = |ctx: &mut Ctx| if held.is_undef() { value.place().warn_undefined(ctx).map(|()| Value::Null) } else { Ok(held) };
+    let read = |ctx: &mut Ctx| {
+        if held.is_undef() { value.place().warn_undefined(ctx).map(|()| Value::Null) } else { Ok(held) }
+    };
     match open(ctx, container, DimMode::Write)? {
         Container::Array(mut target) => {
             if let Some(element) = target.element(ctx, key, DimMode::Write)?
@@ -210,7 +214,13 @@ fn assign_slowly(ctx: &mut Ctx, container: Place, key: Option<Operand>, value: O
     Ok(Value::Null)
 }
 
-pub fn dim_assign_op(ctx: &mut Ctx, container: Place, key: Option<Operand>, value: Operand, operator: u32) -> Result<Value> {
+pub fn dim_assign_op(
+    ctx: &mut Ctx,
+    container: Place,
+    key: Option<Operand>,
+    value: Operand,
+    operator: u32,
+) -> Result<Value> {
     let operator = Operator::from_immediate(operator);
     let right = value.raw().to_plain();
     if let Some(element) = ordinary_element(container, &key, false)
@@ -222,7 +232,13 @@ pub fn dim_assign_op(ctx: &mut Ctx, container: Place, key: Option<Operand>, valu
 }
 
 #[inline(never)]
-fn assign_op_slowly(ctx: &mut Ctx, container: Place, key: Option<Operand>, value: Operand, operator: Operator) -> Result<Value> {
+fn assign_op_slowly(
+    ctx: &mut Ctx,
+    container: Place,
+    key: Option<Operand>,
+    value: Operand,
+    operator: Operator,
+) -> Result<Value> {
     let mut right = value.raw().to_plain();
     if operator == Operator::Concat && right.as_object().is_some() && container.get().peek().as_array().is_some() {
         // `__toString` may well change the array, and that is not to lose the write.
@@ -298,7 +314,9 @@ pub fn dim_unset(ctx: &mut Ctx, container: Place, key: Operand) -> Result<()> {
     };
     match open(ctx, container, DimMode::Unset)? {
         Container::Array(mut target) => {
-            if let Some(key) = target.guard(ctx, |ctx| key.read(ctx).and_then(|key| key_for(ctx, &key, Usage::Unset)))? {
+            if let Some(key) =
+                target.guard(ctx, |ctx| key.read(ctx).and_then(|key| key_for(ctx, &key, Usage::Unset)))?
+            {
                 target.0.remove(&key);
             }
             Ok(())

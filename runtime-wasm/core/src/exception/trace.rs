@@ -105,7 +105,10 @@ pub fn capture_from(innermost: Frame, options: Options) -> Array {
 fn constant_expression_entry(innermost: Frame) -> Option<Array> {
     let function = innermost.function();
     let is_of_class = function.is(flag::INITIALIZER) && (function.scope.is_some() || function.frame_size == 0);
-    let user = innermost.chain().filter(|_| is_of_class).find(|frame| !frame.function().is(flag::INITIALIZER) && !frame.function().is_builtin())?;
+    let user = innermost
+        .chain()
+        .filter(|_| is_of_class)
+        .find(|frame| !frame.function().is(flag::INITIALIZER) && !frame.function().is_builtin())?;
     let (path, words) = (&user.function().body.unit?.path, words());
     let mut entry = Array::new();
     entry.set(&words.file, path.into());

@@ -92,7 +92,9 @@ impl Generator {
             Value::Object(object) if object.is_a(&super::GENERATOR) => {
                 let inner = Self::of(&object);
                 if inner.is_finished() && inner.result.peek().is_undef() {
-                    return Err(ctx.error("Generator passed to yield from was aborted without proper return and is unable to continue"));
+                    return Err(ctx.error(
+                        "Generator passed to yield from was aborted without proper return and is unable to continue",
+                    ));
                 }
                 if std::ptr::eq(inner.leaf(), self) {
                     return Err(ctx.error("Impossible to yield from the Generator being currently run"));
@@ -113,7 +115,11 @@ impl Generator {
     }
 
     fn inner_generator(&self) -> Option<Object> {
-        if let Some(Delegate::Generator(inner)) = &*self.delegate.try_borrow().ok()? { Some(inner.clone()) } else { None }
+        if let Some(Delegate::Generator(inner)) = &*self.delegate.try_borrow().ok()? {
+            Some(inner.clone())
+        } else {
+            None
+        }
     }
 
     /// The last generator on the path. It is not to be kept past anything that changes the path.
@@ -129,7 +135,9 @@ impl Generator {
         }
         loop {
             let outer = self.path_end();
-            let Some(object) = outer.inner_generator().filter(|inner| !Self::of(inner).is_finished()) else { return outer };
+            let Some(object) = outer.inner_generator().filter(|inner| !Self::of(inner).is_finished()) else {
+                return outer;
+            };
             self.path.inner.borrow_mut().push(object.clone());
             let is_in_step = self.path.takeovers_seen.get() == TAKEOVERS.get();
             if Self::of(&object).stop.get() != Stop::Running {
@@ -177,7 +185,8 @@ impl Generator {
             let message = text!("Generator yielded from aborted, no return value available");
             self.link_frames(Some(ctx.frame()));
             let frame = self.frame.get().unwrap_or(ctx.frame());
-            let exception = ctx.as_frame(frame, |ctx| ctx.new_exception(CLOSED_GENERATOR_EXCEPTION.class(), message))?;
+            let exception =
+                ctx.as_frame(frame, |ctx| ctx.new_exception(CLOSED_GENERATOR_EXCEPTION.class(), message))?;
             self.thrown.set(exception.into());
         }
         Ok(())
@@ -235,10 +244,11 @@ impl Generator {
         loop {
             let leaf = self.leaf();
             let Some(frame) = leaf.frame.get() else { return Ok(()) };
-            let is_at_value = leaf.stop.get() == Stop::Yield || matches!(
-                leaf.delegate.try_borrow().as_deref(),
-                Ok(Some(Delegate::Array { position: 1.., .. } | Delegate::Iterator { is_started: true, .. }))
-            );
+            let is_at_value = leaf.stop.get() == Stop::Yield
+                || matches!(
+                    leaf.delegate.try_borrow().as_deref(),
+                    Ok(Some(Delegate::Array { position: 1.., .. } | Delegate::Iterator { is_started: true, .. }))
+                );
             if leaf.stop.get() == Stop::Running {
                 return Err(ctx.error("Cannot resume an already running generator"));
             } else if self.is_newly_delegating.get() && is_at_value && leaf.thrown.peek().is_undef() {

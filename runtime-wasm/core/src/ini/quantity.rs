@@ -17,7 +17,12 @@ fn trim_start(text: &[u8]) -> &[u8] {
 /// The size that PHP would use, and what it would say of a malformed one.
 pub fn parse_quantity(text: &[u8]) -> (i64, Option<Str>) {
     let invalid = |fault: &[u8], meaning: &[u8]| {
-        Some(text!("Invalid quantity \"{}\"{}, interpreting as \"{}\" for backwards compatibility", text, fault, meaning))
+        Some(text!(
+            "Invalid quantity \"{}\"{}, interpreting as \"{}\" for backwards compatibility",
+            text,
+            fault,
+            meaning
+        ))
     };
     let trimmed_end = &text[..text.iter().rposition(|byte| !is_space(byte)).map_or(0, |last| last + 1)];
     let (is_negative, unsigned) = match trim_start(trimmed_end) {
@@ -30,7 +35,10 @@ pub fn parse_quantity(text: &[u8]) -> (i64, Option<Str>) {
         [b'0', b'o' | b'O', digits @ ..] => (8, digits),
         [b'0', b'b' | b'B', digits @ ..] => (2, digits),
         [b'0', next, ..] if !next.is_ascii_digit() && !b"kKmMgG".contains(next) => {
-            return (0, Some(text!("Invalid prefix \"0{}\", interpreting as \"0\" for backwards compatibility", [*next])));
+            return (
+                0,
+                Some(text!("Invalid prefix \"0{}\", interpreting as \"0\" for backwards compatibility", [*next])),
+            );
         }
         [b'0', ..] => (8, unsigned),
         [b'1'..=b'9', ..] => (10, unsigned),
@@ -40,7 +48,8 @@ pub fn parse_quantity(text: &[u8]) -> (i64, Option<Str>) {
     if values().next().is_none() {
         return (0, invalid(b": no digits after base prefix", b"0"));
     }
-    let magnitude = values().fold(0, |total: u64, digit| total.saturating_mul(radix.into()).saturating_add(digit.into()));
+    let magnitude =
+        values().fold(0, |total: u64, digit| total.saturating_mul(radix.into()).saturating_add(digit.into()));
     let suffix = trim_start(&digits[values().count()..]);
     let number = &trimmed_end[..trimmed_end.len() - suffix.len()];
     let signed = |magnitude: u64| if is_negative { magnitude.wrapping_neg() } else { magnitude } as i64;
@@ -55,7 +64,10 @@ pub fn parse_quantity(text: &[u8]) -> (i64, Option<Str>) {
         invalid(b"", &Str::concat(&[number, &[*unit]]))
     } else {
         (magnitude > (i64::MAX as u64 + u64::from(is_negative)) >> shift).then(|| {
-            text!("Invalid quantity \"{}\": value is out of range, using overflow result for backwards compatibility", text)
+            text!(
+                "Invalid quantity \"{}\": value is out of range, using overflow result for backwards compatibility",
+                text
+            )
         })
     };
     (signed(magnitude << shift), complaint)

@@ -102,7 +102,12 @@ fn allocate(size: usize) -> NonNull<u8> {
     // SAFETY: the arena has room, and is not at address zero.
     unsafe {
         let header = NonNull::new_unchecked(address as *mut Block);
-        header.write(Block { seal: !address, size, state: Cell::new(State::Unreached), is_reference: Cell::new(false) });
+        header.write(Block {
+            seal: !address,
+            size,
+            state: Cell::new(State::Unreached),
+            is_reference: Cell::new(false),
+        });
         header.add(1).cast()
     }
 }
@@ -135,7 +140,8 @@ fn reach_from(range: Range<usize>) {
     let mut pending = vec![range];
     while let Some(range) = pending.pop() {
         // SAFETY: the range is within the module's memory.
-        let words = range.step_by(size_of::<usize>()).map(|address| unsafe { (address as *const usize).read_volatile() });
+        let words =
+            range.step_by(size_of::<usize>()).map(|address| unsafe { (address as *const usize).read_volatile() });
         for block in words.filter_map(Block::around).filter(|block| block.state.get() == State::Unreached) {
             block.state.set(State::Reached);
             let links = if block.is_reference.get() { phpc_abi::layout::reference::VALUE as usize } else { 0 };
@@ -146,7 +152,8 @@ fn reach_from(range: Range<usize>) {
 
 fn finish(ctx: &mut Ctx) -> Result<()> {
     // A fatal error unwinds nothing, so it leaves values in the frames.
-    if diagnostics::last().is_some_and(|last| last.level & level::FATAL != 0 && !last.message.starts_with(b"Uncaught")) {
+    if diagnostics::last().is_some_and(|last| last.level & level::FATAL != 0 && !last.message.starts_with(b"Uncaught"))
+    {
         return Ok(());
     }
     object::skip_all_destructors();
@@ -155,7 +162,9 @@ fn finish(ctx: &mut Ctx) -> Result<()> {
     object::run_destructors(ctx)?;
     collector::collect(ctx)?;
 
-    Ref::for_each_live(|reference| Block::around(reference.address()).into_iter().for_each(|block| block.is_reference.set(true)));
+    Ref::for_each_live(|reference| {
+        Block::around(reference.address()).into_iter().for_each(|block| block.is_reference.set(true))
+    });
     let mut skipped: Vec<_> = ARENAS.borrow().iter().map(|(used, end)| used.start..*end).collect();
     skipped.extend([stack::extent(), object::table_extent(), Ref::list_extent(), memory_size(0) * PAGE..0]);
     skipped.sort_by_key(|range| range.start);
@@ -189,7 +198,8 @@ fn describe(block: &Block) -> Str {
     } else if block.is_reference.get() {
         literal!("a reference")
     } else {
-        let legible: Str = block.bytes().iter().skip(16).take(40).copied().take_while(|byte| matches!(byte, b' '..=b'~')).collect();
+        let legible: Str =
+            block.bytes().iter().skip(16).take(40).copied().take_while(|byte| matches!(byte, b' '..=b'~')).collect();
         text!("{} bytes of a string or an array {}", block.size, legible)
     }
 }

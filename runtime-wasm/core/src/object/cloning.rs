@@ -66,7 +66,12 @@ pub fn clone_with(ctx: &mut Ctx, object: &Object, changes: Option<&Array>) -> Re
     }
     if let Some(method) = class.magic(Magic::Clone).filter(|method| !class::may_call(method, scope)) {
         let (visibility, owner) = (class::visibility(method.flags), method.scope.unwrap_or(class).display_name());
-        return Err(ctx.error(text!("Call to {} method {}::__clone() from {}", visibility, owner, class::describe_scope(scope))));
+        return Err(ctx.error(text!(
+            "Call to {} method {}::__clone() from {}",
+            visibility,
+            owner,
+            class::describe_scope(scope)
+        )));
     }
     let copy = if object.is_lazy_or_proxy() { lazy::hooks().duplicate(ctx, object)? } else { duplicate(ctx, object)? };
     if let Some(changes) = changes.filter(|changes| !changes.is_empty()) {

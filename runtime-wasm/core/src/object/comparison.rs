@@ -23,8 +23,12 @@ pub fn compare(ctx: &mut Ctx, left: &Value, right: &Value) -> Result<i32> {
     }
     match (left, right) {
         (Value::Object(left), Value::Object(right)) => compare_properties(ctx, left, right),
-        (Value::Object(object), other) => convert_like(ctx, object, other)?.map_or(Ok(1), |left| operators::compare(ctx, &left, other)),
-        (other, Value::Object(object)) => convert_like(ctx, object, other)?.map_or(Ok(-1), |right| operators::compare(ctx, other, &right)),
+        (Value::Object(object), other) => {
+            convert_like(ctx, object, other)?.map_or(Ok(1), |left| operators::compare(ctx, &left, other))
+        }
+        (other, Value::Object(object)) => {
+            convert_like(ctx, object, other)?.map_or(Ok(-1), |right| operators::compare(ctx, other, &right))
+        }
         _ => operators::compare(ctx, left, right),
     }
 }
@@ -37,7 +41,11 @@ fn convert_like(ctx: &mut Ctx, object: &Object, other: &Value) -> Result<Option<
             if let Some(number) = super::cast(object, other.tag()) {
                 return Ok(Some(number));
             }
-            ctx.notice(text!("Object of class {} could not be converted to {}", object.class().display_name(), other.tag_name()))?;
+            ctx.notice(text!(
+                "Object of class {} could not be converted to {}",
+                object.class().display_name(),
+                other.tag_name()
+            ))?;
             Ok(Some(Value::Int(1)))
         }
         _ => Ok(None),
@@ -53,7 +61,8 @@ pub fn compare_properties(ctx: &mut Ctx, left: &Object, right: &Object) -> Resul
         return Ok(UNORDERED);
     }
     let _depth = ctx.descend()?;
-    let _walking = left.enter(Walk::Compare).ok_or_else(|| ctx.error("Nesting level too deep - recursive dependency?"))?;
+    let _walking =
+        left.enter(Walk::Compare).ok_or_else(|| ctx.error("Nesting level too deep - recursive dependency?"))?;
     let (left, right) = (lazy::initialize(ctx, left)?, lazy::initialize(ctx, right)?);
     if left.class() != right.class() || left.peek_dynamic().or(right.peek_dynamic()).is_some() {
         return operators::compare(ctx, &left.stored_properties().into(), &right.stored_properties().into());

@@ -38,7 +38,10 @@ pub fn dim_read(ctx: &mut Ctx, object: &Object, key: Option<&Value>, mode: DimMo
         return Ok(value.into_plain());
     }
     if !matches!(value, Value::Object(_) | Value::Ref(_)) {
-        ctx.notice(text!("Indirect modification of overloaded element of {} has no effect", object.class().display_name()))?;
+        ctx.notice(text!(
+            "Indirect modification of overloaded element of {} has no effect",
+            object.class().display_name()
+        ))?;
     }
     Ok(value)
 }

@@ -18,7 +18,8 @@ pub fn iterate(ctx: &mut Ctx, object: &Object, by_ref: bool) -> Result<Box<dyn O
         }
         return Ok(iterate_methods(object));
     }
-    let Some(get_iterator) = object.class().magic(Magic::GetIterator).filter(|_| object.is_a(&ITERATOR_AGGREGATE)) else {
+    let Some(get_iterator) = object.class().magic(Magic::GetIterator).filter(|_| object.is_a(&ITERATOR_AGGREGATE))
+    else {
         return iterate_properties(ctx, object, by_ref);
     };
     match ctx.call_on(get_iterator, object, &[])? {
@@ -28,7 +29,13 @@ pub fn iterate(ctx: &mut Ctx, object: &Object, by_ref: bool) -> Result<Box<dyn O
         }
         _ => {
             let class = object.class().display_name();
-            Err(ctx.throw(&EXCEPTION, text!("Objects returned by {}::getIterator() must be traversable or implement interface Iterator", class)))
+            Err(ctx.throw(
+                &EXCEPTION,
+                text!(
+                    "Objects returned by {}::getIterator() must be traversable or implement interface Iterator",
+                    class
+                ),
+            ))
         }
     }
 }
@@ -81,7 +88,15 @@ fn iterate_properties(ctx: &mut Ctx, object: &Object, by_ref: bool) -> Result<Bo
         None => lazy::initialize(ctx, object)?,
     };
     let declared = property::visible_declarations(object.class(), scope).into_iter();
-    Ok(Box::new(Properties { object: object.into(), scope, by_ref, declared, cursor: None, key: Str::new(), current: Value::Null }))
+    Ok(Box::new(Properties {
+        object: object.into(),
+        scope,
+        by_ref,
+        declared,
+        cursor: None,
+        key: Str::new(),
+        current: Value::Null,
+    }))
 }
 
 /// A loop over properties, which sees the changes that are made meanwhile. Asking `valid` takes the next.
@@ -109,7 +124,11 @@ impl Properties {
             return Ok(Value::Undef);
         }
         if property.has_hooks() {
-            return Err(ctx.error(text!("Cannot create reference to property {}::${}", object.class().display_name(), property.name)));
+            return Err(ctx.error(text!(
+                "Cannot create reference to property {}::${}",
+                object.class().display_name(),
+                property.name
+            )));
         }
         if property.is(flag::READONLY) {
             return Err(ctx.error(text!("Cannot acquire reference to readonly property {}", property.qualified_name())));
@@ -150,7 +169,8 @@ impl ObjectIterator for Properties {
                 return Ok(true);
             }
         }
-        Ok(object.peek_dynamic().is_some() && object.change_dynamic(|properties| self.take_dynamic(object.class(), properties)).is_some())
+        Ok(object.peek_dynamic().is_some()
+            && object.change_dynamic(|properties| self.take_dynamic(object.class(), properties)).is_some())
     }
 
     fn current(&mut self, _: &mut Ctx) -> Result<Value> {

@@ -69,7 +69,8 @@ pub fn binary(ctx: &mut Ctx, operator: Operator, left: &Value, right: &Value) ->
         }
     }
     let mut convert = |operand| {
-        let wants_int = !matches!(operator, Operator::Add | Operator::Sub | Operator::Mul | Operator::Div | Operator::Pow);
+        let wants_int =
+            !matches!(operator, Operator::Add | Operator::Sub | Operator::Mul | Operator::Div | Operator::Pow);
         to_operand(ctx, operand, wants_int)?.ok_or_else(|| {
             let symbol = ["+", "-", "*", "/", "%", "**", ".", "&", "|", "^", "<<", ">>"][operator as usize];
             ctx.type_error(text!("Unsupported operand types: {} {} {}", left.debug_type(), symbol, right.debug_type()))

@@ -8,7 +8,13 @@ use crate::prelude::*;
 /// One if either is NAN.
 #[inline(always)]
 pub fn compare_floats(left: f64, right: f64) -> i32 {
-    if left == right { 0 } else if left < right { -1 } else { 1 }
+    if left == right {
+        0
+    } else if left < right {
+        -1
+    } else {
+        1
+    }
 }
 
 #[inline(always)]
@@ -34,7 +40,11 @@ pub fn strings_equal(left: &Str, right: &Str) -> bool {
 fn compare_numeric_strings(left: &[u8], right: &[u8]) -> Option<i32> {
     let has_overflowed = numeric::is_written_as_integer;
     match (numeric::parse(left)?, numeric::parse(right)?) {
-        (Number::Float(a), Number::Float(b)) if a == b && (a.is_infinite() || has_overflowed(left) && has_overflowed(right)) => None,
+        (Number::Float(a), Number::Float(b))
+            if a == b && (a.is_infinite() || has_overflowed(left) && has_overflowed(right)) =>
+        {
+            None
+        }
         (Number::Float(a), Number::Int(_)) if has_overflowed(left) => Some(a.signum() as i32),
         (Number::Int(_), Number::Float(b)) if has_overflowed(right) => Some(-b.signum() as i32),
         (a, b) => Some(compare_numbers(a, b)),

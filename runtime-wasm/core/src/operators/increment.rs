@@ -9,7 +9,10 @@ use crate::prelude::*;
 /// Whether the step goes up, and whether its result is the old value.
 #[inline(always)]
 pub(crate) fn step_of(step: Step) -> (bool, bool) {
-    (matches!(step, Step::PreIncrement | Step::PostIncrement), matches!(step, Step::PostIncrement | Step::PostDecrement))
+    (
+        matches!(step, Step::PreIncrement | Step::PostIncrement),
+        matches!(step, Step::PostIncrement | Step::PostDecrement),
+    )
 }
 
 /// The value after `++`, or with `increment` false, after `--`.
@@ -35,7 +38,9 @@ pub fn step(ctx: &mut Ctx, value: &Value, increment: bool) -> Result<Value> {
         Value::Str(_) => {
             return ctx.deprecated("Decrement on non-numeric string has no effect and is deprecated").map(|()| value);
         }
-        Value::Object(object) => object.native().map_or(Ok(None), |native| native.operate(ctx, operator, &value, one))?,
+        Value::Object(object) => {
+            object.native().map_or(Ok(None), |native| native.operate(ctx, operator, &value, one))?
+        }
         _ => None,
     };
     overloaded.ok_or_else(|| ctx.type_error(text!("Cannot {} {}", Str::from(noun).to_lowercase(), value.type_name())))

@@ -11,7 +11,15 @@ fn borrowed(place: Place) -> Operand {
     unsafe { Operand::from_word(place.address()) }
 }
 
-pub fn dim_argument(ctx: &mut Ctx, container: Place, key: Operand, access: u32, callee: &Callable, position: u32, scratch: Place) -> Result<Place> {
+pub fn dim_argument(
+    ctx: &mut Ctx,
+    container: Place,
+    key: Operand,
+    access: u32,
+    callee: &Callable,
+    position: u32,
+    scratch: Place,
+) -> Result<Place> {
     if callee.target().takes_reference(position as usize) {
         return dim_place(ctx, container, Some(key), access, scratch);
     }
@@ -20,7 +28,16 @@ pub fn dim_argument(ctx: &mut Ctx, container: Place, key: Operand, access: u32, 
 }
 
 #[expect(clippy::too_many_arguments, reason = "the table of operations gives them")]
-pub fn prop_argument(ctx: &mut Ctx, object: Place, name: Operand, access: u32, callee: &Callable, position: u32, cache: &Cache, scratch: Place) -> Result<Place> {
+pub fn prop_argument(
+    ctx: &mut Ctx,
+    object: Place,
+    name: Operand,
+    access: u32,
+    callee: &Callable,
+    position: u32,
+    cache: &Cache,
+    scratch: Place,
+) -> Result<Place> {
     if callee.target().takes_reference(position as usize) {
         return prop_place(ctx, object, name, access, &Cache::default(), scratch);
     }

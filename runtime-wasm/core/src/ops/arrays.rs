@@ -48,17 +48,21 @@ pub fn array_spread(ctx: &mut Ctx, array: Operand, source: Operand) -> Result<Va
     };
     match source.read(ctx)? {
         Value::Array(source) => source.iter().try_for_each(|(key, value)| add(ctx, key, value.copy_element()))?,
-        Value::Object(object) if object.is_a(&TRAVERSABLE) => ctx.iterate(&Value::Object(object), |ctx, key, value| {
-            match key {
-                Value::Int(index) => add(ctx, index.into(), value)?,
-                Value::Str(name) => add(ctx, name.into(), value)?,
-                _ => return Err(ctx.error("Keys must be of type int|string during array unpacking")),
-            }
-            Ok(true)
-        })?,
+        Value::Object(object) if object.is_a(&TRAVERSABLE) => {
+            ctx.iterate(&Value::Object(object), |ctx, key, value| {
+                match key {
+                    Value::Int(index) => add(ctx, index.into(), value)?,
+                    Value::Str(name) => add(ctx, name.into(), value)?,
+                    _ => return Err(ctx.error("Keys must be of type int|string during array unpacking")),
+                }
+                Ok(true)
+            })?
+        }
         other => {
             let class = if other.as_object().is_some() { &TYPE_ERROR } else { &ERROR };
-            return Err(ctx.throw(class, text!("Only arrays and Traversables can be unpacked, {} given", other.type_name())));
+            return Err(
+                ctx.throw(class, text!("Only arrays and Traversables can be unpacked, {} given", other.type_name()))
+            );
         }
     }
     Ok(Value::Array(array))

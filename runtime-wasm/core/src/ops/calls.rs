@@ -82,7 +82,9 @@ fn find_method(ctx: &mut Ctx, object: Operand, name: Operand, cache: &Cache) -> 
         other => return Err(ctx.error(text!("Call to a member function {}() on {}", name, other.type_name()))),
     };
     let callable = methods::of_object(ctx, &object, &name)?;
-    let is_plain = callable.this().is_some_and(|this| this.is(&object)) && callable.magic_call().is_none() && object.state::<Closure>().is_none();
+    let is_plain = callable.this().is_some_and(|this| this.is(&object))
+        && callable.magic_call().is_none()
+        && object.state::<Closure>().is_none();
     if is_cacheable && is_plain {
         remember_method(cache, object.class(), callable.target());
     }
@@ -117,7 +119,9 @@ pub fn static_method(ctx: &mut Ctx, class: Class, name: Operand, forward: u32, c
 }
 
 fn check_parent_constructor(ctx: &mut Ctx, class: Class) -> Result<()> {
-    let Some(constructor) = class.magic(class::Magic::Construct) else { return Err(ctx.error("Cannot call constructor")) };
+    let Some(constructor) = class.magic(class::Magic::Construct) else {
+        return Err(ctx.error("Cannot call constructor"));
+    };
     if constructor.is(flag::PRIVATE) && ctx.frame().this().is_some_and(|this| Some(this.class()) != constructor.scope) {
         return Err(ctx.error(text!("Cannot call private {}::__construct()", class.display_name())));
     }
@@ -154,8 +158,18 @@ pub fn takes_reference(_: &mut Ctx, callee: &Callable, position: u32, name: Opti
     position.is_some_and(|position| function.takes_reference(position))
 }
 
-pub fn pass_variable(ctx: &mut Ctx, callee: &Callable, position: u32, name: Option<Operand>, variable: Place) -> Result<Value> {
-    if takes_reference(ctx, callee, position, name) { Ok(variable.get_mut().make_ref().into()) } else { variable.read(ctx) }
+pub fn pass_variable(
+    ctx: &mut Ctx,
+    callee: &Callable,
+    position: u32,
+    name: Option<Operand>,
+    variable: Place,
+) -> Result<Value> {
+    if takes_reference(ctx, callee, position, name) {
+        Ok(variable.get_mut().make_ref().into())
+    } else {
+        variable.read(ctx)
+    }
 }
 
 pub fn call(ctx: &mut Ctx, callee: &Callable, arguments: Operands) -> Result<Value> {
@@ -213,7 +227,11 @@ pub fn spread_arguments(ctx: &mut Ctx, callee: &Callable, arguments: Operand, so
     }
     match source.read(ctx)? {
         Value::Object(object) if object.is_a(&TRAVERSABLE) => gathered.spread_traversable(ctx, &object)?,
-        other => return Err(ctx.type_error(text!("Only arrays and Traversables can be unpacked, {} given", other.type_name()))),
+        other => {
+            return Err(
+                ctx.type_error(text!("Only arrays and Traversables can be unpacked, {} given", other.type_name()))
+            );
+        }
     }
     Ok(gathered.arguments.into())
 }
@@ -233,7 +251,8 @@ fn warn_discarded(ctx: &mut Ctx, callee: &Callable, function: Func) -> Result<()
     let (notes, unit) = (function.signature().notes.as_ref(), function.body.unit);
     let [message] = ctx.attribute_strings(b"NoDiscard", [b"message"], notes, unit, function.scope)?;
     let name = callee.magic_call().map_or(&function.name, |(_, name)| name);
-    let subject = function.scope.map_or(text!("function {}", name), |class| text!("method {}::{}", class.display_name(), name));
+    let subject =
+        function.scope.map_or(text!("function {}", name), |class| text!("method {}::{}", class.display_name(), name));
     ctx.raise(
         if function.is_builtin() { level::WARNING } else { level::USER_WARNING },
         text!(
@@ -246,7 +265,9 @@ fn warn_discarded(ctx: &mut Ctx, callee: &Callable, function: Func) -> Result<()
 
 pub fn callee_to_closure(ctx: &mut Ctx, callee: &Callable) -> Result<Value> {
     if callee.magic_call().is_some() && ctx.frame().function().is(flag::INITIALIZER) {
-        return Err(ctx.error("Creating a callable for the magic __callStatic() method is not supported in constant expressions"));
+        return Err(ctx.error(
+            "Creating a callable for the magic __callStatic() method is not supported in constant expressions",
+        ));
     }
     Ok(Closure::from_callable(callee).into())
 }

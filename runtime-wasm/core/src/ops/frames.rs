@@ -14,7 +14,9 @@ pub fn warn_deprecated(ctx: &mut Ctx) -> Result<()> {
     let function = ctx.frame().function();
     let kind = if function.scope.is_some() { "Method" } else { "Function" };
     let subject = text!("{} {}()", kind, function.qualified_name());
-    ctx.as_caller(|ctx| ctx.warn_deprecated(subject, function.signature().notes.as_ref(), function.body.unit, function.scope))
+    ctx.as_caller(|ctx| {
+        ctx.warn_deprecated(subject, function.signature().notes.as_ref(), function.body.unit, function.scope)
+    })
 }
 
 pub fn missing_argument(ctx: &mut Ctx, index: u32) -> Thrown {
@@ -23,7 +25,9 @@ pub fn missing_argument(ctx: &mut Ctx, index: u32) -> Thrown {
     if (index as usize) < passed {
         return ctx.throw(&ARGUMENT_COUNT_ERROR, text!("{} not passed", describe(function, index as usize)));
     }
-    let place = frame.previous().and_then(|caller| Some(text!(" in {} on line {}", caller.function().body.unit?.path, caller.line())));
+    let place = frame
+        .previous()
+        .and_then(|caller| Some(text!(" in {} on line {}", caller.function().body.unit?.path, caller.line())));
     let message = text!(
         "Too few arguments to function {}(), {} passed{} and {} {} expected",
         function.qualified_name(),
@@ -37,7 +41,9 @@ pub fn missing_argument(ctx: &mut Ctx, index: u32) -> Thrown {
 
 pub fn collect_variadic(ctx: &mut Ctx) -> Result<Value> {
     let frame = ctx.frame();
-    let (function, Some(mut extra)) = (frame.function(), frame.extra().cloned()) else { return Ok(Array::new().into()) };
+    let (function, Some(mut extra)) = (frame.function(), frame.extra().cloned()) else {
+        return Ok(Array::new().into());
+    };
     let first = function.param_count as usize;
     let Some(declared) = &function.signature().params[first].ty else { return Ok(extra.into()) };
     if extra.values().all(|value| value.has_tag(declared.accepted_tags())) {
@@ -67,7 +73,10 @@ pub fn result_to_ref(ctx: &mut Ctx, value: Operand, yielded: u32) -> Result<Valu
         return Ok(value.into_raw());
     }
     let value = value.read(ctx)?;
-    ctx.notice(text!("Only variable references should be {} by reference", if yielded != 0 { "yielded" } else { "returned" }))?;
+    ctx.notice(text!(
+        "Only variable references should be {} by reference",
+        if yielded != 0 { "yielded" } else { "returned" }
+    ))?;
     Ok(Ref::new(value).into())
 }
 

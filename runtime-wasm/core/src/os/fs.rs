@@ -71,8 +71,23 @@ impl Status {
     }
 
     pub fn fields(&self) -> [i64; 13] {
-        let Self { device, inode, mode, links, user, group, special_device, size, accessed, modified, changed, .. } = *self;
-        [device, inode, mode, links, user, group, special_device, size, accessed, modified, changed, self.block_size, self.blocks]
+        let Self { device, inode, mode, links, user, group, special_device, size, accessed, modified, changed, .. } =
+            *self;
+        [
+            device,
+            inode,
+            mode,
+            links,
+            user,
+            group,
+            special_device,
+            size,
+            accessed,
+            modified,
+            changed,
+            self.block_size,
+            self.blocks,
+        ]
     }
 
     pub fn of_embedded_file(contents: &[u8]) -> Self {

@@ -5,7 +5,7 @@ use phpc_abi::decl::flag;
 use super::lookup::{Found, deny, lookup, lookup_aloud};
 use super::{Hook, Property, SET_VISIBILITY, guards};
 use crate::class::Magic;
-use crate::object::{Native, DimMode, Presence, Slot, Vacancy, lazy};
+use crate::object::{DimMode, Native, Presence, Slot, Vacancy, lazy};
 use crate::prelude::*;
 
 /// Where a property can be changed in place. The object is a lazy proxy's real instance, if it was reached through one.
@@ -35,7 +35,8 @@ fn warn_undefined(ctx: &mut Ctx, class: Class, name: &Str) -> Result<()> {
 
 /// Whether a missing property is sought in a lazy object's real state. One that was skipped or unset is not.
 pub(super) fn awaits_initialization(object: &Object, found: Found) -> bool {
-    object.is_lazy_or_proxy() && !matches!(found, Found::Declared(property) if !object.slot_of(property).is(Vacancy::Lazy))
+    object.is_lazy_or_proxy()
+        && !matches!(found, Found::Declared(property) if !object.slot_of(property).is(Vacancy::Lazy))
 }
 
 /// Whether magic methods are passed over for the property, since it has never had a value.
@@ -96,11 +97,15 @@ pub(super) fn read(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Cla
         }
         Found::Denied(_) => {}
     }
-    if !is_fresh(object, found) && let Some(value) = read_by_magic(ctx, object, name, found, mode)? {
+    if !is_fresh(object, found)
+        && let Some(value) = read_by_magic(ctx, object, name, found, mode)?
+    {
         return Ok(value);
     }
     match found {
-        Found::Denied(property) if mode != DimMode::Quiet || class.magic(Magic::Get).is_some() && class.magic(Magic::IsSet).is_none() => {
+        Found::Denied(property)
+            if mode != DimMode::Quiet || class.magic(Magic::Get).is_some() && class.magic(Magic::IsSet).is_none() =>
+        {
             Err(deny(ctx, class, property))
         }
         _ if awaits_initialization(object, found) => {
@@ -112,7 +117,13 @@ pub(super) fn read(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Cla
     }
 }
 
-fn read_declared(ctx: &mut Ctx, object: &Object, property: &Property, scope: Option<Class>, mode: DimMode) -> Result<Option<Value>> {
+fn read_declared(
+    ctx: &mut Ctx,
+    object: &Object,
+    property: &Property,
+    scope: Option<Class>,
+    mode: DimMode,
+) -> Result<Option<Value>> {
     if property.has_hooks() {
         if let Some(hook) = property.hook_to_call(ctx, object, Hook::Get)? {
             let value = ctx.call_raw(&Callable::method(hook, object), &[])?;
@@ -136,7 +147,9 @@ fn read_declared(ctx: &mut Ctx, object: &Object, property: &Property, scope: Opt
 }
 
 fn read_by_magic(ctx: &mut Ctx, object: &Object, name: &Str, found: Found, mode: DimMode) -> Result<Option<Value>> {
-    if mode == DimMode::Quiet && guards::call(ctx, object, name, Magic::IsSet, None)?.is_some_and(|is_set| !is_set.to_bool()) {
+    if mode == DimMode::Quiet
+        && guards::call(ctx, object, name, Magic::IsSet, None)?.is_some_and(|is_set| !is_set.to_bool())
+    {
         return Ok(Some(Value::Null));
     }
     let Some(mut value) = guards::call(ctx, object, name, Magic::Get, None)? else { return Ok(None) };
@@ -153,7 +166,10 @@ fn read_by_magic(ctx: &mut Ctx, object: &Object, name: &Str, found: Found, mode:
             if !property.conform(ctx, &mut plain, strict)? {
                 return Err(ctx.type_error(text!(
                     "Value of type {} returned from {}::__get() must be compatible with unset property {} of type {}",
-                    plain.type_name(), object.class().display_name(), property.qualified_name(), property.type_text()
+                    plain.type_name(),
+                    object.class().display_name(),
+                    property.qualified_name(),
+                    property.type_text()
                 )));
             }
             value.peek_mut().set(plain);
@@ -168,7 +184,9 @@ pub(super) fn locate(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<C
     let found = lookup_aloud(ctx, class, name, scope, Magic::Get)?;
     let is_magic = || guards::available(object, name, Magic::Get).is_some();
     let is_missing = match found {
-        Found::Declared(property) if property.has_hooks() && (property.is(flag::VIRTUAL) || !property.is_in_hook(ctx, object)) => {
+        Found::Declared(property)
+            if property.has_hooks() && (property.is(flag::VIRTUAL) || !property.is_in_hook(ctx, object)) =>
+        {
             return Ok(Home::Nowhere);
         }
         Found::Declared(property) => object.slot_of(property).is_vacant(),
@@ -211,7 +229,13 @@ fn is_native_property(ctx: &mut Ctx, object: &Object, name: &Str) -> Result<bool
     object.native().map_or(Ok(false), |native| Ok(native.has_property(ctx, object, name, Presence::Exists)?.is_some()))
 }
 
-pub(super) fn has(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Class>, presence: Presence) -> Result<bool> {
+pub(super) fn has(
+    ctx: &mut Ctx,
+    object: &Object,
+    name: &Str,
+    scope: Option<Class>,
+    presence: Presence,
+) -> Result<bool> {
     let found = lookup(object.class(), name, scope);
     if let Some(native) = native_for(object, found)
         && let Some(answer) = native.has_property(ctx, object, name, presence)?
@@ -223,7 +247,10 @@ pub(super) fn has(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Clas
             if property.has_hooks() && presence == Presence::Exists && property.is(flag::VIRTUAL) {
                 return Ok(true);
             }
-            if property.has_hooks() && presence != Presence::Exists && let Some(hook) = property.hook_to_call(ctx, object, Hook::Get)? {
+            if property.has_hooks()
+                && presence != Presence::Exists
+                && let Some(hook) = property.hook_to_call(ctx, object, Hook::Get)?
+            {
                 return Ok(presence.holds_for(&ctx.call_on(hook, object, &[])?));
             }
             if !object.slot_of(property).is_vacant() {
@@ -248,7 +275,9 @@ pub(super) fn has(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Clas
         return Ok(value.is_some_and(|value| value.to_bool()));
     }
     if awaits_initialization(object, found) {
-        return in_instance(ctx, object, (name, Magic::IsSet), |ctx, instance| has(ctx, instance, name, scope, presence));
+        return in_instance(ctx, object, (name, Magic::IsSet), |ctx, instance| {
+            has(ctx, instance, name, scope, presence)
+        });
     }
     Ok(false)
 }
@@ -264,7 +293,13 @@ impl Ctx {
         read(self, object, name, scope, DimMode::Quiet).map(Value::into_plain)
     }
 
-    pub fn has_property(&mut self, object: &Object, name: &Str, scope: Option<Class>, presence: Presence) -> Result<bool> {
+    pub fn has_property(
+        &mut self,
+        object: &Object,
+        name: &Str,
+        scope: Option<Class>,
+        presence: Presence,
+    ) -> Result<bool> {
         has(self, object, name, scope, presence)
     }
 

@@ -26,7 +26,9 @@ pub(super) fn fill(cache: &Cache, class: Class, property: &'static Property) {
         Some(index) => cache.0[LOCATION].set(layout::object::PROPERTIES + index * layout::value::SIZE),
         None => cache.store(LOCATION, &property.static_value),
     }
-    cache.0[STORABLE].set(storable << layout::property_cache::INITIALIZING_SHIFT | if property.is(flag::READONLY) { 0 } else { storable });
+    cache.0[STORABLE].set(
+        storable << layout::property_cache::INITIALIZING_SHIFT | if property.is(flag::READONLY) { 0 } else { storable },
+    );
     cache.0[ADMITTED].set(0);
 }
 

@@ -29,7 +29,13 @@ pub(super) fn guarded<T>(object: &Object, name: &Str, magic: Magic, action: impl
 }
 
 /// Calls the magic method with the name and perhaps a value, if it is available. A returned reference is kept.
-pub(super) fn call(ctx: &mut Ctx, object: &Object, name: &Str, magic: Magic, value: Option<&Value>) -> Result<Option<Value>> {
+pub(super) fn call(
+    ctx: &mut Ctx,
+    object: &Object,
+    name: &Str,
+    magic: Magic,
+    value: Option<&Value>,
+) -> Result<Option<Value>> {
     let Some(method) = available(object, name, magic) else { return Ok(None) };
     let arguments = [name.into(), value.cloned().unwrap_or_default()];
     let arguments = &arguments[..1 + usize::from(value.is_some())];

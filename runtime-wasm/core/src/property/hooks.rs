@@ -21,7 +21,8 @@ unsafe extern "C" fn enter_implicit(frame: Frame, result: *mut Value) -> u32 {
 /// Its name makes the frame count as the property's hook, so an ordinary access reaches the slot.
 fn run_implicit(ctx: &mut Ctx, call: &Call) -> Result<Value> {
     let function = ctx.frame().function();
-    let (_, property, kind) = IMPLICIT.borrow().iter().copied().find(|known| known.0 == function).expect("a known hook");
+    let (_, property, kind) =
+        IMPLICIT.borrow().iter().copied().find(|known| known.0 == function).expect("a known hook");
     call.prepare(ctx, 0)?;
     let (object, scope) = (call.this(), ctx.user_frame().and_then(Frame::scope));
     match kind {

@@ -26,7 +26,8 @@ fn declarations(class: Class) -> Vec<&'static Property> {
         return class.slot_properties().to_vec();
     }
     let mut all = class.parent().map_or(Vec::new(), declarations);
-    for &property in class.properties().iter().filter(|property| property.class == class && !property.is(flag::STATIC)) {
+    for &property in class.properties().iter().filter(|property| property.class == class && !property.is(flag::STATIC))
+    {
         match all.iter_mut().find(|earlier| earlier.name == property.name && !earlier.is(flag::PRIVATE)) {
             Some(earlier) => *earlier = property,
             None => all.push(property),
@@ -81,7 +82,11 @@ impl Object {
             return Ok(all.iter().map(|(key, value)| (key, Ok(value.clone()))).collect());
         }
         let declared = self.class().slot_properties().iter().zip(self.slots()).filter_map(|(property, slot)| {
-            let entry = if slot.is_vacant() { Err(property.ty().map(|_| property.type_text())?) } else { Ok(slot.peek().copy_element()) };
+            let entry = if slot.is_vacant() {
+                Err(property.ty().map(|_| property.type_text())?)
+            } else {
+                Ok(slot.peek().copy_element())
+            };
             Some((property.key.clone(), entry))
         });
         let dynamic = self.peek_dynamic().into_iter().flatten();
@@ -97,7 +102,10 @@ impl Ctx {
                     Value::Array(all) => Ok(Some(all)),
                     Value::Null => {
                         let class = object.class().display_name();
-                        self.deprecated(text!("Returning null from {}::__debugInfo() is deprecated, return an empty array instead", class))?;
+                        self.deprecated(text!(
+                            "Returning null from {}::__debugInfo() is deprecated, return an empty array instead",
+                            class
+                        ))?;
                         Ok(Some(Array::new()))
                     }
                     _ => self.fatal("__debuginfo() must return an array"),
@@ -148,7 +156,8 @@ impl Ctx {
             None => match object.change_dynamic(|properties| properties.get_mut(key).map(Value::make_ref)) {
                 // A class that lists its elements as properties has them under the same keys.
                 None if let Some(native) = object.native() => {
-                    let element = native.dim_read(self, object, Some(&key.to_value()), crate::object::DimMode::Write)?;
+                    let element =
+                        native.dim_read(self, object, Some(&key.to_value()), crate::object::DimMode::Write)?;
                     Ok(element.map(|mut element| element.make_ref()))
                 }
                 found => Ok(found),

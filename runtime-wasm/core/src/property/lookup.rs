@@ -43,7 +43,13 @@ pub(super) fn lookup(class: Class, name: &Str, scope: Option<Class>) -> Found {
 }
 
 /// The same for an operation that `magic` could take over, with the notice for a static property.
-pub(super) fn lookup_aloud(ctx: &mut Ctx, class: Class, name: &Str, scope: Option<Class>, magic: Magic) -> Result<Found> {
+pub(super) fn lookup_aloud(
+    ctx: &mut Ctx,
+    class: Class,
+    name: &Str,
+    scope: Option<Class>,
+    magic: Magic,
+) -> Result<Found> {
     let found = lookup(class, name, scope);
     if matches!(found, Found::Static) && class.magic(magic).is_none() {
         ctx.notice(text!("Accessing static property {}::${} as non static", class.display_name(), name))?;
@@ -59,7 +65,9 @@ pub(crate) fn shows_dynamic(class: Class, key: &Key, scope: Option<Class>) -> bo
 #[cold]
 pub(super) fn deny(ctx: &mut Ctx, class: Class, property: Option<&Property>) -> Thrown {
     ctx.error(match property {
-        Some(property) => text!("Cannot access {} property {}::${}", visibility(property.flags), class.display_name(), property.name),
+        Some(property) => {
+            text!("Cannot access {} property {}::${}", visibility(property.flags), class.display_name(), property.name)
+        }
         None => "Cannot access property starting with \"\\0\"".into(),
     })
 }

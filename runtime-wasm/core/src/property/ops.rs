@@ -40,7 +40,14 @@ fn resolve(ctx: &mut Ctx, value: &Value, name: Operand, usage: Use, cache: &Cach
 }
 
 /// The object and the name of a property to be changed. `action` words the error for any other value.
-fn target(ctx: &mut Ctx, container: Place, name: Operand, usage: Use, cache: &Cache, action: &str) -> Result<(Object, Str)> {
+fn target(
+    ctx: &mut Ctx,
+    container: Place,
+    name: Operand,
+    usage: Use,
+    cache: &Cache,
+    action: &str,
+) -> Result<(Object, Str)> {
     let container = container.get().to_plain();
     let name = resolve(ctx, &container, name, usage, cache)?;
     match container {
@@ -85,7 +92,9 @@ fn read(ctx: &mut Ctx, object: Operand, name: Operand, mode: DimMode, cache: &Ca
         }
         Value::Object(object) => access::read(ctx, object, &name, ctx.frame().scope(), mode).map(Value::into_plain),
         _ if mode == DimMode::Quiet => Ok(Value::Null),
-        other => ctx.warning(text!("Attempt to read property \"{}\" on {}", name, other.type_name())).map(|()| Value::Null),
+        other => {
+            ctx.warning(text!("Attempt to read property \"{}\" on {}", name, other.type_name())).map(|()| Value::Null)
+        }
     }
 }
 
@@ -100,9 +109,17 @@ pub fn prop_is_set(ctx: &mut Ctx, object: Operand, name: Operand, truthy: u32, c
     access::has(ctx, object, &name, ctx.frame().scope(), presence)
 }
 
-pub fn prop_place(ctx: &mut Ctx, container: Place, name: Operand, access: u32, cache: &Cache, scratch: Place) -> Result<Place> {
+pub fn prop_place(
+    ctx: &mut Ctx,
+    container: Place,
+    name: Operand,
+    access: u32,
+    cache: &Cache,
+    scratch: Place,
+) -> Result<Place> {
     let access = Access::from_immediate(access);
-    if let Some((slot, property)) = cache::slot_in(cache, container.get().peek()).filter(|(slot, _)| !slot.is_vacant()) {
+    if let Some((slot, property)) = cache::slot_in(cache, container.get().peek()).filter(|(slot, _)| !slot.is_vacant())
+    {
         return property.prepare_place(ctx, slot, access).map(|()| slot.place());
     }
     let mode = DimMode::from(access);
@@ -176,7 +193,14 @@ impl Property {
     }
 }
 
-pub fn prop_assign_op(ctx: &mut Ctx, container: Place, name: Operand, value: Operand, operator: u32, cache: &Cache) -> Result<Value> {
+pub fn prop_assign_op(
+    ctx: &mut Ctx,
+    container: Place,
+    name: Operand,
+    value: Operand,
+    operator: u32,
+    cache: &Cache,
+) -> Result<Value> {
     let (operator, right) = (Operator::from_immediate(operator), value.read(ctx)?);
     let held = container.get().to_plain();
     if let Some((slot, property)) = cache::slot_in(cache, &held).filter(|(slot, _)| !slot.is_vacant()) {
@@ -221,7 +245,13 @@ pub fn prop_inc_dec(ctx: &mut Ctx, container: Place, name: Operand, step: u32, c
     writing::write(ctx, &object, &name, scope, new.clone()).map(|_| if gives_old { old } else { new })
 }
 
-pub fn prop_bind_ref(ctx: &mut Ctx, container: Place, name: Operand, reference: Operand, cache: &Cache) -> Result<Value> {
+pub fn prop_bind_ref(
+    ctx: &mut Ctx,
+    container: Place,
+    name: Operand,
+    reference: Operand,
+    cache: &Cache,
+) -> Result<Value> {
     let value = reference.into_raw();
     let (object, name) = target(ctx, container, name, Use::Modify, cache, "modify")?;
     let scope = ctx.frame().scope();

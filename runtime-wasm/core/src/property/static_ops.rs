@@ -49,7 +49,14 @@ fn find_cached(ctx: &mut Ctx, class: Class, name: Operand, writes: bool, cache: 
 }
 
 /// The property, for a change. `action` words the error where the running code may only read it.
-fn find_writable(ctx: &mut Ctx, class: Class, name: Operand, mode: DimMode, action: &str, cache: &Cache) -> Result<Static> {
+fn find_writable(
+    ctx: &mut Ctx,
+    class: Class,
+    name: Operand,
+    mode: DimMode,
+    action: &str,
+    cache: &Cache,
+) -> Result<Static> {
     let (property, slot) = find_cached(ctx, class, name, true, cache)?.map_err(|reason| ctx.error(reason))?;
     if mode == DimMode::Update && slot.is_vacant() {
         return Err(property.uninitialized(ctx));
@@ -67,7 +74,14 @@ pub fn static_prop_read(ctx: &mut Ctx, class: Class, name: Operand, quiet: u32, 
     }
 }
 
-pub fn static_prop_place(ctx: &mut Ctx, class: Class, name: Operand, access: u32, cache: &Cache, scratch: Place) -> Result<Place> {
+pub fn static_prop_place(
+    ctx: &mut Ctx,
+    class: Class,
+    name: Operand,
+    access: u32,
+    cache: &Cache,
+    scratch: Place,
+) -> Result<Place> {
     let (access, scope) = (Access::from_immediate(access), ctx.frame().scope());
     let (property, slot) = find_cached(ctx, class, name, true, cache)?.map_err(|reason| ctx.error(reason))?;
     if DimMode::from(access) == DimMode::Update && slot.is_vacant() {
@@ -94,7 +108,14 @@ pub fn static_prop_assign(ctx: &mut Ctx, class: Class, name: Operand, value: Ope
     writing::store(ctx, property, slot, value)
 }
 
-pub fn static_prop_assign_op(ctx: &mut Ctx, class: Class, name: Operand, value: Operand, operator: u32, cache: &Cache) -> Result<Value> {
+pub fn static_prop_assign_op(
+    ctx: &mut Ctx,
+    class: Class,
+    name: Operand,
+    value: Operand,
+    operator: u32,
+    cache: &Cache,
+) -> Result<Value> {
     let (property, slot) = find_writable(ctx, class, name, DimMode::Update, "indirectly modify", cache)?;
     let right = value.read(ctx)?;
     property.update(ctx, slot, &right, Operator::from_immediate(operator))
@@ -105,11 +126,19 @@ pub fn static_prop_inc_dec(ctx: &mut Ctx, class: Class, name: Operand, step: u32
     property.step(ctx, slot, Step::from_immediate(step))
 }
 
-pub fn static_prop_bind_ref(ctx: &mut Ctx, class: Class, name: Operand, reference: Operand, cache: &Cache) -> Result<Value> {
+pub fn static_prop_bind_ref(
+    ctx: &mut Ctx,
+    class: Class,
+    name: Operand,
+    reference: Operand,
+    cache: &Cache,
+) -> Result<Value> {
     let (property, slot) = find_writable(ctx, class, name, DimMode::Write, "indirectly modify", cache)?;
     match reference.into_raw() {
         Value::Ref(reference) => property.bind(ctx, slot, reference),
-        value => crate::dimensions::notice_not_a_variable(ctx).and_then(|()| writing::store(ctx, property, slot, value)),
+        value => {
+            crate::dimensions::notice_not_a_variable(ctx).and_then(|()| writing::store(ctx, property, slot, value))
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use phpc_abi::decl::flag;
 
-use super::access::{native_for, awaits_initialization, in_instance, is_fresh};
+use super::access::{awaits_initialization, in_instance, is_fresh, native_for};
 use super::lookup::{Found, deny, lookup_aloud};
 use super::{Hook, Property, guards, is_strict};
 use crate::class::Magic;
@@ -50,14 +50,29 @@ pub(super) fn store(ctx: &mut Ctx, property: &Property, slot: &Slot, value: Valu
 }
 
 /// Fails if the property is readonly and has its value, or `scope` may not write to it.
-fn check_writable(ctx: &mut Ctx, object: &Object, property: &Property, scope: Option<Class>, action: &str) -> Result<()> {
-    if property.is(flag::READONLY) && !object.slot_of(property).is_vacant() && !object::may_reinitialize(object, property) {
+fn check_writable(
+    ctx: &mut Ctx,
+    object: &Object,
+    property: &Property,
+    scope: Option<Class>,
+    action: &str,
+) -> Result<()> {
+    if property.is(flag::READONLY)
+        && !object.slot_of(property).is_vacant()
+        && !object::may_reinitialize(object, property)
+    {
         return Err(property.refuse_readonly(ctx, action));
     }
     if property.is_writable_in(scope) { Ok(()) } else { Err(property.refuse_write(ctx, action, scope)) }
 }
 
-fn write_slot(ctx: &mut Ctx, object: &Object, property: &Property, scope: Option<Class>, value: Value) -> Result<Value> {
+fn write_slot(
+    ctx: &mut Ctx,
+    object: &Object,
+    property: &Property,
+    scope: Option<Class>,
+    value: Value,
+) -> Result<Value> {
     check_writable(ctx, object, property, scope, "modify")?;
     let stored = store(ctx, property, object.slot_of(property), value)?;
     if property.is(flag::READONLY) {
@@ -77,7 +92,9 @@ pub(super) fn write(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Cl
     }
     match found {
         Found::Declared(property) => {
-            if property.has_hooks() && let Some(hook) = property.hook_to_call(ctx, object, Hook::Set)? {
+            if property.has_hooks()
+                && let Some(hook) = property.hook_to_call(ctx, object, Hook::Set)?
+            {
                 if !property.is_writable_in(scope) {
                     return Err(property.refuse_write(ctx, "modify", scope));
                 }
@@ -102,7 +119,9 @@ pub(super) fn write(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Cl
     }
     match found {
         Found::Denied(property) => Err(deny(ctx, class, property)),
-        Found::Declared(property) if !property.is_writable_in(scope) => Err(property.refuse_write(ctx, "modify", scope)),
+        Found::Declared(property) if !property.is_writable_in(scope) => {
+            Err(property.refuse_write(ctx, "modify", scope))
+        }
         _ if awaits_initialization(object, found) => {
             in_instance(ctx, object, (name, Magic::Set), |ctx, instance| write(ctx, instance, name, scope, value))
         }
@@ -132,7 +151,9 @@ pub(super) fn unset(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Cl
                 check_writable(ctx, object, property, scope, "unset")?;
             }
             if awaits_initialization(object, found) {
-                return in_instance(ctx, object, (name, Magic::Unset), |ctx, instance| unset(ctx, instance, name, scope));
+                return in_instance(ctx, object, (name, Magic::Unset), |ctx, instance| {
+                    unset(ctx, instance, name, scope)
+                });
             }
             if !slot.is(Vacancy::Unset) {
                 object::spend_reinitialization(object, property);

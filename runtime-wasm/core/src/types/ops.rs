@@ -66,8 +66,14 @@ pub fn check_argument(ctx: &mut Ctx, function: Func, index: usize, value: &mut V
     let name = if parameter.flags & flag::VARIADIC == 0 { text!(" (${})", &parameter.name[..]) } else { Str::new() };
     let mut message = text!(
         "{}(): Argument #{}{} must be of type {}, {} given",
-        function.scope.filter(|class| class.has(flag::ANONYMOUS)).map_or_else(|| function.qualified_name(), |class| class.display_name().into()),
-        index + 1, name, to_text(ty, function.scope), value.peek().type_name()
+        function
+            .scope
+            .filter(|class| class.has(flag::ANONYMOUS))
+            .map_or_else(|| function.qualified_name(), |class| class.display_name().into()),
+        index + 1,
+        name,
+        to_text(ty, function.scope),
+        value.peek().type_name()
     );
     if let Some(caller) = frame.previous()
         && let Some(unit) = caller.function().body.unit

@@ -46,10 +46,15 @@ pub fn coerce_for_reference(ctx: &mut Ctx, reference: &Ref, value: Value) -> Res
         position += 1;
         let mut coerced = value.clone();
         if !property.conform(ctx, &mut coerced, strict)? {
-            return Err(ctx.type_error(text!("Cannot assign {} to reference held by {}", value.type_name(), held_by(property))));
+            return Err(ctx.type_error(text!(
+                "Cannot assign {} to reference held by {}",
+                value.type_name(),
+                held_by(property)
+            )));
         }
         let (earlier, agreed) = first.get_or_insert_with(|| (property, coerced.clone()));
-        if agreed.tag() != coerced.tag() || agreed.tag() != value.tag() && !operators::identical(ctx, agreed, &coerced)? {
+        if agreed.tag() != coerced.tag() || agreed.tag() != value.tag() && !operators::identical(ctx, agreed, &coerced)?
+        {
             return Err(ctx.type_error(text!(
                 "Cannot assign {} to reference held by {} and {}, as this would result in an inconsistent type conversion",
                 value.type_name(), held_by(earlier), held_by(property)
@@ -93,7 +98,10 @@ impl Property {
         if let Some(other) = sources(reference).map(|sources| sources[0]) {
             return Err(ctx.type_error(text!(
                 "Reference with value of type {} held by {} is not compatible with property {} of type {}",
-                given, held_by(other), self.qualified_name(), to_text(ty, None)
+                given,
+                held_by(other),
+                self.qualified_name(),
+                to_text(ty, None)
             )));
         }
         reference.place().set(value);

@@ -24,7 +24,10 @@ fn is_not_empty(_: &mut Ctx, value: &Str) -> Result<bool> {
 pub enum Fetched {
     /// It is a plain file, to be found by this name.
     Local(Str),
-    Source { source: Str, path: Str },
+    Source {
+        source: Str,
+        path: Str,
+    },
     Skipped,
     /// They have warned of the reason.
     Failed,
@@ -109,7 +112,10 @@ fn compile(ctx: &mut Ctx, source: &Str, path: &Str, kind: SourceKind) -> Result<
     match os::compile(source, path, kind) {
         Some(loaded) => Ok(Unit::load(loaded)),
         None if kind == SourceKind::Eval => Err(ctx.error("eval() needs the compiler: run this module with phpc")),
-        None => Err(ctx.error(text!("{} was not compiled into this module: build it in, or run the module with phpc", path))),
+        None => {
+            Err(ctx
+                .error(text!("{} was not compiled into this module: build it in, or run the module with phpc", path)))
+        }
     }
 }
 
@@ -157,7 +163,8 @@ pub fn resolve(ctx: &Ctx, name: &[u8]) -> os::Result<Vec<u8>> {
     }
     let (search_path, running) = (INCLUDE_PATH.text(), ctx.location().unwrap_or_default().0);
     let beside = running.iter().rposition(|&byte| byte == b'/').map(|slash| &running[..slash]);
-    let mut directories = search_path.split(|&byte| byte == b':').filter(|directory| !directory.is_empty()).chain(beside);
+    let mut directories =
+        search_path.split(|&byte| byte == b':').filter(|directory| !directory.is_empty()).chain(beside);
     let found = directories.find_map(|directory| os::fs::real_path(&text!("{}/{}", directory, name)).ok());
     found.map_or_else(|| os::fs::real_path(name), Ok)
 }
@@ -232,7 +239,12 @@ pub fn include(ctx: &mut Ctx, source: &Str, inclusion: Inclusion) -> Result<Valu
         }
         Opened::Failed => {
             let keyword = word(inclusion);
-            ctx.warning(text!("{}(): Failed opening '{}' for inclusion (include_path='{}')", keyword, name, search_path))?;
+            ctx.warning(text!(
+                "{}(): Failed opening '{}' for inclusion (include_path='{}')",
+                keyword,
+                name,
+                search_path
+            ))?;
             Ok(Value::Bool(false))
         }
     }

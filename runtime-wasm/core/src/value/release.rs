@@ -3,9 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::ptr::NonNull;
 
+use crate::Global;
 use crate::Value;
 use crate::array::table::Table;
-use crate::Global;
 
 const MAX_DEPTH: u32 = 32;
 

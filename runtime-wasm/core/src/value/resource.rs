@@ -4,8 +4,8 @@ use std::any::Any;
 use std::cell::{Cell, RefCell, RefMut};
 use std::ptr::NonNull;
 
-use crate::Value;
 use crate::Global;
+use crate::Value;
 
 /// What a resource holds. It is dropped when the resource is closed or no longer used.
 pub trait ResourceData: Any {

@@ -76,15 +76,21 @@ impl<'a> Cursor<'a> {
 
     pub fn signed_number(&mut self, most: usize) -> Result<i64, &'static str> {
         self.take_while(|byte| !matches!(byte, b'0'..=b'9' | b'+' | b'-'));
-        let minus_signs = self.take_while(|byte| matches!(byte, b'+' | b'-')).iter().filter(|&&sign| sign == b'-').count();
+        let minus_signs =
+            self.take_while(|byte| matches!(byte, b'+' | b'-')).iter().filter(|&&sign| sign == b'-').count();
         let sign = if minus_signs % 2 == 0 { 1 } else { -1 };
         let mut digits = self.digits(most).ok_or("Found unexpected data")?.iter();
-        let number = digits.try_fold(0i64, |number, digit| number.checked_mul(10)?.checked_add(sign * i64::from(digit - b'0')));
+        let number =
+            digits.try_fold(0i64, |number, digit| number.checked_mul(10)?.checked_add(sign * i64::from(digit - b'0')));
         number.ok_or("Number out of range")
     }
 
     pub fn skip_day_suffix(&mut self) {
-        if self.0.get(..2).is_some_and(|two| [b"st", b"nd", b"rd", b"th"].iter().any(|end| two.eq_ignore_ascii_case(*end))) {
+        if self
+            .0
+            .get(..2)
+            .is_some_and(|two| [b"st", b"nd", b"rd", b"th"].iter().any(|end| two.eq_ignore_ascii_case(*end)))
+        {
             self.0 = &self.0[2..];
         }
     }

@@ -21,7 +21,8 @@ struct Reader<'a> {
 }
 
 pub fn formatted(format: &[u8], text: &[u8]) -> Reading {
-    let mut reader = Reader { text, start: 0, rest: Cursor(text), reading: Reading::default(), allows_trailing_data: false };
+    let mut reader =
+        Reader { text, start: 0, rest: Cursor(text), reading: Reading::default(), allows_trailing_data: false };
     let mut letters = format.iter().copied().take_while(|&letter| letter != 0);
     while let Some(letter) = letters.next() {
         let is_exhausted = reader.rest.0.is_empty();
@@ -66,7 +67,8 @@ impl<'a> Reader<'a> {
         if self.reading.has_invalid_time() {
             self.warn("The parsed time was invalid");
         }
-        if self.reading.year.and(self.reading.month).and(self.reading.day).is_some() && self.reading.has_invalid_date() {
+        if self.reading.year.and(self.reading.month).and(self.reading.day).is_some() && self.reading.has_invalid_date()
+        {
             self.warn("The parsed date was invalid");
         }
         self.reading
@@ -107,15 +109,23 @@ impl<'a> Reader<'a> {
 
     fn field(&mut self, letter: u8) -> Result {
         match letter {
-            b'd' | b'j' => self.reading.day = Some(value_of(self.digits(1, 2, "A two digit day could not be found")?)),
-            b'm' | b'n' => self.reading.month = Some(value_of(self.digits(1, 2, "A two digit month could not be found")?)),
+            b'd' | b'j' => {
+                self.reading.day = Some(value_of(self.digits(1, 2, "A two digit day could not be found")?))
+            }
+            b'm' | b'n' => {
+                self.reading.month = Some(value_of(self.digits(1, 2, "A two digit month could not be found")?))
+            }
             b'y' => self.reading.year = Some(full_year(self.digits(1, 2, "A two digit year could not be found")?)),
             b'Y' => self.reading.year = Some(value_of(self.digits(1, 4, "A four digit year could not be found")?)),
             b'x' | b'X' => self.reading.year = Some(self.signed_number(19)),
             b'i' => self.reading.minute = Some(value_of(self.digits(2, 2, "A two digit minute could not be found")?)),
             b's' => self.reading.second = Some(value_of(self.digits(2, 2, "A two digit second could not be found")?)),
-            b'u' => self.reading.micro = Some(micros(self.digits(1, 6, "A six digit microsecond could not be found")?)),
-            b'v' => self.reading.micro = Some(micros(self.digits(1, 3, "A three digit millisecond could not be found")?)),
+            b'u' => {
+                self.reading.micro = Some(micros(self.digits(1, 6, "A six digit microsecond could not be found")?))
+            }
+            b'v' => {
+                self.reading.micro = Some(micros(self.digits(1, 3, "A three digit millisecond could not be found")?))
+            }
             b'g' | b'h' | b'G' | b'H' => {
                 self.reading.hour = Some(value_of(self.digits(1, 2, "A two digit hour could not be found")?));
                 if letter.is_ascii_lowercase() && self.reading.hour > Some(12) {
@@ -124,7 +134,8 @@ impl<'a> Reader<'a> {
             }
             b'a' | b'A' => {
                 let hour = self.reading.hour.ok_or("Meridian can only come after an hour has been found")?;
-                self.reading.hour = Some(hour_of_day(hour, self.rest.meridian().ok_or("A meridian could not be found")?));
+                self.reading.hour =
+                    Some(hour_of_day(hour, self.rest.meridian().ok_or("A meridian could not be found")?));
             }
             b'M' | b'F' => {
                 self.reading.month = Some(words::month(self.rest.word()).ok_or("A textual month could not be found")?);
@@ -135,7 +146,8 @@ impl<'a> Reader<'a> {
                     Unit::WorkingDay => 1,
                 };
                 let relative = self.reading.relative.get_or_insert_default();
-                (relative.has_weekday, relative.weekday) = (true, Weekday { number, counts_today: true, within_week: false });
+                (relative.has_weekday, relative.weekday) =
+                    (true, Weekday { number, counts_today: true, within_week: false });
             }
             b'z' => {
                 let day = value_of(self.digits(1, 3, "A three digit day-of-year could not be found")?) + 1;
@@ -167,7 +179,9 @@ impl<'a> Reader<'a> {
             b'S' => self.rest.skip_day_suffix(),
             b' ' => self.rest.skip_spaces(),
             b'#' => require(self.rest.eat(SEPARATORS), "The separation symbol ([;:/.,-]) could not be found")?,
-            _ if SEPARATORS.contains(&letter) => require(self.rest.eat(&[letter]), "The separation symbol could not be found")?,
+            _ if SEPARATORS.contains(&letter) => {
+                require(self.rest.eat(&[letter]), "The separation symbol could not be found")?
+            }
             _ => {
                 let byte = self.rest.0.split_off_first();
                 if letter == b'*' {

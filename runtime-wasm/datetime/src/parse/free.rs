@@ -331,7 +331,8 @@ impl Reader<'_> {
             }
             Some(Unit::Weekday(number)) => {
                 relative.amount.day = relative.amount.day.wrapping_add(7 * (count - i64::from(count > 0)));
-                (relative.has_weekday, relative.weekday) = (true, crate::Weekday { number, counts_today, within_week: false });
+                (relative.has_weekday, relative.weekday) =
+                    (true, crate::Weekday { number, counts_today, within_week: false });
             }
             Some(Unit::WorkingDay) => relative.special = Some(Special::WorkingDays(count)),
             None => return Ok(false),

@@ -53,6 +53,8 @@ pub fn unit(word: &[u8]) -> Option<Unit> {
         ("tue", true) => Unit::Weekday(2),
         ("wedne", true) => Unit::Weekday(3),
         ("thur", false) => Unit::Weekday(4),
-        _ => Unit::Weekday(place(singular, WEEKDAY_NAMES).or_else(|| place(&word, WEEKDAY_NAMES.map(|name| &name[..3])))? - 1),
+        _ => Unit::Weekday(
+            place(singular, WEEKDAY_NAMES).or_else(|| place(&word, WEEKDAY_NAMES.map(|name| &name[..3])))? - 1,
+        ),
     })
 }

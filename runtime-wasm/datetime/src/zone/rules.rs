@@ -69,7 +69,13 @@ impl Rules {
             Some(LocalType { offset: i32::from_be_bytes(offset), is_dst: is_dst != 0, abbreviation })
         });
         let yearly = YearlyRule::parse(str::from_utf8(data).ok()?.trim_ascii());
-        Some(Self { name, transitions: times.as_chunks().0, type_indices, types: types.collect::<Option<_>>()?, yearly })
+        Some(Self {
+            name,
+            transitions: times.as_chunks().0,
+            type_indices,
+            types: types.collect::<Option<_>>()?,
+            yearly,
+        })
     }
 
     fn transition(&self, index: usize) -> (i64, LocalType) {

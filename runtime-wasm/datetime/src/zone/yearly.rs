@@ -27,7 +27,8 @@ fn seconds(text: &str) -> Option<i32> {
 
 /// Reads a name and any offset after it, which is in seconds west of UTC.
 fn name_and_offset(text: &'static str) -> Option<(&'static str, Option<i32>, &'static str)> {
-    let split_before = |text: &'static str, ends: fn(char) -> bool| text.split_at(text.find(ends).unwrap_or(text.len()));
+    let split_before =
+        |text: &'static str, ends: fn(char) -> bool| text.split_at(text.find(ends).unwrap_or(text.len()));
     let (name, rest) = match text.strip_prefix('<') {
         Some(quoted) => quoted.split_once('>')?,
         None => split_before(text, |c| !c.is_ascii_alphabetic()),
@@ -40,7 +41,12 @@ impl Change {
     fn parse(text: &str) -> Option<Self> {
         let (date, time) = text.strip_prefix('M').map(|text| text.split_once('/').unwrap_or((text, "2")))?;
         let mut numbers = date.split('.').map(|number| number.parse().ok());
-        Some(Self { month: numbers.next()??, week: numbers.next()??, weekday: numbers.next()??, seconds: seconds(time)? })
+        Some(Self {
+            month: numbers.next()??,
+            week: numbers.next()??,
+            weekday: numbers.next()??,
+            seconds: seconds(time)?,
+        })
     }
 
     fn timestamp(&self, year: i64, offset_before: i32) -> i64 {
@@ -58,7 +64,8 @@ impl YearlyRule {
         let (abbreviation, west, rest) = name_and_offset(parts.next()?)?;
         let standard = LocalType { offset: -west?, is_dst: false, abbreviation };
         let (abbreviation, west, _) = name_and_offset(rest)?;
-        let daylight = LocalType { offset: west.map_or(standard.offset + 3600, |west| -west), is_dst: true, abbreviation };
+        let daylight =
+            LocalType { offset: west.map_or(standard.offset + 3600, |west| -west), is_dst: true, abbreviation };
         Some(Self { standard, daylight, start: Change::parse(parts.next()?)?, end: Change::parse(parts.next()?)? })
     }
 

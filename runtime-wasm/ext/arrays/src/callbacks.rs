@@ -29,7 +29,8 @@ fn array_map(ctx: &mut Ctx, callback: Option<Callable>, array: &Array, others: &
 }
 
 fn map_together(ctx: &mut Ctx, callback: Option<Callable>, first: &Array, others: &[Value]) -> Result<Array> {
-    let mut columns: Vec<_> = [first].into_iter().chain(others.iter().filter_map(Value::as_array)).map(Array::values).collect();
+    let mut columns: Vec<_> =
+        [first].into_iter().chain(others.iter().filter_map(Value::as_array)).map(Array::values).collect();
     let length = columns.iter().map(ExactSizeIterator::len).max().unwrap_or(0);
     let (mut mapped, mut row) = (Array::with_capacity(length), Vec::new());
     for _ in 0..length {

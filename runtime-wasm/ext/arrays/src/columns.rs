@@ -24,7 +24,8 @@ fn array_column(ctx: &mut Ctx, rows: &Array, column: Option<&Value>, index: Opti
     let index = index.map(|index| key_of(ctx, index)).transpose()?;
     let mut values = Array::with_capacity(rows.len());
     for row in rows.values().map(Value::to_plain) {
-        let Some(value) = column.as_ref().map_or_else(|| Ok(Some(row.clone())), |column| field(ctx, &row, column))? else {
+        let Some(value) = column.as_ref().map_or_else(|| Ok(Some(row.clone())), |column| field(ctx, &row, column))?
+        else {
             continue;
         };
         match index.as_ref().map_or(Ok(None), |index| field(ctx, &row, index))? {

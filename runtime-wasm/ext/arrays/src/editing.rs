@@ -32,7 +32,9 @@ fn array_unshift(ctx: &mut Ctx, variable: &Ref, values: &[Value]) -> usize {
 #[php_function("array_splice(array &$array, int $offset, ?int $length = null, mixed $replacement = []): array")]
 fn array_splice(ctx: &mut Ctx, variable: &Ref, offset: i64, length: Option<i64>, replacement: &Value) -> Result<Array> {
     let replacement: Vec<Value> = replacement.to_array(ctx)?.values().cloned().collect();
-    let Value::Array(array) = variable.value_mut(ctx) else { return Err(ctx.error("Array was modified during array_splice operation")) };
+    let Value::Array(array) = variable.value_mut(ctx) else {
+        return Err(ctx.error("Array was modified during array_splice operation"));
+    };
     let (offset, length) = span(array.len(), offset, length);
     Ok(array.splice(offset, length, &replacement))
 }

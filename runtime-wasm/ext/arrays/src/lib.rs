@@ -27,9 +27,10 @@ fn array_in<'a>(ctx: &'a mut Ctx, variable: &'a Ref) -> &'a mut Array {
 
 /// The arguments that follow the first, all of which must be arrays.
 fn other_arrays<'a>(ctx: &mut Ctx, values: &'a [Value]) -> Result<Vec<&'a Array>> {
-    let checked = values.iter().zip(2..).map(|(value, number)| {
-        value.as_array().ok_or_else(|| ctx.argument_must_be(number, "of type array", value))
-    });
+    let checked = values
+        .iter()
+        .zip(2..)
+        .map(|(value, number)| value.as_array().ok_or_else(|| ctx.argument_must_be(number, "of type array", value)));
     checked.collect()
 }
 

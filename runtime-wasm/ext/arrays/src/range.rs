@@ -19,12 +19,18 @@ impl Bound {
             return Ok(Self { number: finite(ctx, index + 1, value)?, character: None });
         };
         if let Some(number) = numeric::parse(text) {
-            return Ok(Self { number: finite(ctx, index + 1, &number.into())?, character: (text.len() == 1).then(|| text[0]) });
+            return Ok(Self {
+                number: finite(ctx, index + 1, &number.into())?,
+                character: (text.len() == 1).then(|| text[0]),
+            });
         }
         match text.len() {
             0 => ctx.builtin_warning(text!("Argument {} must not be empty, casted to 0", NAMES[index]))?,
             1 => {}
-            _ => ctx.builtin_warning(text!("Argument {} must be a single byte, subsequent bytes are ignored", NAMES[index]))?,
+            _ => ctx.builtin_warning(text!(
+                "Argument {} must be a single byte, subsequent bytes are ignored",
+                NAMES[index]
+            ))?,
         }
         Ok(Self { number: Number::Int(0), character: text.first().copied() })
     }
@@ -59,7 +65,9 @@ fn range(ctx: &mut Ctx, start: &Value, end: &Value, step: &Value) -> Result<Arra
     let (start, end) = (Bound::of(ctx, 0, start)?, Bound::of(ctx, 1, end)?);
     match (start.character, end.character, whole_step) {
         (Some(start), Some(end), Some(step)) => {
-            return Ok(integers(ctx, start.into(), end.into(), step)?.map(|byte| Value::Str(Str::byte(byte as u8))).collect());
+            return Ok(integers(ctx, start.into(), end.into(), step)?
+                .map(|byte| Value::Str(Str::byte(byte as u8)))
+                .collect());
         }
         _ if !start.is_only_a_character() && !end.is_only_a_character() => {}
         (Some(_), Some(_), None) => ctx.builtin_warning(
@@ -76,7 +84,9 @@ fn range(ctx: &mut Ctx, start: &Value, end: &Value, step: &Value) -> Result<Arra
         }
     }
     match (start.number, end.number, whole_step) {
-        (Number::Int(start), Number::Int(end), Some(step)) => Ok(integers(ctx, start, end, step)?.map(Value::Int).collect()),
+        (Number::Int(start), Number::Int(end), Some(step)) => {
+            Ok(integers(ctx, start, end, step)?.map(Value::Int).collect())
+        }
         (start, end, _) => floats(ctx, start.to_float(), end.to_float(), step.to_float()),
     }
 }
@@ -85,7 +95,10 @@ fn check_step(ctx: &mut Ctx, goes_against: bool, overshoots: bool) -> Result<()>
     if goes_against {
         Err(ctx.argument_value_error(3, "must be greater than 0 for increasing ranges"))
     } else if overshoots {
-        Err(ctx.argument_value_error(3, "must be less than the range spanned by argument #1 ($start) and argument #2 ($end)"))
+        Err(ctx.argument_value_error(
+            3,
+            "must be less than the range spanned by argument #1 ($start) and argument #2 ($end)",
+        ))
     } else {
         Ok(())
     }

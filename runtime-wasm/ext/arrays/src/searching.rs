@@ -9,7 +9,9 @@ fn array_key_exists(ctx: &mut Ctx, key: &Value, array: &Array) -> Result<bool> {
     let element = match key {
         Value::Str(name) => array.get_symbol(name),
         Value::Null => {
-            ctx.deprecated("Using null as the key parameter for array_key_exists() is deprecated, use an empty string instead")?;
+            ctx.deprecated(
+                "Using null as the key parameter for array_key_exists() is deprecated, use an empty string instead",
+            )?;
             array.get_bytes("")
         }
         _ => array.get(&key_of(ctx, key)?),
@@ -42,7 +44,9 @@ fn search(ctx: &mut Ctx, array: &Array, position: usize, needle: &Value, strict:
         compare(ctx, needle, value)
     };
     match needle {
-        Value::Int(needle) => scan(array, position, |value| value.as_int().map_or_else(|| in_general(value), |own| Ok(own == *needle))),
+        Value::Int(needle) => {
+            scan(array, position, |value| value.as_int().map_or_else(|| in_general(value), |own| Ok(own == *needle)))
+        }
         Value::Str(needle) if strict || phpc_core::convert::numeric::parse(needle).is_none() => {
             scan(array, position, |value| value.as_str().map_or_else(|| in_general(value), |own| Ok(own == needle)))
         }

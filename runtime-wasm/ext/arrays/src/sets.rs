@@ -36,7 +36,8 @@ impl Comparer {
 fn operate(ctx: &mut Ctx, array: &Array, rest: &[Value], operation: Operation, keys: By, values: By) -> Result<Array> {
     let callbacks = usize::from(keys == By::Callback) + usize::from(values == By::Callback);
     let Some(count) = rest.len().checked_sub(callbacks) else {
-        let message = text!("{}() expects at least {} arguments, {} given", ctx.builtin_name(), callbacks + 1, rest.len() + 1);
+        let message =
+            text!("{}() expects at least {} arguments, {} given", ctx.builtin_name(), callbacks + 1, rest.len() + 1);
         return Err(ctx.throw(&ARGUMENT_COUNT_ERROR, message));
     };
     let mut comparer = |by: By, index: usize| {
@@ -57,7 +58,13 @@ fn operate(ctx: &mut Ctx, array: &Array, rest: &[Value], operation: Operation, k
     }
 }
 
-fn by_looking_up(ctx: &mut Ctx, array: &Array, others: &[&Array], operation: Operation, values: Option<&Comparer>) -> Result<Array> {
+fn by_looking_up(
+    ctx: &mut Ctx,
+    array: &Array,
+    others: &[&Array],
+    operation: Operation,
+    values: Option<&Comparer>,
+) -> Result<Array> {
     let mut kept = Array::new();
     'elements: for (key, value) in array {
         for other in others {
@@ -85,7 +92,11 @@ fn sorted<'a>(ctx: &mut Ctx, array: &'a Array, by_key: bool, comparer: &Comparer
     let subject = |key: &Key, value: &Value| if by_key { key.to_value() } else { value.clone() };
     let all: Vec<_> = array.iter().map(|(key, value)| (subject(&key, value), key, value)).collect();
     let order = hybrid::order(all.len(), false, &mut |left, right| comparer.compare(ctx, &all[left].0, &all[right].0))?;
-    Ok(order.iter().map(|&index| all[index as usize].clone()).map(|(subject, key, value)| Element { key, value, subject }).collect())
+    Ok(order
+        .iter()
+        .map(|&index| all[index as usize].clone())
+        .map(|(subject, key, value)| Element { key, value, subject })
+        .collect())
 }
 
 /// `values` compares the values of elements whose keys match.
@@ -131,7 +142,12 @@ fn by_merging(
     Ok(kept)
 }
 
-fn find<'a>(ctx: &mut Ctx, others: &[Element<'a>], element: &Element<'_>, comparer: &Comparer) -> Result<Option<&'a Value>> {
+fn find<'a>(
+    ctx: &mut Ctx,
+    others: &[Element<'a>],
+    element: &Element<'_>,
+    comparer: &Comparer,
+) -> Result<Option<&'a Value>> {
     for other in others {
         if comparer.compare(ctx, &element.subject, &other.subject)? == 0 {
             return Ok(Some(other.value));
@@ -141,7 +157,12 @@ fn find<'a>(ctx: &mut Ctx, others: &[Element<'a>], element: &Element<'_>, compar
 }
 
 /// Passes over the others that do not come after the element, and gives the value of one that equals it.
-fn advance<'a>(ctx: &mut Ctx, others: &mut &[Element<'a>], element: &Element<'_>, comparer: &Comparer) -> Result<Option<&'a Value>> {
+fn advance<'a>(
+    ctx: &mut Ctx,
+    others: &mut &[Element<'a>],
+    element: &Element<'_>,
+    comparer: &Comparer,
+) -> Result<Option<&'a Value>> {
     while let [other, rest @ ..] = *others {
         let order = comparer.compare(ctx, &element.subject, &other.subject)?;
         if order < 0 {
@@ -186,7 +207,8 @@ fn array_diff(ctx: &mut Ctx, array: &Array, others: &[Value]) -> Result<Array> {
 #[php_function("array_intersect(array $array, array ...$arrays): array")]
 fn array_intersect(ctx: &mut Ctx, array: &Array, rest: &[Value]) -> Result<Array> {
     let others = other_arrays(ctx, rest)?;
-    let converts_silently = |array: &&Array| array.values().all(|value| value.tag() < phpc_core::abi::types::Tag::Array);
+    let converts_silently =
+        |array: &&Array| array.values().all(|value| value.tag() < phpc_core::abi::types::Tag::Array);
     if !converts_silently(&array) || !others.iter().all(converts_silently) {
         return operate(ctx, array, rest, Operation::Intersection, By::Nothing, By::Text);
     }

@@ -28,7 +28,9 @@ impl Walker<'_> {
             let cursor = cursor.get_or_insert_with(|| Cursor::new(array));
             let Some(position) = array.seek(cursor.position(array)) else { return Ok(true) };
             cursor.move_to(array, position + 1);
-            if let (Some(key), Some(element)) = (array.key_at(position), array.value_at_mut(position).map(Value::make_ref)) {
+            if let (Some(key), Some(element)) =
+                (array.key_at(position), array.value_at_mut(position).map(Value::make_ref))
+            {
                 self.visit(ctx, key, element)?;
             }
         }

@@ -43,7 +43,8 @@ impl Decimal {
     pub fn to_str(&self) -> Str {
         let (digits, scale) = (self.units.magnitude().to_string(), memory::require(self.scale));
         let (whole, fraction) = digits.split_at(digits.len().saturating_sub(scale));
-        let mut text = text!("{}{}", if self.is_negative() { "-" } else { "" }, if whole.is_empty() { "0" } else { whole });
+        let mut text =
+            text!("{}{}", if self.is_negative() { "-" } else { "" }, if whole.is_empty() { "0" } else { whole });
         if scale > 0 {
             text.push(b'.');
             text.resize(text.len() + scale - fraction.len(), b'0');

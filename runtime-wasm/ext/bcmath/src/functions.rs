@@ -101,7 +101,10 @@ fn bcpow(ctx: &mut Ctx, base: &[u8], exponent: &[u8], scale: Option<i64>) -> Res
 #[php_function("bcsqrt(string $num, ?int $scale = null): string")]
 fn bcsqrt(ctx: &mut Ctx, number: &[u8], scale: Option<i64>) -> Result<Str> {
     let ([number], scale) = arguments(ctx, [number], scale)?;
-    Ok(number.square_root(scale).ok_or_else(|| ctx.argument_value_error(1, "must be greater than or equal to 0"))?.to_str())
+    Ok(number
+        .square_root(scale)
+        .ok_or_else(|| ctx.argument_value_error(1, "must be greater than or equal to 0"))?
+        .to_str())
 }
 
 #[php_function("bccomp(string $num1, string $num2, ?int $scale = null): int")]

@@ -118,7 +118,8 @@ impl Native for State {
             number => Ok(number),
         };
         let (Some(left), Some(right)) = (side(left, "Left")?, side(right, "Right")?) else { return Ok(None) };
-        calculate(ctx, operator, (&left, &right), None, |ctx, fault| ctx.throw(&VALUE_ERROR, fault)).map(|result| Some(result.into()))
+        calculate(ctx, operator, (&left, &right), None, |ctx, fault| ctx.throw(&VALUE_ERROR, fault))
+            .map(|result| Some(result.into()))
     }
 
     fn read_property(&self, _: &mut Ctx, _: &Object, name: &Str, _: DimMode) -> Result<Option<Value>> {
@@ -139,7 +140,10 @@ impl Native for State {
     }
 
     fn properties(&self, _: &mut Ctx, _: &Object, _: Purpose) -> Result<Option<Array>> {
-        Ok(["value", "scale"].into_iter().map(|name| Some((Key::from(name), self.property(name.as_bytes())?))).collect())
+        Ok(["value", "scale"]
+            .into_iter()
+            .map(|name| Some((Key::from(name), self.property(name.as_bytes())?)))
+            .collect())
     }
 }
 
@@ -195,10 +199,15 @@ mod methods {
         Ok(Array::from_iter([Value::Object(quotient), by_method(ctx, this, Operator::Mod, other, scale)?.into()]))
     }
 
-    #[php_method("powmod(BcMath\\Number|string|int $exponent, BcMath\\Number|string|int $modulus, ?int $scale = null): BcMath\\Number")]
+    #[php_method(
+        "powmod(BcMath\\Number|string|int $exponent, BcMath\\Number|string|int $modulus, ?int $scale = null): BcMath\\Number"
+    )]
     fn powmod(ctx: &mut Ctx, this: &Object, exponent: &Value, modulus: &Value, scale: Option<i64>) -> Result<Object> {
-        let (exponent, modulus, scale) = (argument(ctx, 1, exponent)?, argument(ctx, 2, modulus)?, checked_scale(ctx, 3, scale)?);
-        let base = own(this).to_integer().ok_or_else(|| ctx.throw(&VALUE_ERROR, "Base number cannot have a fractional part"))?;
+        let (exponent, modulus, scale) =
+            (argument(ctx, 1, exponent)?, argument(ctx, 2, modulus)?, checked_scale(ctx, 3, scale)?);
+        let base = own(this)
+            .to_integer()
+            .ok_or_else(|| ctx.throw(&VALUE_ERROR, "Base number cannot have a fractional part"))?;
         Ok(wrap(Decimal::modular_power(ctx, &base, &exponent, &modulus, 1)?.rescaled(scale.unwrap_or(0))))
     }
 

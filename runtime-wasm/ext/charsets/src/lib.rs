@@ -33,7 +33,9 @@ enum Form {
     Table(Table),
     Utf8,
     Wide(Units, Order),
-    Utf7 { imap: bool },
+    Utf7 {
+        imap: bool,
+    },
     Shifting(Scheme),
     Transfer(Transfer),
 }
@@ -105,7 +107,11 @@ impl Encoding {
             (Form::Utf8, 0xF0..=0xF7) => 4,
             (Form::Utf8, _) => 1,
             (Form::Table(table), _) => table.get(self.name).length(bytes),
-            (&Form::Wide(Units::Utf16, order), _) if bytes.len() > 1 && unicode::is_high_surrogate(order.read(&bytes[..2])) => 4,
+            (&Form::Wide(Units::Utf16, order), _)
+                if bytes.len() > 1 && unicode::is_high_surrogate(order.read(&bytes[..2])) =>
+            {
+                4
+            }
             (Form::Wide(units, _), _) => units.width(),
             _ => self.fixed_width()?,
         })

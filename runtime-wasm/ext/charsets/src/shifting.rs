@@ -104,7 +104,8 @@ impl Scheme {
             (_, [SHIFT_OUT, ..]) => (Ok(if self.is_japanese() { Charset::Kana } else { Charset::Main }), 1),
             (Self::Iso2022Kr, _) if bytes.starts_with(KOREAN_ANNOUNCEMENT) => (Ok(Charset::Ascii), 4),
             (_, [ESCAPE, rest @ ..]) => {
-                let is_known = |charset| self.is_japanese() && (charset != Charset::UserDefined || self == Self::Iso2022JpMs);
+                let is_known =
+                    |charset| self.is_japanese() && (charset != Charset::UserDefined || self == Self::Iso2022JpMs);
                 match JAPANESE_ESCAPES.iter().find(|(escape, charset)| rest.starts_with(escape) && is_known(*charset)) {
                     Some((escape, charset)) => (Ok(*charset), 1 + escape.len()),
                     None => match rest {
@@ -152,7 +153,8 @@ impl Scheme {
     }
 
     fn pair(self, charset: Charset, row: u32, cell: u32) -> u32 {
-        let user_defined = |row: u32| if row < USER_ROWS { PRIVATE_USE + row * ROW_LENGTH + cell - 0x21 } else { INVALID };
+        let user_defined =
+            |row: u32| if row < USER_ROWS { PRIVATE_USE + row * ROW_LENGTH + cell - 0x21 } else { INVALID };
         match (charset, (row << 8 | cell) as u16) {
             _ if !(0x21..0x7F).contains(&cell) => INVALID,
             (Charset::UserDefined, _) => user_defined(row - 0x21),
@@ -212,7 +214,9 @@ impl Scheme {
             _ => {
                 output.extend((self == Self::Cp50222 && from == Charset::Kana).then_some(SHIFT_IN));
                 output.push(ESCAPE);
-                output.extend(JAPANESE_ESCAPES.iter().find(|(_, charset)| *charset == to).map_or(&[][..], |(escape, _)| escape));
+                output.extend(
+                    JAPANESE_ESCAPES.iter().find(|(_, charset)| *charset == to).map_or(&[][..], |(escape, _)| escape),
+                );
             }
         }
     }

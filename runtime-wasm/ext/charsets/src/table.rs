@@ -65,7 +65,8 @@ impl Codes {
 
         // Of several codes for one character, the shortest is written, and then the lowest.
         let is_last_resort = |code: &usize| {
-            (0x100..0x8000).contains(code) || directives.iter().any(|(sign, range, _)| *sign == '?' && range.contains(code))
+            (0x100..0x8000).contains(code)
+                || directives.iter().any(|(sign, range, _)| *sign == '?' && range.contains(code))
         };
         let assigned = (0..table.points.len()).rev().filter(|&code| table.points[code] != NONE);
         for code in assigned.clone().filter(is_last_resort).chain(assigned.filter(|code| !is_last_resort(code))) {
@@ -151,7 +152,8 @@ impl Codes {
     fn encode_in_four_bytes(&self, point: u32) -> Option<[u8; 4]> {
         let character = char::from_u32(point).filter(|_| self.has_four_byte_codes())?;
         let (mut encoder, mut bytes) = (self.base.new_encoder(), [0; 16]);
-        let outcome = encoder.encode_from_utf8_without_replacement(character.encode_utf8(&mut [0; 4]), &mut bytes, true);
+        let outcome =
+            encoder.encode_from_utf8_without_replacement(character.encode_utf8(&mut [0; 4]), &mut bytes, true);
         bytes.first_chunk().copied().filter(|_| matches!(outcome, (EncoderResult::InputEmpty, _, 4)))
     }
 }

@@ -55,10 +55,16 @@ fn decode_base64(text: &[u8], points: &mut Vec<u32>) {
     let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);
     let mut group = Vec::new();
     let flush = |group: &mut Vec<u8>, points: &mut Vec<u32>| {
-        points.extend(base64::decode(&std::mem::take(group), false).unwrap_or_default().iter().map(|&byte| u32::from(byte)));
+        points.extend(
+            base64::decode(&std::mem::take(group), false).unwrap_or_default().iter().map(|&byte| u32::from(byte)),
+        );
     };
     for byte in text.iter().filter(|byte| !b" \t\r\n=".contains(byte)) {
-        if is_digit(byte) { group.push(*byte) } else { points.push(INVALID) }
+        if is_digit(byte) {
+            group.push(*byte)
+        } else {
+            points.push(INVALID)
+        }
         if group.len() == 4 {
             flush(&mut group, points);
         }
@@ -94,7 +100,9 @@ fn entity(text: &[u8]) -> Option<(u32, usize)> {
     let name = &inside[..inside.iter().take(LONGEST_ENTITY).position(|&byte| byte == b';')?];
     let number = |digits: &[u8], radix| {
         digits.first()?;
-        digits.iter().try_fold(0_u32, |value, &digit| value.checked_mul(radix)?.checked_add(char::from(digit).to_digit(radix)?))
+        digits
+            .iter()
+            .try_fold(0_u32, |value, &digit| value.checked_mul(radix)?.checked_add(char::from(digit).to_digit(radix)?))
     };
     let point = match name {
         [b'#', b'x' | b'X', digits @ ..] => number(digits, 16),

@@ -59,7 +59,9 @@ pub fn next_utf8(bytes: &[u8]) -> (u32, usize) {
     for index in 1..length {
         match bytes.get(index) {
             None => return (TRUNCATED, index),
-            Some(byte @ 0x80..=0xBF) if index > 1 || second.contains(byte) => point = point << 6 | u32::from(byte & 0x3F),
+            Some(byte @ 0x80..=0xBF) if index > 1 || second.contains(byte) => {
+                point = point << 6 | u32::from(byte & 0x3F)
+            }
             Some(_) => return (INVALID, index),
         }
     }

@@ -28,7 +28,11 @@ fn ends_run(byte: u8) -> bool {
 }
 
 fn may_stand_alone(imap: bool, byte: u8) -> bool {
-    if imap { is_printable(byte.into()) } else { is_printable(byte.into()) && !b"\\~".contains(&byte) || b"\0\t\r\n".contains(&byte) }
+    if imap {
+        is_printable(byte.into())
+    } else {
+        is_printable(byte.into()) && !b"\\~".contains(&byte) || b"\0\t\r\n".contains(&byte)
+    }
 }
 
 pub fn decode(imap: bool, mut bytes: &[u8], points: &mut Vec<u32>) {
@@ -59,7 +63,10 @@ fn decode_run<'a>(imap: bool, bytes: &'a [u8], points: &mut Vec<u32>) -> &'a [u8
     let start = points.len();
     unicode::decode_wide(Units::Utf16, Order::Big, &units, points);
     if imap {
-        points[start..].iter_mut().filter(|point| is_printable(**point) && **point != b'&'.into()).for_each(|point| *point = INVALID);
+        points[start..]
+            .iter_mut()
+            .filter(|point| is_printable(**point) && **point != b'&'.into())
+            .for_each(|point| *point = INVALID);
     }
     let (rest, is_abrupt) = (&bytes[length..], bits != 0 || bit_count >= 6);
     let is_closed = rest.starts_with(b"-");
@@ -86,7 +93,8 @@ pub fn encode(imap: bool, point: u32, encoder: &mut Encoder) -> bool {
     };
     let Some(byte) = u8::try_from(point).ok().filter(is_direct) else {
         let can_encode = point <= unicode::LAST_POINT;
-        return can_encode && unicode::encode_wide(Units::Utf16, Order::Big, point, encoder.pending.get_or_insert_default());
+        return can_encode
+            && unicode::encode_wide(Units::Utf16, Order::Big, point, encoder.pending.get_or_insert_default());
     };
     end_run(imap, imap || !ends_run(byte), encoder);
     encoder.output.push(byte);
@@ -97,6 +105,7 @@ pub fn encode(imap: bool, point: u32, encoder: &mut Encoder) -> bool {
 pub fn end_run(imap: bool, with_dash: bool, encoder: &mut Encoder) {
     let Some(units) = encoder.pending.take() else { return };
     let digits = phpc_url::base64::encode(&units);
-    let digits = digits.iter().filter(|&&byte| byte != b'=').map(|&byte| if imap && byte == b'/' { b',' } else { byte });
+    let digits =
+        digits.iter().filter(|&&byte| byte != b'=').map(|&byte| if imap && byte == b'/' { b',' } else { byte });
     encoder.output.extend([opener(imap)].into_iter().chain(digits).chain(with_dash.then_some(b'-')));
 }

@@ -9,7 +9,8 @@ fn get_class(ctx: &mut Ctx, object: Option<&Object>) -> Result<Str> {
     if let Some(object) = object {
         return Ok(object.class().name().clone());
     }
-    let scope = ctx.scope().ok_or_else(|| ctx.error("get_class() without arguments must be called from within a class"))?;
+    let scope =
+        ctx.scope().ok_or_else(|| ctx.error("get_class() without arguments must be called from within a class"))?;
     ctx.deprecated("Calling get_class() without arguments is deprecated")?;
     Ok(scope.name().clone())
 }
@@ -35,7 +36,10 @@ fn related(ctx: &mut Ctx, subject: &Value, name: &Str, allow_string: bool) -> Re
     Ok(class.zip(ctx.find_class(name)).filter(|(class, supertype)| class.is_subclass_of(supertype)))
 }
 
-#[php_function("is_subclass_of(mixed $object_or_class, string $class, bool $allow_string = true): bool", looks_up_names)]
+#[php_function(
+    "is_subclass_of(mixed $object_or_class, string $class, bool $allow_string = true): bool",
+    looks_up_names
+)]
 fn is_subclass_of(ctx: &mut Ctx, subject: &Value, name: &Str, allow_string: bool) -> Result<bool> {
     Ok(related(ctx, subject, name, allow_string)?.is_some_and(|(class, supertype)| class != supertype))
 }
@@ -61,12 +65,20 @@ fn list(ctx: &mut Ctx, subject: &Value, autoload: bool, supertypes: fn(Class) ->
     Ok(Some(supertypes(class).into_iter().map(|class| (Key::from(class.name()), class.name().into())).collect()))
 }
 
-#[php_function("class_implements($object_or_class, bool $autoload = true): array|false", extension = "SPL", looks_up_names)]
+#[php_function(
+    "class_implements($object_or_class, bool $autoload = true): array|false",
+    extension = "SPL",
+    looks_up_names
+)]
 fn class_implements(ctx: &mut Ctx, subject: &Value, autoload: bool) -> Result<Option<Array>> {
     list(ctx, subject, autoload, |class| class.interfaces().to_vec())
 }
 
-#[php_function("class_parents($object_or_class, bool $autoload = true): array|false", extension = "SPL", looks_up_names)]
+#[php_function(
+    "class_parents($object_or_class, bool $autoload = true): array|false",
+    extension = "SPL",
+    looks_up_names
+)]
 fn class_parents(ctx: &mut Ctx, subject: &Value, autoload: bool) -> Result<Option<Array>> {
     list(ctx, subject, autoload, |class| std::iter::successors(class.parent(), |class| class.parent()).collect())
 }

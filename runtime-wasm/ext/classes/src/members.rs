@@ -9,7 +9,12 @@ use phpc_core::property::Property;
 use crate::{class_meant, class_required};
 
 /// The defaults of the static properties or of the others, by name; `Undef` for one that has none.
-pub fn default_properties(ctx: &mut Ctx, class: Class, is_static: bool, is_wanted: &dyn Fn(&Property) -> bool) -> Result<Vec<(Key, Value)>> {
+pub fn default_properties(
+    ctx: &mut Ctx,
+    class: Class,
+    is_static: bool,
+    is_wanted: &dyn Fn(&Property) -> bool,
+) -> Result<Vec<(Key, Value)>> {
     class.evaluate_members(ctx)?;
     let mut defaults = Vec::new();
     for property in class.properties() {

@@ -120,7 +120,8 @@ impl Native for State {
                 return Ok(Some(exists));
             }
         }
-        let stored = if test.is_some() && getter.is_some() { Some(Value::Null) } else { elements::find(ctx, object, key)? };
+        let stored =
+            if test.is_some() && getter.is_some() { Some(Value::Null) } else { elements::find(ctx, object, key)? };
         Ok(Some(match (stored, getter) {
             (None, _) => false,
             (_, Some(getter)) => ctx.call_on(getter, object, arguments)?.to_bool(),
@@ -163,7 +164,11 @@ impl Native for State {
     }
 
     fn iterate(&self, _: &mut Ctx, object: &Object, by_ref: bool) -> Result<Option<Box<dyn ObjectIterator>>> {
-        let is_native = if by_ref { overridden(object, &literal!("current")).is_none() } else { phpc_spl::iterates_natively(object) };
+        let is_native = if by_ref {
+            overridden(object, &literal!("current")).is_none()
+        } else {
+            phpc_spl::iterates_natively(object)
+        };
         Ok((is_native && object.is_a(&ARRAY_ITERATOR)).then(|| iteration::Loop::boxed(object, by_ref)))
     }
 }

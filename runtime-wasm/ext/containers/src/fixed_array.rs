@@ -18,7 +18,9 @@ struct FixedArray(RefCell<Vec<Value>>);
 fn offset_of(ctx: &mut Ctx, key: Option<&Value>) -> Result<i64> {
     #[inline(never)]
     fn convert(ctx: &mut Ctx, key: Option<&Value>) -> Result<i64> {
-        let Some(key) = key.map(Value::to_plain) else { return Err(ctx.error("[] operator not supported for SplFixedArray")) };
+        let Some(key) = key.map(Value::to_plain) else {
+            return Err(ctx.error("[] operator not supported for SplFixedArray"));
+        };
         if !matches!(key, Value::Undef | Value::Null | Value::Array(_) | Value::Object(_))
             && let Key::Int(offset) = dimensions::key_of(ctx, &key)?
         {
@@ -64,7 +66,8 @@ impl FixedArray {
     }
 
     fn resize(&self, ctx: &mut Ctx, size: i64) -> Result<()> {
-        let size = u64::try_from(size).map_err(|_| ctx.argument_value_error(1, "must be greater than or equal to 0"))?;
+        let size =
+            u64::try_from(size).map_err(|_| ctx.argument_value_error(1, "must be greater than or equal to 0"))?;
         let added = size.saturating_sub(self.len() as u64);
         if added.checked_mul(size_of::<Value>() as u64).is_none() {
             ctx.fatal(text!("Possible integer overflow in memory allocation ({} * {} + 0)", size, size_of::<Value>()));
@@ -231,7 +234,9 @@ mod spl_fixed_array {
                 let Key::Int(index @ 0..) = key else {
                     return Err(ctx.throw(&INVALID_ARGUMENT_EXCEPTION, "array must contain only positive integer keys"));
                 };
-                let end = index.checked_add(1).ok_or_else(|| ctx.throw(&INVALID_ARGUMENT_EXCEPTION, "integer overflow detected"))?;
+                let end = index
+                    .checked_add(1)
+                    .ok_or_else(|| ctx.throw(&INVALID_ARGUMENT_EXCEPTION, "integer overflow detected"))?;
                 size = size.max(end);
             }
             array.resize(ctx, size)?;

@@ -131,13 +131,17 @@ impl Heap {
 
     /// Gives nothing if the data is not what `__serialize` gives.
     fn restore(&self, ctx: &mut Ctx, this: &Object, data: &Array) -> Result<Option<()>> {
-        let (2, Some(Value::Array(properties)), Some(Value::Array(state))) = (data.len(), data.get_int(0), data.get_int(1)) else {
+        let (2, Some(Value::Array(properties)), Some(Value::Array(state))) =
+            (data.len(), data.get_int(0), data.get_int(1))
+        else {
             return Ok(None);
         };
         if serialization::restore_properties(ctx, this, properties).is_err() {
             return Ok(None);
         }
-        let (Some(&Value::Int(flags)), Some(Value::Array(entries))) = (state.get_bytes("flags"), state.get_bytes("heap_elements")) else {
+        let (Some(&Value::Int(flags)), Some(Value::Array(entries))) =
+            (state.get_bytes("flags"), state.get_bytes("heap_elements"))
+        else {
             return Ok(None);
         };
         let is_queue = self.flags.get() != 0;
@@ -146,7 +150,8 @@ impl Heap {
         }
         self.flags.set(flags & EXTR_BOTH);
         for value in entries.values().map(Value::to_plain) {
-            let field = |name: &str| value.as_array().filter(|pair| pair.len() == 2)?.get_bytes(name).map(Value::to_plain);
+            let field =
+                |name: &str| value.as_array().filter(|pair| pair.len() == 2)?.get_bytes(name).map(Value::to_plain);
             let entry = match (field("priority"), field("data")) {
                 _ if !is_queue => Entry { rank: value, data: Value::Null },
                 (Some(rank), Some(data)) => Entry { rank, data },
@@ -163,7 +168,11 @@ impl Entry {
         match flags {
             EXTR_DATA => self.data,
             0 | EXTR_PRIORITY => self.rank,
-            _ => Value::Array([(literal!("data").into(), self.data), (Key::from(literal!("priority")), self.rank)].into_iter().collect()),
+            _ => Value::Array(
+                [(literal!("data").into(), self.data), (Key::from(literal!("priority")), self.rank)]
+                    .into_iter()
+                    .collect(),
+            ),
         }
     }
 }
@@ -369,5 +378,6 @@ fn to_data(ctx: &mut Ctx, this: &Object) -> Result<Array> {
 fn from_data(ctx: &mut Ctx, this: &Object, data: &Array) -> Result<()> {
     Heap::of(this).check(ctx, true)?;
     let restored = Heap::of(this).restore(ctx, this, data)?;
-    restored.ok_or_else(|| ctx.throw(&EXCEPTION, text!("Invalid serialization data for {} object", this.class().name())))
+    restored
+        .ok_or_else(|| ctx.throw(&EXCEPTION, text!("Invalid serialization data for {} object", this.class().name())))
 }

@@ -269,7 +269,11 @@ mod spl_doubly_linked_list {
     #[php_method("__debugInfo(): tentative array")]
     fn debug_info(this: &Object) -> Array {
         let list = List::of(this);
-        crate::debug_info(this, &SPL_DOUBLY_LINKED_LIST, [("flags", list.flags.get().into()), ("dllist", list.to_array().into())])
+        crate::debug_info(
+            this,
+            &SPL_DOUBLY_LINKED_LIST,
+            [("flags", list.flags.get().into()), ("dllist", list.to_array().into())],
+        )
     }
 
     #[php_method("count(): tentative int")]
@@ -294,7 +298,9 @@ mod spl_doubly_linked_list {
     fn set_iterator_mode(ctx: &mut Ctx, this: &Object, mode: i64) -> Result<i64> {
         let flags = &List::of(this).flags;
         if flags.get() & FROZEN != 0 && (flags.get() ^ mode) & IT_MODE_LIFO != 0 {
-            return Err(ctx.throw(&RUNTIME_EXCEPTION, "Iterators' LIFO/FIFO modes for SplStack/SplQueue objects are frozen"));
+            return Err(
+                ctx.throw(&RUNTIME_EXCEPTION, "Iterators' LIFO/FIFO modes for SplStack/SplQueue objects are frozen")
+            );
         }
         flags.update(|flags| flags & FROZEN | mode & (IT_MODE_LIFO | IT_MODE_DELETE));
         Ok(flags.get())

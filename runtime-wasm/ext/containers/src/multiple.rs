@@ -74,10 +74,10 @@ mod multiple_iterator {
         object_storage::attach(ctx, this, iterator, info)
     }
 
-    #[php_method("detachIterator(Iterator $iterator): tentative void")]
-    use super::object_storage::detach;
     #[php_method("containsIterator(Iterator $iterator): tentative bool")]
     use super::object_storage::contains;
+    #[php_method("detachIterator(Iterator $iterator): tentative void")]
+    use super::object_storage::detach;
 
     #[php_method("countIterators(): tentative int")]
     fn count_iterators(this: &Object) -> usize {

@@ -137,14 +137,24 @@ impl Native for Storage {
     }
 
     fn duplicate(&self, _: &mut Ctx, _: &Object) -> Result<Option<Box<dyn Native>>> {
-        Ok(Some(Box::new(Self { objects: self.objects.clone(), infos: self.infos.clone(), flags: self.flags.clone(), ..Self::default() })))
+        Ok(Some(Box::new(Self {
+            objects: self.objects.clone(),
+            infos: self.infos.clone(),
+            flags: self.flags.clone(),
+            ..Self::default()
+        })))
     }
 
     fn compare(&self, ctx: &mut Ctx, left: &Value, right: &Value) -> Result<Option<i32>> {
         let (Value::Object(left), Value::Object(right)) = (left, right) else { return Ok(None) };
-        let infos = |object: &Object| object.state::<Self>().map(|storage| Value::Array(storage.infos.borrow().clone()));
+        let infos =
+            |object: &Object| object.state::<Self>().map(|storage| Value::Array(storage.infos.borrow().clone()));
         let (Some(ours), Some(theirs)) = (infos(left), infos(right)) else { return Ok(None) };
-        if operators::compare(ctx, &ours, &theirs)? != 0 { Ok(Some(1)) } else { object::compare_properties(ctx, left, right).map(Some) }
+        if operators::compare(ctx, &ours, &theirs)? != 0 {
+            Ok(Some(1))
+        } else {
+            object::compare_properties(ctx, left, right).map(Some)
+        }
     }
 
     fn dim_read(&self, ctx: &mut Ctx, this: &Object, key: Option<&Value>, mode: DimMode) -> Result<Option<Value>> {
@@ -180,15 +190,15 @@ mod spl_object_storage {
     )]
     use super::attach;
     #[php_method(
-        "#[Deprecated(since: \"8.5\", message: \"use method SplObjectStorage::offsetUnset() instead\")]
-        detach(object $object): tentative void"
-    )]
-    use super::detach;
-    #[php_method(
         "#[Deprecated(since: \"8.5\", message: \"use method SplObjectStorage::offsetExists() instead\")]
         contains(object $object): tentative bool"
     )]
     use super::contains;
+    #[php_method(
+        "#[Deprecated(since: \"8.5\", message: \"use method SplObjectStorage::offsetUnset() instead\")]
+        detach(object $object): tentative void"
+    )]
+    use super::detach;
 
     #[php_method("addAll(SplObjectStorage $storage): tentative int")]
     fn add_all(ctx: &mut Ctx, this: &Object, other: &Object) -> Result<usize> {
@@ -338,7 +348,8 @@ mod spl_object_storage {
 
     #[php_method("__serialize(): tentative array")]
     fn to_data(this: &Object) -> Array {
-        let entries: Array = Storage::of(this).entries().into_iter().flat_map(|(object, info)| [object.into(), info]).collect();
+        let entries: Array =
+            Storage::of(this).entries().into_iter().flat_map(|(object, info)| [object.into(), info]).collect();
         vec![entries.into(), this.stored_properties().into()].into()
     }
 
@@ -351,7 +362,9 @@ mod spl_object_storage {
             return Err(ctx.throw(&UNEXPECTED_VALUE_EXCEPTION, "Odd number of elements"));
         }
         for (object, info) in entries.values().step_by(2).zip(entries.values().skip(1).step_by(2)) {
-            let Value::Object(object) = object.to_plain() else { return Err(ctx.throw(&UNEXPECTED_VALUE_EXCEPTION, "Non-object key")) };
+            let Value::Object(object) = object.to_plain() else {
+                return Err(ctx.throw(&UNEXPECTED_VALUE_EXCEPTION, "Non-object key"));
+            };
             attach(ctx, this, &object, info)?;
         }
         serialization::restore_properties(ctx, this, properties)

@@ -38,7 +38,8 @@ impl Reader<'_, '_> {
             if read(ctx, &mut Reader(reader))? {
                 return Ok(());
             }
-            Err(ctx.throw(&UNEXPECTED_VALUE_EXCEPTION, text!("Error at offset {} of {} bytes", reader.offset, data.len())))
+            Err(ctx
+                .throw(&UNEXPECTED_VALUE_EXCEPTION, text!("Error at offset {} of {} bytes", reader.offset, data.len())))
         })
     }
 
@@ -70,7 +71,11 @@ pub fn restore_properties(ctx: &mut Ctx, object: &Object, properties: &Array) ->
             Some(property) => ctx.restore_property(object, property, value.clone())?,
             None => {
                 if !class.has(flag::ALLOW_DYNAMIC_PROPERTIES) {
-                    ctx.deprecated(text!("Creation of dynamic property {}::${} is deprecated", class.display_name(), name))?;
+                    ctx.deprecated(text!(
+                        "Creation of dynamic property {}::${} is deprecated",
+                        class.display_name(),
+                        name
+                    ))?;
                 }
                 object.set_dynamic(mangled, value.clone());
             }

@@ -17,7 +17,10 @@ fn all(ctx: &mut Ctx, text: &Value, belongs: impl Fn(&u8) -> bool) -> Result<boo
 /// A small integer stands for a byte, and a larger one for its digits.
 #[cold]
 fn of_other_type(ctx: &mut Ctx, value: &Value, belongs: &dyn Fn(&u8) -> bool) -> Result<bool> {
-    ctx.builtin_deprecated(text!("Argument of type {} will be interpreted as string in the future", value.type_name()))?;
+    ctx.builtin_deprecated(text!(
+        "Argument of type {} will be interpreted as string in the future",
+        value.type_name()
+    ))?;
     Ok(match *value {
         Value::Int(number @ -128..=255) => belongs(&(number as u8)),
         Value::Int(number) => Str::from_int(number).iter().all(belongs),

@@ -52,7 +52,9 @@ fn date_create_immutable(ctx: &mut Ctx, text: &[u8], zone: Option<&Object>) -> R
     create(ctx, DATE_TIME_IMMUTABLE.class(), &read(text), zone)
 }
 
-#[php_function("date_create_from_format(string $format, path $datetime, ?DateTimeZone $timezone = null): DateTime|false")]
+#[php_function(
+    "date_create_from_format(string $format, path $datetime, ?DateTimeZone $timezone = null): DateTime|false"
+)]
 fn date_create_from_format(ctx: &mut Ctx, format: &[u8], text: &[u8], zone: Option<&Object>) -> Result<Option<Object>> {
     create(ctx, DATE_TIME.class(), &parse::formatted(format, text), zone)
 }

@@ -31,7 +31,11 @@ impl Content for Moment {
 
     fn fields(&self, _: &mut Ctx) -> Result<Array> {
         let date = self.format(b"x-m-d H:i:s.u");
-        Ok(record([("date", date.into()), ("timezone_type", self.zone.kind().into()), ("timezone", self.zone.name().into())]))
+        Ok(record([
+            ("date", date.into()),
+            ("timezone_type", self.zone.kind().into()),
+            ("timezone", self.zone.name().into()),
+        ]))
     }
 
     fn from_fields(_: &mut Ctx, fields: &Array) -> Result<Option<Self>> {
@@ -48,7 +52,9 @@ impl Content for Moment {
 
     fn compare(ctx: &mut Ctx, left: Option<&Self>, right: Option<&Self>) -> Result<Option<i32>> {
         let Some((left, right)) = left.zip(right) else {
-            return Err(ctx.throw(&DATE_OBJECT_ERROR, "Trying to compare an incomplete DateTime or DateTimeImmutable object"));
+            return Err(
+                ctx.throw(&DATE_OBJECT_ERROR, "Trying to compare an incomplete DateTime or DateTimeImmutable object")
+            );
         };
         Ok(Some(left.instant().cmp(&right.instant()) as i32))
     }
@@ -91,7 +97,8 @@ impl Content for Moment {
 mod date_time_interface {}
 
 fn require_builtin_date(ctx: &mut Ctx, class: Class) {
-    if !class.is_interface() && !class.is_named_subclass(b"DateTime") && !class.is_named_subclass(b"DateTimeImmutable") {
+    if !class.is_interface() && !class.is_named_subclass(b"DateTime") && !class.is_named_subclass(b"DateTimeImmutable")
+    {
         ctx.fatal("DateTimeInterface can't be implemented by user classes");
     }
 }

@@ -7,7 +7,9 @@ use phpc_datetime::{Civil, Moment, calendar, parse};
 use crate::date_time::DATE_TIME_IMMUTABLE;
 use crate::interval::{DATE_INTERVAL, Span};
 use crate::time_zone::DATE_TIME_ZONE;
-use crate::{DATE_INVALID_OPERATION_EXCEPTION, DATE_MALFORMED_STRING_EXCEPTION, DATE_RANGE_ERROR, complain, parsing, state};
+use crate::{
+    DATE_INVALID_OPERATION_EXCEPTION, DATE_MALFORMED_STRING_EXCEPTION, DATE_RANGE_ERROR, complain, parsing, state,
+};
 
 fn moment(ctx: &mut Ctx, date: &Object) -> Result<Moment> {
     state::get(ctx, date)
@@ -66,7 +68,9 @@ pub fn modify(ctx: &mut Ctx, date: &Object, text: &[u8]) -> Result<Option<Object
 
 #[php_function("date_add(DateTime $object, DateInterval $interval): DateTime")]
 pub fn add(ctx: &mut Ctx, date: &Object, interval: &Object) -> Result<Object> {
-    edit(ctx, date, |ctx, moment| state::get(ctx, interval).map(|span: Span| moment.add(&span.interval, span.is_real_time)))
+    edit(ctx, date, |ctx, moment| {
+        state::get(ctx, interval).map(|span: Span| moment.add(&span.interval, span.is_real_time))
+    })
 }
 
 #[php_function("date_sub(DateTime $object, DateInterval $interval): DateTime")]

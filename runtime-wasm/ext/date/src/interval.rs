@@ -97,7 +97,8 @@ impl Content for Span {
             interval.total_days = Some(number("days", -1)?);
         }
         // PHP wrote these until 8.2.
-        (interval.has_weekday, interval.weekday.number) = (number("have_weekday_relative", 0)? != 0, number("weekday", 0)? % 8);
+        (interval.has_weekday, interval.weekday.number) =
+            (number("have_weekday_relative", 0)? != 0, number("weekday", 0)? % 8);
         interval.weekday.counts_today = number("weekday_behavior", 0)? != 0;
         if number("have_special_relative", 0)? != 0 && number("special_type", 0)? == 1 {
             interval.special = Some(Special::WorkingDays(number("special_amount", 0)?));

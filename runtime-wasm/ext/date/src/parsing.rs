@@ -19,7 +19,12 @@ pub fn remember(reading: &Reading) -> Option<&Problem> {
 
 /// As in `(text) at position 0 (t)`.
 pub fn locate(text: &[u8], problem: &Problem) -> Str {
-    text!("({}) at position {} ({})", quoted(text), problem.position, [if problem.byte == 0 { b' ' } else { problem.byte }])
+    text!(
+        "({}) at position {} ({})",
+        quoted(text),
+        problem.position,
+        [if problem.byte == 0 { b' ' } else { problem.byte }]
+    )
 }
 
 pub fn failure(text: &[u8], problem: &Problem) -> Str {
@@ -28,7 +33,8 @@ pub fn failure(text: &[u8], problem: &Problem) -> Str {
 
 fn add_problems(out: &mut Array, problems: &Problems) {
     for (kind, list) in [("warning", &problems.warnings), ("error", &problems.errors)] {
-        let messages: Array = list.iter().map(|problem| (Key::from(problem.position), problem.message.into())).collect();
+        let messages: Array =
+            list.iter().map(|problem| (Key::from(problem.position), problem.message.into())).collect();
         out.insert(text!("{}_count", kind), list.len());
         out.insert(text!("{}s", kind), messages);
     }

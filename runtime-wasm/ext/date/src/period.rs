@@ -62,7 +62,9 @@ impl Period {
 
     fn from_arguments(ctx: &mut Ctx, arguments: [Option<&Value>; 4]) -> Result<Self> {
         let integer = |value: Option<&Value>| match value.unwrap_or(&Value::Int(0)) {
-            Value::Str(text) => numeric::parse(text).map(Number::to_float).and_then(phpc_core::convert::float::exact_int),
+            Value::Str(text) => {
+                numeric::parse(text).map(Number::to_float).and_then(phpc_core::convert::float::exact_int)
+            }
             Value::Float(number) => phpc_core::convert::float::exact_int(*number),
             Value::Bool(flag) => Some((*flag).into()),
             value => value.as_int().or(value.is_null().then_some(0)),
@@ -74,7 +76,9 @@ impl Period {
             {
                 let end = last.as_object().filter(is_date);
                 if let Some((count, options)) = integer(Some(last)).or(end.and(Some(0))).zip(integer(options)) {
-                    let mut moment = |date| state::peek(date).ok_or_else(|| state::not_constructed(ctx, DATE_TIME_INTERFACE.class()));
+                    let mut moment = |date| {
+                        state::peek(date).ok_or_else(|| state::not_constructed(ctx, DATE_TIME_INTERFACE.class()))
+                    };
                     let (first, end): (Moment, Option<Moment>) = (moment(start)?, end.map(moment).transpose()?);
                     let period = Self::new(start.class(), first, state::get::<Span>(ctx, interval)?.interval);
                     return Self { end, count, ..period }.with_options(ctx, options);
@@ -97,7 +101,8 @@ impl Period {
 
     /// Each read of a property gives a new object.
     fn property(&self, ctx: &mut Ctx, name: &[u8]) -> Result<Option<Value>> {
-        let mut date = |moment: Option<Moment>| moment.map(|moment| state::instantiate(ctx, self.class, moment)).transpose();
+        let mut date =
+            |moment: Option<Moment>| moment.map(|moment| state::instantiate(ctx, self.class, moment)).transpose();
         Ok(Some(match name {
             b"start" => date(self.start)?.into(),
             b"current" => date(self.current)?.into(),
@@ -124,11 +129,15 @@ fn read_only(ctx: &mut Ctx, name: &Str) -> Thrown {
 }
 
 impl Content for Period {
-    const FIELDS: &[&str] = &["start", "current", "end", "interval", "recurrences", "include_start_date", "include_end_date"];
+    const FIELDS: &[&str] =
+        &["start", "current", "end", "interval", "recurrences", "include_start_date", "include_end_date"];
     const HAS_VARIABLES: bool = true;
 
     fn fields(&self, ctx: &mut Ctx) -> Result<Array> {
-        Self::FIELDS.iter().map(|&name| Ok((Key::from(name), Value::from(self.property(ctx, name.as_bytes())?)))).collect()
+        Self::FIELDS
+            .iter()
+            .map(|&name| Ok((Key::from(name), Value::from(self.property(ctx, name.as_bytes())?))))
+            .collect()
     }
 
     fn from_fields(_: &mut Ctx, fields: &Array) -> Result<Option<Self>> {
@@ -137,14 +146,18 @@ impl Content for Period {
             other => other.is_null().then_some(None),
         };
         let period = || {
-            let interval = fields.get_bytes("interval")?.as_object().filter(|object| object.class() == DATE_INTERVAL.class())?;
+            let interval =
+                fields.get_bytes("interval")?.as_object().filter(|object| object.class() == DATE_INTERVAL.class())?;
             Some(Self {
                 class: fields.get_bytes("start")?.as_object().map_or(DATE_TIME.class(), Object::class),
                 start: date("start")?,
                 current: date("current")?,
                 end: date("end")?,
                 interval: state::peek::<Span>(interval)?.interval,
-                count: fields.get_bytes("recurrences")?.as_int().filter(|count| (0..=i32::MAX.into()).contains(count))?,
+                count: fields
+                    .get_bytes("recurrences")?
+                    .as_int()
+                    .filter(|count| (0..=i32::MAX.into()).contains(count))?,
                 includes_start: fields.get_bytes("include_start_date")?.as_bool()?,
                 includes_end: fields.get_bytes("include_end_date")?.as_bool()?,
             })
@@ -218,7 +231,11 @@ impl ObjectIterator for Dates {
 
     fn current(&mut self, ctx: &mut Ctx) -> Result<Value> {
         let period = self.period(ctx)?;
-        Ok(period.current.map(|moment| state::instantiate(ctx, state::builtin_base(period.class), moment)).transpose()?.into())
+        Ok(period
+            .current
+            .map(|moment| state::instantiate(ctx, state::builtin_base(period.class), moment))
+            .transpose()?
+            .into())
     }
 
     fn key(&mut self, _: &mut Ctx) -> Result<Value> {

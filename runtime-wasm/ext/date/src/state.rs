@@ -54,7 +54,9 @@ impl<T: Content> Native for State<T> {
 
     fn compare(&self, ctx: &mut Ctx, left: &Value, right: &Value) -> Result<Option<i32>> {
         let content = |value: &Value| Some(value.as_object()?.state::<Self>()?.0.borrow().clone());
-        content(left).zip(content(right)).map_or(Ok(None), |(left, right)| T::compare(ctx, left.as_ref(), right.as_ref()))
+        content(left)
+            .zip(content(right))
+            .map_or(Ok(None), |(left, right)| T::compare(ctx, left.as_ref(), right.as_ref()))
     }
 
     fn properties(&self, ctx: &mut Ctx, object: &Object, purpose: Purpose) -> Result<Option<Array>> {

@@ -24,7 +24,14 @@ ini_settings! {
 
 type Degrees = Option<f64>;
 
-fn rise_or_set(ctx: &mut Ctx, is_rise: bool, timestamp: i64, form: i64, angles: [Degrees; 3], offset: Option<f64>) -> Result<Value> {
+fn rise_or_set(
+    ctx: &mut Ctx,
+    is_rise: bool,
+    timestamp: i64,
+    form: i64,
+    angles: [Degrees; 3],
+    offset: Option<f64>,
+) -> Result<Value> {
     if !(SUNFUNCS_RET_TIMESTAMP..=SUNFUNCS_RET_DOUBLE).contains(&form) {
         let forms = "SUNFUNCS_RET_TIMESTAMP, SUNFUNCS_RET_STRING, or SUNFUNCS_RET_DOUBLE";
         return Err(ctx.argument_value_error(2, text!("must be one of {}", forms)));
@@ -52,7 +59,15 @@ fn rise_or_set(ctx: &mut Ctx, is_rise: bool, timestamp: i64, form: i64, angles: 
     date_sunrise(int $timestamp, int $returnFormat = SUNFUNCS_RET_STRING, ?float $latitude = null,
         ?float $longitude = null, ?float $zenith = null, ?float $utcOffset = null): string|int|float|false"#
 )]
-fn date_sunrise(ctx: &mut Ctx, time: i64, form: i64, north: Degrees, east: Degrees, zenith: Degrees, offset: Option<f64>) -> Result<Value> {
+fn date_sunrise(
+    ctx: &mut Ctx,
+    time: i64,
+    form: i64,
+    north: Degrees,
+    east: Degrees,
+    zenith: Degrees,
+    offset: Option<f64>,
+) -> Result<Value> {
     rise_or_set(ctx, true, time, form, [north, east, zenith], offset)
 }
 
@@ -61,7 +76,15 @@ fn date_sunrise(ctx: &mut Ctx, time: i64, form: i64, north: Degrees, east: Degre
     date_sunset(int $timestamp, int $returnFormat = SUNFUNCS_RET_STRING, ?float $latitude = null,
         ?float $longitude = null, ?float $zenith = null, ?float $utcOffset = null): string|int|float|false"#
 )]
-fn date_sunset(ctx: &mut Ctx, time: i64, form: i64, north: Degrees, east: Degrees, zenith: Degrees, offset: Option<f64>) -> Result<Value> {
+fn date_sunset(
+    ctx: &mut Ctx,
+    time: i64,
+    form: i64,
+    north: Degrees,
+    east: Degrees,
+    zenith: Degrees,
+    offset: Option<f64>,
+) -> Result<Value> {
     rise_or_set(ctx, false, time, form, [north, east, zenith], offset)
 }
 

@@ -11,7 +11,9 @@ const PHP_INT_MIN: i64 = i64::MIN;
 
 fn find(name: &[u8]) -> Result<Zone, Str> {
     match parse::zone(name) {
-        (Some(Zone::Offset(offset)), _) if offset.abs() >= 100 * 3600 => Err(text!("Timezone offset is out of range ({})", name)),
+        (Some(Zone::Offset(offset)), _) if offset.abs() >= 100 * 3600 => {
+            Err(text!("Timezone offset is out of range ({})", name))
+        }
         (Some(zone), []) => Ok(zone),
         _ => Err(text!("Unknown or bad timezone ({})", name)),
     }
@@ -81,7 +83,8 @@ fn transitions(ctx: &mut Ctx, zone: &Object, begin: i64, end: i64) -> Result<Opt
 #[php_function("timezone_location_get(DateTimeZone $object): array|false")]
 fn location(ctx: &mut Ctx, zone: &Object) -> Result<Option<Array>> {
     let Zone::Named(rules) = state::get(ctx, zone)? else { return Ok(None) };
-    let place = zone::locations().find(|place| place.zone.eq_ignore_ascii_case(rules.name)).unwrap_or(Location::NOWHERE);
+    let place =
+        zone::locations().find(|place| place.zone.eq_ignore_ascii_case(rules.name)).unwrap_or(Location::NOWHERE);
     Ok(Some(record([
         ("country_code", place.country.into()),
         ("latitude", place.latitude.into()),

@@ -8,7 +8,17 @@ use crate::time_zone::date_time_zone;
 
 /// How the names in each group start, in the order of the groups' bits.
 const GROUPS: [&str; 11] = [
-    "Africa/", "America/", "Antarctica/", "Arctic/", "Asia/", "Atlantic/", "Australia/", "Europe/", "Indian/", "Pacific/", "UTC",
+    "Africa/",
+    "America/",
+    "Antarctica/",
+    "Arctic/",
+    "Asia/",
+    "Atlantic/",
+    "Australia/",
+    "Europe/",
+    "Indian/",
+    "Pacific/",
+    "UTC",
 ];
 
 #[php_function("timezone_identifiers_list(int $timezoneGroup = DateTimeZone::ALL, ?string $countryCode = null): array")]
@@ -38,7 +48,11 @@ pub fn abbreviations(_: &mut Ctx) -> Array {
         for meaning in meanings {
             let (local, mut zones) = (meaning.local, meaning.zones());
             for zone in std::iter::once(zones.next()).chain(zones.map(Some)) {
-                uses.push(record([("dst", local.is_dst.into()), ("offset", local.offset.into()), ("timezone_id", zone.into())]));
+                uses.push(record([
+                    ("dst", local.is_dst.into()),
+                    ("offset", local.offset.into()),
+                    ("timezone_id", zone.into()),
+                ]));
             }
         }
         (Key::from(Str::from(meanings[0].local.abbreviation).to_lowercase()), Value::from(uses))

@@ -6,7 +6,9 @@ use crate::constants::*;
 use crate::filter::Filter;
 
 fn is_host_label(label: &[u8]) -> bool {
-    !label.starts_with(b"-") && !label.ends_with(b"-") && label.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    !label.starts_with(b"-")
+        && !label.ends_with(b"-")
+        && label.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'-')
 }
 
 pub fn is_domain(text: &[u8], is_host_name: bool) -> bool {
@@ -46,7 +48,9 @@ fn refusals_of_ipv4(octets: [u8; 4]) -> i64 {
     match octets {
         [0 | 127 | 240.., ..] | [169, 254, ..] => RESERVED,
         [10, ..] | [172, 16..=31, ..] | [192, 168, ..] => PRIVATE,
-        [100, 64..=127, ..] | [192, 0, 0 | 2, _] | [198, 18 | 19, ..] | [198, 51, 100, _] | [203, 0, 113, _] => NOT_GLOBAL,
+        [100, 64..=127, ..] | [192, 0, 0 | 2, _] | [198, 18 | 19, ..] | [198, 51, 100, _] | [203, 0, 113, _] => {
+            NOT_GLOBAL
+        }
         _ => 0,
     }
 }
@@ -76,5 +80,7 @@ pub fn is_mac(text: &[u8], required_separator: Option<u8>) -> bool {
         _ => return false,
     };
     required_separator.is_none_or(|required| required == separator)
-        && text.split(|&byte| byte == separator).all(|group| group.len() == width && group.iter().all(u8::is_ascii_hexdigit))
+        && text
+            .split(|&byte| byte == separator)
+            .all(|group| group.len() == width && group.iter().all(u8::is_ascii_hexdigit))
 }

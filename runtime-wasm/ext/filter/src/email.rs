@@ -15,7 +15,8 @@ pub fn is_address(text: &[u8], allows_unicode: bool) -> bool {
 
 /// The characters in a valid local part, not counting quotes and backslashes.
 fn local_length(local: &str, allows_unicode: bool) -> Option<usize> {
-    let is_letter = |character: char| character.is_ascii_alphanumeric() || allows_unicode && character.is_alphanumeric();
+    let is_letter =
+        |character: char| character.is_ascii_alphanumeric() || allows_unicode && character.is_alphanumeric();
     let (mut characters, mut length) = (local.chars().peekable(), 0);
     loop {
         if characters.next_if_eq(&'"').is_some() {
@@ -30,7 +31,9 @@ fn local_length(local: &str, allows_unicode: bool) -> Option<usize> {
                 length += 1;
             }
         } else {
-            let atom = std::iter::from_fn(|| characters.next_if(|&next| is_letter(next) || "!#$%&'*+-/=?^_`{|}~".contains(next)));
+            let atom = std::iter::from_fn(|| {
+                characters.next_if(|&next| is_letter(next) || "!#$%&'*+-/=?^_`{|}~".contains(next))
+            });
             length += Some(atom.count()).filter(|&count| count > 0)?;
         }
         match characters.next() {

@@ -44,14 +44,17 @@ pub static FILTERS: [(&str, i64, Run); 21] = [
 ];
 
 fn by_pattern(ctx: &mut Ctx, filter: &Filter, text: &Str) -> Result<Option<Value>> {
-    let Some(Value::Str(pattern)) = filter.option("regexp") else { return Err(bad_option(ctx, "regexp", "is missing")) };
+    let Some(Value::Str(pattern)) = filter.option("regexp") else {
+        return Err(bad_option(ctx, "regexp", "is missing"));
+    };
     let matches = phpc_pcre::grep(ctx, &pattern, &Array::from_iter([Value::from(text)]), 0)?;
     unchanged_if(text, matches.is_some_and(|matches| !matches.is_empty()))
 }
 
 fn by_callback(ctx: &mut Ctx, filter: &Filter, text: &Str) -> Result<Option<Value>> {
     let callback = Callable::resolve(ctx, &filter.options)?;
-    let callback = callback.map_err(|_| ctx.type_error(text!("{}(): Option must be a valid callback", ctx.builtin_name())))?;
+    let callback =
+        callback.map_err(|_| ctx.type_error(text!("{}(): Option must be a valid callback", ctx.builtin_name())))?;
     ctx.call(&callback, &[text.into()]).map(Some)
 }
 
@@ -77,7 +80,8 @@ impl Filter {
             filter.flags |= FILTER_REQUIRE_SCALAR;
         }
         if filter.has(FILTER_NULL_ON_FAILURE) && filter.has(FILTER_THROW_ON_FAILURE) {
-            return Err(ctx.argument_value_error(argument, "cannot use both FILTER_NULL_ON_FAILURE and FILTER_THROW_ON_FAILURE"));
+            return Err(ctx
+                .argument_value_error(argument, "cannot use both FILTER_NULL_ON_FAILURE and FILTER_THROW_ON_FAILURE"));
         }
         Ok(filter)
     }
@@ -107,9 +111,13 @@ impl Filter {
 
     pub fn apply(&self, ctx: &mut Ctx, value: &Value) -> Result<Value> {
         match value {
-            Value::Array(_) if self.has(FILTER_REQUIRE_SCALAR) => self.failure(ctx, literal!("not a scalar value (got an array)")),
+            Value::Array(_) if self.has(FILTER_REQUIRE_SCALAR) => {
+                self.failure(ctx, literal!("not a scalar value (got an array)"))
+            }
             Value::Array(_) => self.apply_within(ctx, value),
-            _ if self.has(FILTER_REQUIRE_ARRAY) => self.failure(ctx, text!("not an array (got {})", value.debug_type())),
+            _ if self.has(FILTER_REQUIRE_ARRAY) => {
+                self.failure(ctx, text!("not an array (got {})", value.debug_type()))
+            }
             _ if self.has(FILTER_FORCE_ARRAY) => Ok(Array::from_iter([self.apply_to_scalar(ctx, value)?]).into()),
             _ => self.apply_to_scalar(ctx, value),
         }
@@ -121,7 +129,8 @@ impl Filter {
         match value {
             Value::Array(array) => {
                 let Some(_guard) = array.guard_recursion() else { return Ok(value.clone()) };
-                let elements = array.iter().map(|(key, element)| Ok((key, self.apply_within(ctx, &element.copy_element())?)));
+                let elements =
+                    array.iter().map(|(key, element)| Ok((key, self.apply_within(ctx, &element.copy_element())?)));
                 elements.collect::<Result<Array>>().map(Value::Array)
             }
             Value::Ref(reference) => {
@@ -137,7 +146,10 @@ impl Filter {
             Value::Object(object) => object::try_to_str(ctx, object)?,
             _ => Some(value.to_str(ctx)?),
         };
-        let (name, run) = FILTERS.iter().find(|(_, id, _)| *id == self.id).map_or(("unsafe_raw", sanitizing::raw as Run), |row| (row.0, row.2));
+        let (name, run) = FILTERS
+            .iter()
+            .find(|(_, id, _)| *id == self.id)
+            .map_or(("unsafe_raw", sanitizing::raw as Run), |row| (row.0, row.2));
         let filtered = match text {
             None => self.failure(ctx, text!("object of type {} has no __toString() method", value.debug_type()))?,
             Some(text) => match run(ctx, self, &text)? {
@@ -145,7 +157,8 @@ impl Filter {
                 None => self.failure(ctx, text!("filter {} not satisfied by '{}'", name, text))?,
             },
         };
-        let has_failed = if self.has(FILTER_NULL_ON_FAILURE) { filtered.is_null() } else { filtered.as_bool() == Some(false) };
+        let has_failed =
+            if self.has(FILTER_NULL_ON_FAILURE) { filtered.is_null() } else { filtered.as_bool() == Some(false) };
         Ok(self.option("default").filter(|_| has_failed).unwrap_or(filtered))
     }
 }

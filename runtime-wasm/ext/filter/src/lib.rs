@@ -10,8 +10,8 @@ mod numbers;
 mod sanitizing;
 
 use phpc_core::ini::access;
-use phpc_core::{os, scope};
 use phpc_core::prelude::*;
+use phpc_core::{os, scope};
 
 use self::constants::*;
 use self::filter::{FILTERS, Filter};
@@ -59,7 +59,9 @@ fn filter_var(ctx: &mut Ctx, value: &Value, id: i64, options: &Value) -> Result<
     if is_known(ctx, id)? { Filter::new(ctx, id, options, 3)?.apply(ctx, value) } else { Ok(false.into()) }
 }
 
-#[php_function("filter_var_array(array $array, array|int $options = FILTER_DEFAULT, bool $add_empty = true): array|false|null")]
+#[php_function(
+    "filter_var_array(array $array, array|int $options = FILTER_DEFAULT, bool $add_empty = true): array|false|null"
+)]
 fn filter_var_array(ctx: &mut Ctx, array: &Array, options: &Value, adds_empty: bool) -> Result<Value> {
     let Value::Array(definitions) = options else {
         let id = options.to_int(ctx)?;
@@ -69,7 +71,9 @@ fn filter_var_array(ctx: &mut Ctx, array: &Array, options: &Value, adds_empty: b
     for (key, definition) in definitions {
         match (&key, array.get(&key)) {
             (Key::Int(_), _) => return Err(ctx.argument_type_error(2, "must contain only string keys")),
-            (Key::Str(name), _) if name.is_empty() => return Err(ctx.argument_value_error(2, "cannot contain empty keys")),
+            (Key::Str(name), _) if name.is_empty() => {
+                return Err(ctx.argument_value_error(2, "cannot contain empty keys"));
+            }
             (_, Some(value)) => {
                 let filter = match definition.to_plain() {
                     options @ Value::Array(_) => Filter::new(ctx, FILTER_DEFAULT, &options, 2)?,
@@ -106,7 +110,9 @@ fn filter_has_var(ctx: &mut Ctx, source: i64, name: &Str) -> Result<bool> {
     Ok(input(ctx, source)?.is_some_and(|variables| variables.get_str(name).is_some()))
 }
 
-#[php_function("filter_input(int $type, string $var_name, int $filter = FILTER_DEFAULT, array|int $options = 0): mixed")]
+#[php_function(
+    "filter_input(int $type, string $var_name, int $filter = FILTER_DEFAULT, array|int $options = 0): mixed"
+)]
 fn filter_input(ctx: &mut Ctx, source: i64, name: &Str, id: i64, options: &Value) -> Result<Value> {
     if !is_known(ctx, id)? {
         return Ok(false.into());
@@ -123,7 +129,9 @@ fn filter_input(ctx: &mut Ctx, source: i64, name: &Str, id: i64, options: &Value
     }
 }
 
-#[php_function("filter_input_array(int $type, array|int $options = FILTER_DEFAULT, bool $add_empty = true): array|false|null")]
+#[php_function(
+    "filter_input_array(int $type, array|int $options = FILTER_DEFAULT, bool $add_empty = true): array|false|null"
+)]
 fn filter_input_array(ctx: &mut Ctx, source: i64, options: &Value, adds_empty: bool) -> Result<Value> {
     if !options.as_int().map_or(Ok(true), |id| is_known(ctx, id))? {
         return Ok(false.into());

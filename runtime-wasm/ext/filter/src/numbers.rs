@@ -7,7 +7,9 @@ use crate::constants::*;
 use crate::filter::{Filter, bad_option};
 
 fn trim(mut text: &[u8]) -> &[u8] {
-    while let [b' ' | b'\t' | b'\n' | b'\r' | b'\x0b', rest @ ..] | [rest @ .., b' ' | b'\t' | b'\n' | b'\r' | b'\x0b'] = text {
+    while let [b' ' | b'\t' | b'\n' | b'\r' | b'\x0b', rest @ ..]
+    | [rest @ .., b' ' | b'\t' | b'\n' | b'\r' | b'\x0b'] = text
+    {
         text = rest;
     }
     text
@@ -22,7 +24,9 @@ fn in_range<T: PartialOrd + Into<Value>>(
 ) -> Result<Option<Value>> {
     let mut bound = |name| filter.option(name).map(|bound| convert(&bound, ctx)).transpose();
     let (min, max) = (bound("min_range")?, bound("max_range")?);
-    Ok(number.filter(|number| !min.is_some_and(|min| *number < min) && !max.is_some_and(|max| *number > max)).map(Into::into))
+    Ok(number
+        .filter(|number| !min.is_some_and(|min| *number < min) && !max.is_some_and(|max| *number > max))
+        .map(Into::into))
 }
 
 /// It may fill all 64 bits, and so be negative.
@@ -35,8 +39,12 @@ pub fn integer(ctx: &mut Ctx, filter: &Filter, text: &Str) -> Result<Option<Valu
     let number = match trim(text) {
         b"0" | b"+0" | b"-0" => Some(0),
         [b'0', b'x' | b'X', digits @ ..] if filter.has(FILTER_FLAG_ALLOW_HEX) => unsigned(digits, 16),
-        [b'0', b'o' | b'O', digits @ ..] | [b'0', digits @ ..] if filter.has(FILTER_FLAG_ALLOW_OCTAL) => unsigned(digits, 8),
-        text @ ([b'1'..=b'9', ..] | [b'+' | b'-', b'1'..=b'9', ..]) => str::from_utf8(text).ok().and_then(|text| text.parse().ok()),
+        [b'0', b'o' | b'O', digits @ ..] | [b'0', digits @ ..] if filter.has(FILTER_FLAG_ALLOW_OCTAL) => {
+            unsigned(digits, 8)
+        }
+        text @ ([b'1'..=b'9', ..] | [b'+' | b'-', b'1'..=b'9', ..]) => {
+            str::from_utf8(text).ok().and_then(|text| text.parse().ok())
+        }
         _ => None,
     };
     in_range(ctx, filter, number, Value::to_int)
@@ -53,7 +61,9 @@ pub fn boolean(_: &mut Ctx, _: &Filter, text: &Str) -> Result<Option<Value>> {
 pub fn float(ctx: &mut Ctx, filter: &Filter, text: &Str) -> Result<Option<Value>> {
     let point = filter.character_option(ctx, "decimal")?.unwrap_or(b'.');
     let separators = match filter.option("thousand") {
-        Some(Value::Str(separators)) if separators.is_empty() => return Err(bad_option(ctx, "thousand", "must not be empty")),
+        Some(Value::Str(separators)) if separators.is_empty() => {
+            return Err(bad_option(ctx, "thousand", "must not be empty"));
+        }
         Some(Value::Str(separators)) => separators,
         _ => literal!("',."),
     };
@@ -63,7 +73,8 @@ pub fn float(ctx: &mut Ctx, filter: &Filter, text: &Str) -> Result<Option<Value>
 
 fn parse_float(text: &[u8], point: u8, separators: &[u8]) -> Option<f64> {
     let (sign, unsigned) = text.split_at(usize::from(matches!(text, [b'+' | b'-', ..])));
-    let (whole, rest) = unsigned.split_at(unsigned.iter().position(|byte| [point, b'e', b'E'].contains(byte)).unwrap_or(unsigned.len()));
+    let (whole, rest) = unsigned
+        .split_at(unsigned.iter().position(|byte| [point, b'e', b'E'].contains(byte)).unwrap_or(unsigned.len()));
     let groups: Vec<&[u8]> = whole.split(|byte| separators.contains(byte)).collect();
     if groups.len() > 1 && (!(1..=3).contains(&groups[0].len()) || groups[1..].iter().any(|group| group.len() != 3)) {
         return None;

@@ -42,7 +42,8 @@ pub fn raw(_: &mut Ctx, filter: &Filter, text: &Str) -> Filtered {
 }
 
 pub fn without_tags(_: &mut Ctx, filter: &Filter, text: &Str) -> Filtered {
-    let is_special: fn(u8) -> bool = if filter.has(FILTER_FLAG_NO_ENCODE_QUOTES) { |_| false } else { |byte| b"'\"".contains(&byte) };
+    let is_special: fn(u8) -> bool =
+        if filter.has(FILTER_FLAG_NO_ENCODE_QUOTES) { |_| false } else { |byte| b"'\"".contains(&byte) };
     null_if_empty(filter, phpc_html::strip(&encoded(filter, text, is_special), b"", true))
 }
 
@@ -58,7 +59,11 @@ pub fn entities(ctx: &mut Ctx, filter: &Filter, text: &Str) -> Filtered {
 pub fn url_encoded(_: &mut Ctx, filter: &Filter, text: &Str) -> Filtered {
     let mut out = Str::with_capacity(text.len());
     for byte in stripped(filter, text) {
-        if byte.is_ascii_alphanumeric() || b"-._".contains(&byte) { out.push(byte) } else { out.append(format!("%{byte:02X}")) }
+        if byte.is_ascii_alphanumeric() || b"-._".contains(&byte) {
+            out.push(byte)
+        } else {
+            out.append(format!("%{byte:02X}"))
+        }
     }
     Ok(Some(out.into()))
 }

@@ -96,7 +96,10 @@ fn report_failure(ctx: &mut Ctx, description: Option<&Str>) -> Result<()> {
     }
 }
 
-#[php_function("#[Deprecated(since: \"8.3\")] assert_options(int $option, mixed $value = UNKNOWN): mixed", looks_up_names)]
+#[php_function(
+    "#[Deprecated(since: \"8.3\")] assert_options(int $option, mixed $value = UNKNOWN): mixed",
+    looks_up_names
+)]
 fn assert_options(ctx: &mut Ctx, option: i64, value: Option<&Value>) -> Result<Value> {
     let setting = match option {
         ASSERT_ACTIVE => &ACTIVE,

@@ -27,7 +27,8 @@ impl Autoloader {
     }
 
     fn is_same(&self, other: &Self) -> bool {
-        self.callable.is_same(&other.callable) && self.object.as_ref().map(Object::id) == other.object.as_ref().map(Object::id)
+        self.callable.is_same(&other.callable)
+            && self.object.as_ref().map(Object::id) == other.object.as_ref().map(Object::id)
     }
 
     fn is_whole_stack(&self) -> bool {
@@ -71,7 +72,9 @@ fn spl_autoload_register(ctx: &mut Ctx, callback: Option<Callable>, throw: bool,
         ctx.builtin_notice("Argument #2 ($do_throw) has been ignored, spl_autoload_register() will always throw")?;
     }
     let default = || table::find(&"spl_autoload".into()).map(Callable::function);
-    let Some(callable) = callback.or_else(default) else { return Err(ctx.error("Call to undefined function spl_autoload()")) };
+    let Some(callable) = callback.or_else(default) else {
+        return Err(ctx.error("Call to undefined function spl_autoload()"));
+    };
     let loader = Autoloader::given(ctx, callable);
     if loader.is_whole_stack() {
         return Err(ctx.argument_value_error(1, "must not be the spl_autoload_call() function"));

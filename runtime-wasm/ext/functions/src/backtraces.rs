@@ -9,7 +9,10 @@ php_constants! {
     const DEBUG_BACKTRACE_IGNORE_ARGS: i64 = 2;
 }
 
-#[php_function("debug_backtrace(int $options = DEBUG_BACKTRACE_PROVIDE_OBJECT, int $limit = 0): array", extension = "Core")]
+#[php_function(
+    "debug_backtrace(int $options = DEBUG_BACKTRACE_PROVIDE_OBJECT, int $limit = 0): array",
+    extension = "Core"
+)]
 fn debug_backtrace(ctx: &mut Ctx, options: i64, limit: i64) -> Array {
     let options = Options {
         arguments: options & DEBUG_BACKTRACE_IGNORE_ARGS == 0,

@@ -2,14 +2,18 @@
 
 use phpc_core::abi::decl::flag;
 use phpc_core::call::table;
-use phpc_core::prelude::*;
 use phpc_core::lifecycle;
+use phpc_core::prelude::*;
 
 use crate::{caller, keep_arguments, without_leading_backslash};
 
 /// Where PHP knows when compiling that `call_user_func` is meant, it makes the call from the caller's own frame: traces
 /// show no builtin, and the caller's `strict_types` applies.
-fn call_as_written(ctx: &mut Ctx, callback: &Value, call: impl FnOnce(&mut Ctx, &Callable) -> Result<Value>) -> Result<Value> {
+fn call_as_written(
+    ctx: &mut Ctx,
+    callback: &Value,
+    call: impl FnOnce(&mut Ctx, &Callable) -> Result<Value>,
+) -> Result<Value> {
     let frame = ctx.frame();
     let resolve_and_call = |ctx: &mut Ctx| match Callable::resolve(ctx, callback)? {
         Ok(callable) => call(ctx, &callable),
@@ -70,7 +74,11 @@ fn func_get_arg(ctx: &mut Ctx, position: i64) -> Result<Value> {
     }
     let arguments = calling_function(ctx, "cannot be called from the global scope")?.arguments();
     usize::try_from(position).ok().and_then(|position| arguments.into_iter().nth(position)).ok_or_else(|| {
-        ctx.argument_error(&ERROR, 1, "must be less than the number of the arguments passed to the currently executed function")
+        ctx.argument_error(
+            &ERROR,
+            1,
+            "must be less than the number of the arguments passed to the currently executed function",
+        )
     })
 }
 

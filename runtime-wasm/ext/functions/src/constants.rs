@@ -18,7 +18,9 @@ fn detached(ctx: &mut Ctx, value: &Value) -> Result<Value> {
         return Ok(array.into());
     }
     let _depth = ctx.descend()?;
-    let Some(_guard) = array.guard_recursion() else { return Err(ctx.argument_value_error(2, "cannot be a recursive array")) };
+    let Some(_guard) = array.guard_recursion() else {
+        return Err(ctx.argument_value_error(2, "cannot be a recursive array"));
+    };
     array.iter().map(|(key, element)| Ok((key, detached(ctx, element)?))).collect::<Result<Array>>().map(Value::Array)
 }
 
@@ -40,7 +42,10 @@ fn define(ctx: &mut Ctx, name: Str, value: &Value, case_insensitive: bool) -> Re
 fn relative_class(ctx: &mut Ctx, name: &Str) -> Result<Option<Class>> {
     match &*name.to_lowercase() {
         b"self" | b"parent" => constant::relative_class(ctx, name, ctx.scope()).map(Some),
-        b"static" => ctx.called_class().map(Some).ok_or_else(|| ctx.error("Cannot access \"static\" when no class scope is active")),
+        b"static" => ctx
+            .called_class()
+            .map(Some)
+            .ok_or_else(|| ctx.error("Cannot access \"static\" when no class scope is active")),
         _ => Ok(None),
     }
 }

@@ -45,7 +45,11 @@ fn error_reporting(ctx: &mut Ctx, levels: Option<i64>) -> Result<i32> {
     Ok(old)
 }
 
-#[php_function("trigger_error(string $message, int $error_level = E_USER_NOTICE): true", alias = "user_error", extension = "Core")]
+#[php_function(
+    "trigger_error(string $message, int $error_level = E_USER_NOTICE): true",
+    alias = "user_error",
+    extension = "Core"
+)]
 fn trigger_error(ctx: &mut Ctx, message: Str, level: i64) -> Result<bool> {
     match level {
         E_USER_ERROR => ctx.deprecated(
@@ -136,7 +140,9 @@ fn change_log(_: &mut Ctx, path: &Str) -> Result<bool> {
 fn log_to_file(_: &mut Ctx, message: &[u8]) {
     let mode = ERROR_LOG_MODE.text().as_utf8().and_then(|digits| u32::from_str_radix(digits, 8).ok());
     let line = text!("[{}] {}\n", timestamp(os::now() / 1_000_000_000), message);
-    if append_to_file(&ERROR_LOG.text(), mode.filter(|mode| (1..=0o777).contains(mode)).unwrap_or(0o644), &line).is_err() {
+    if append_to_file(&ERROR_LOG.text(), mode.filter(|mode| (1..=0o777).contains(mode)).unwrap_or(0o644), &line)
+        .is_err()
+    {
         output::write_stderr(&text!("{}\n", message));
     }
 }
@@ -162,7 +168,13 @@ fn timestamp(seconds: u64) -> Str {
 #[php_function(
     "error_log(string $message, int $message_type = 0, ?path $destination = null, ?string $additional_headers = null): bool"
 )]
-fn error_log(ctx: &mut Ctx, message: &[u8], kind: i64, destination: Option<&[u8]>, _headers: Option<&[u8]>) -> Result<bool> {
+fn error_log(
+    ctx: &mut Ctx,
+    message: &[u8],
+    kind: i64,
+    destination: Option<&[u8]>,
+    _headers: Option<&[u8]>,
+) -> Result<bool> {
     match (kind, destination.unwrap_or_default()) {
         (1, _) => return ctx.builtin_warning("phpc cannot send mail").map(|()| false),
         (2, _) => return Err(ctx.value_error("TCP/IP option is not available for error logging")),
@@ -172,7 +184,9 @@ fn error_log(ctx: &mut Ctx, message: &[u8], kind: i64, destination: Option<&[u8]
         (3, b"php://stderr") => output::write_stderr(message),
         (3, path) => {
             if let Err(error) = append_to_file(path, 0o666, message) {
-                return ctx.warning(text!("error_log({}): Failed to open stream: {}", path, error.message())).map(|()| false);
+                return ctx
+                    .warning(text!("error_log({}): Failed to open stream: {}", path, error.message()))
+                    .map(|()| false);
             }
         }
         (4, _) => output::write_stderr(&text!("{}\n", message)),

@@ -53,9 +53,10 @@ fn header(ctx: &mut Ctx, header: &[u8], _replace: bool, code: i64) -> Result<()>
     let is_status_line = header.starts_with(b"http/");
     let new = match () {
         () if code != 0 => code,
-        () if is_status_line => {
-            header.iter().position(|&byte| byte == b' ').map_or(200, |space| phpc_core::ini::leading_int(&header[space..]))
-        }
+        () if is_status_line => header
+            .iter()
+            .position(|&byte| byte == b' ')
+            .map_or(200, |space| phpc_core::ini::leading_int(&header[space..])),
         () if header.starts_with(b"location:") && current != 201 && !(300..400).contains(&current) => 302,
         () if header.starts_with(b"www-authenticate:") => 401,
         () => current,

@@ -14,7 +14,8 @@ fn extension_loaded(name: &Str) -> bool {
 
 #[php_function("get_loaded_extensions(bool $zend_extensions = false): array", extension = "Core", looks_up_names)]
 fn get_loaded_extensions(zend_extensions: bool) -> Array {
-    let mut names: Vec<_> = builtin::extensions().filter(|_| !zend_extensions).map(|extension| extension.name).collect();
+    let mut names: Vec<_> =
+        builtin::extensions().filter(|_| !zend_extensions).map(|extension| extension.name).collect();
     names.sort_by_key(|&name| name != "Core");
     names.into_iter().map(Value::from).collect()
 }
@@ -28,7 +29,8 @@ fn phpversion(extension: Option<&Str>) -> Option<&'static str> {
 fn get_extension_funcs(name: &[u8]) -> Option<Array> {
     let name = if name.eq_ignore_ascii_case(b"zend") { b"core" } else { name };
     let functions = builtin::functions().filter(|function| function.extension().eq_ignore_ascii_case(name));
-    Some(functions.map(|function| Value::from(&*function.decl().name)).collect::<Array>()).filter(|names| !names.is_empty())
+    Some(functions.map(|function| Value::from(&*function.decl().name)).collect::<Array>())
+        .filter(|names| !names.is_empty())
 }
 
 #[php_function("get_defined_functions(bool $exclude_disabled = true): array", extension = "Core", looks_up_names)]
@@ -37,7 +39,8 @@ fn get_defined_functions(ctx: &mut Ctx, exclude_disabled: Option<bool>) -> Resul
         ctx.builtin_deprecated("The $exclude_disabled parameter has no effect since PHP 8.0")?;
     }
     let internal = builtin::functions().map(|function| Str::from(function.decl().name.to_ascii_lowercase()));
-    let internal = internal.filter(|name| table::find(name).is_some_and(|function| function.is_builtin())).map(Value::from);
+    let internal =
+        internal.filter(|name| table::find(name).is_some_and(|function| function.is_builtin())).map(Value::from);
     let user = table::declared().into_iter().map(|function| Value::from(function.name.to_lowercase()));
     let mut functions = Array::new();
     functions.insert("internal", internal.collect::<Array>());

@@ -96,11 +96,13 @@ fn getopt(ctx: &mut Ctx, short: &[u8], long: &Array, rest_index: Option<&Ref>) -
     rest_index.map_or(Ok(()), |index| index.assign(ctx, 1))?;
     let server = scope::superglobal(&"_SERVER".into());
     let listed = server.as_ref().and_then(|server| server.as_array()?.get_bytes("argv")).cloned();
-    let Some(Value::Array(words)) = listed.or_else(|| scope::globals().get(&"argv".into())).map(Value::into_plain) else {
+    let Some(Value::Array(words)) = listed.or_else(|| scope::globals().get(&"argv".into())).map(Value::into_plain)
+    else {
         return Ok(None);
     };
     let short = short.split(|&byte| !byte.is_ascii_alphanumeric() && byte != b':').next().unwrap_or_default();
-    let mut parser = Parser { short, words: strings(ctx, &words)?, long: strings(ctx, long)?, next: 1, found: Array::new() };
+    let mut parser =
+        Parser { short, words: strings(ctx, &words)?, long: strings(ctx, long)?, next: 1, found: Array::new() };
     parser.run();
     rest_index.map_or(Ok(()), |index| index.assign(ctx, parser.next))?;
     Ok(Some(parser.found))

@@ -47,7 +47,9 @@ fn getlastmod() -> Option<i64> {
 
 #[php_function("get_current_user(): string")]
 fn get_current_user() -> Vec<u8> {
-    getmyuid().and_then(|user| service::reply(Request::UserName, &mut [Argument::Number(user)]).ok()).unwrap_or_default()
+    getmyuid()
+        .and_then(|user| service::reply(Request::UserName, &mut [Argument::Number(user)]).ok())
+        .unwrap_or_default()
 }
 
 #[php_function("sys_getloadavg(): array|false")]

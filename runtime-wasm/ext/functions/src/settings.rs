@@ -17,7 +17,10 @@ fn ini_get(name: &[u8]) -> Option<Str> {
     Some(ini::find(name)?.text())
 }
 
-#[php_function("ini_set(string $option, #[Unchecked] string|int|float|bool|null $value): string|false", alias = "ini_alter")]
+#[php_function(
+    "ini_set(string $option, #[Unchecked] string|int|float|bool|null $value): string|false",
+    alias = "ini_alter"
+)]
 fn ini_set(ctx: &mut Ctx, name: &[u8], value: &Value) -> Result<Option<Str>> {
     if matches!(value, Value::Array(_) | Value::Object(_) | Value::Resource(_)) {
         return Err(ctx.argument_type_error(2, "must be of type string|int|float|bool|null"));
@@ -40,7 +43,9 @@ fn ini_get_all(ctx: &mut Ctx, extension: Option<&[u8]>, details: bool) -> Result
     }
     let extension = extension.filter(|name| *name != b"core");
     let mut all = Array::new();
-    for setting in ini::settings().filter(|setting| extension.is_none_or(|name| name.eq_ignore_ascii_case(setting.extension.as_bytes()))) {
+    for setting in ini::settings()
+        .filter(|setting| extension.is_none_or(|name| name.eq_ignore_ascii_case(setting.extension.as_bytes())))
+    {
         if details {
             let mut description = Array::new();
             description.insert("global_value", setting.initial());

@@ -33,13 +33,19 @@ fn tick(ctx: &mut Ctx) -> Result<()> {
 #[php_function("register_tick_function(callable $callback, mixed ...$args): bool")]
 fn register_tick_function(callable: Callable, arguments: Rest) -> bool {
     TICK_HOOK.set(Some(tick));
-    FUNCTIONS.borrow_mut().push(Rc::new(TickFunction { callable, arguments: keep_arguments(arguments), is_running: false.into() }));
+    FUNCTIONS.borrow_mut().push(Rc::new(TickFunction {
+        callable,
+        arguments: keep_arguments(arguments),
+        is_running: false.into(),
+    }));
     true
 }
 
 #[php_function("unregister_tick_function(callable $callback): void")]
 fn unregister_tick_function(ctx: &mut Ctx, callable: Callable) -> Result<()> {
-    let Some(index) = FUNCTIONS.borrow().iter().position(|function| function.callable.is_same(&callable)) else { return Ok(()) };
+    let Some(index) = FUNCTIONS.borrow().iter().position(|function| function.callable.is_same(&callable)) else {
+        return Ok(());
+    };
     if FUNCTIONS.borrow()[index].is_running.get() {
         return Err(ctx.error("Registered tick function cannot be unregistered while it is being executed"));
     }

@@ -120,15 +120,22 @@ impl Algorithm {
         let option = |name| options.get_bytes(name).map(Value::to_plain);
         let consequence = match (&self.options, option("seed"), option("secret")) {
             (Takes::SeedOrSecret { .. }, Some(_), Some(_)) => {
-                return Err(ctx.error(text!("{}: Only one of seed or secret is to be passed for initialization", self.name)));
+                return Err(
+                    ctx.error(text!("{}: Only one of seed or secret is to be passed for initialization", self.name))
+                );
             }
-            (Takes::SeedOrSecret { wide }, _, Some(secret)) => return xxhash::with_secret(ctx, self.name, *wide, &secret),
+            (Takes::SeedOrSecret { wide }, _, Some(secret)) => {
+                return xxhash::with_secret(ctx, self.name, *wide, &secret);
+            }
             (Takes::Nothing, ..) | (_, None, _) => return Ok(self.start()),
             (_, Some(Value::Int(seed)), _) => return Ok((self.start)(seed as u64)),
             (Takes::Seed, ..) => "the same as setting the seed to 0",
             (Takes::SeedOrSecret { .. }, ..) => "ignored",
         };
-        ctx.builtin_deprecated(text!("Passing a seed of a type other than int is deprecated because it is {}", consequence))?;
+        ctx.builtin_deprecated(text!(
+            "Passing a seed of a type other than int is deprecated because it is {}",
+            consequence
+        ))?;
         Ok(self.start())
     }
 }

@@ -18,7 +18,8 @@ macro_rules! resume {
     ($crc:ident) => {
         |words, _, data| {
             let register = !(words[0] as u32);
-            let mut digest = $crc.digest_with_initial(if $crc.algorithm.refin { register.reverse_bits() } else { register });
+            let mut digest =
+                $crc.digest_with_initial(if $crc.algorithm.refin { register.reverse_bits() } else { register });
             digest.update(data);
             words[0] = digest.finalize().into();
         }

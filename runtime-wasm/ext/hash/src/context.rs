@@ -110,10 +110,13 @@ mod hash_context {
             return Err(ctx.throw(&EXCEPTION, NOT_WITH_HMAC));
         }
         let Some(state) = context.engine.borrow().as_ref().and_then(|engine| engine.save()) else {
-            return Err(ctx.throw(&EXCEPTION, text!("HashContext for algorithm \"{}\" cannot be serialized", context.name())));
+            return Err(
+                ctx.throw(&EXCEPTION, text!("HashContext for algorithm \"{}\" cannot be serialized", context.name()))
+            );
         };
         let properties = this.stored_properties().into();
-        Ok(vec![context.name().into(), context.flags.get().into(), state.into(), STATE_FORMAT.into(), properties].into())
+        Ok(vec![context.name().into(), context.flags.get().into(), state.into(), STATE_FORMAT.into(), properties]
+            .into())
     }
 
     #[php_method("__unserialize(array $data): void")]
@@ -126,8 +129,13 @@ mod hash_context {
         if context.engine.borrow().is_some() {
             return Err("HashContext::__unserialize called on initialized object".into());
         }
-        let [Some(Value::Str(name)), Some(&Value::Int(flags)), Some(state), Some(&Value::Int(format)), Some(Value::Array(properties))] =
-            [0, 1, 2, 3, 4].map(|index| data.get_int(index))
+        let [
+            Some(Value::Str(name)),
+            Some(&Value::Int(flags)),
+            Some(state),
+            Some(&Value::Int(format)),
+            Some(Value::Array(properties)),
+        ] = [0, 1, 2, 3, 4].map(|index| data.get_int(index))
         else {
             return Err("Incomplete or ill-formed serialization data".into());
         };

@@ -68,7 +68,13 @@ pub struct Iterated {
 type Absorb = fn(&mut Words, usize, &[u8]);
 
 impl Iterated {
-    pub fn start(initial: &[u64], variant: usize, block_size: usize, absorb: Absorb, finish: fn(&mut Self) -> Vec<u8>) -> Box<dyn Engine> {
+    pub fn start(
+        initial: &[u64],
+        variant: usize,
+        block_size: usize,
+        absorb: Absorb,
+        finish: fn(&mut Self) -> Vec<u8>,
+    ) -> Box<dyn Engine> {
         let mut words = Words::default();
         words[..initial.len()].copy_from_slice(initial);
         Box::new(Self { words, variant, length: 0, tail: Vec::new(), block_size, absorb, finish })
@@ -107,7 +113,14 @@ impl Engine for Iterated {
     }
 
     fn save(&self) -> Option<Vec<u8>> {
-        Some(self.words.iter().chain([&self.length]).flat_map(|word| word.to_le_bytes()).chain(self.tail.clone()).collect())
+        Some(
+            self.words
+                .iter()
+                .chain([&self.length])
+                .flat_map(|word| word.to_le_bytes())
+                .chain(self.tail.clone())
+                .collect(),
+        )
     }
 
     fn load(&mut self, saved: &[u8]) -> Option<()> {

@@ -42,7 +42,9 @@ static PERMUTATIONS: [&[[u8; 7]]; 3] = [
 ];
 
 pub fn start<const BITS: usize, const PASSES: usize>(_: u64) -> Box<dyn Engine> {
-    Iterated::start(&std::array::from_fn::<_, 8, _>(|at| PI[at].into()), PASSES, 128, absorb, |state| finish(state, BITS))
+    Iterated::start(&std::array::from_fn::<_, 8, _>(|at| PI[at].into()), PASSES, 128, absorb, |state| {
+        finish(state, BITS)
+    })
 }
 
 fn boolean(pass: usize, [x6, x5, x4, x3, x2, x1, x0]: [u32; 7]) -> u32 {

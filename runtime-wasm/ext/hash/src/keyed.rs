@@ -55,7 +55,9 @@ impl Engine for Hmac {
     }
 }
 
-#[php_function("hash_hmac(string $algo, string $data, #[SensitiveParameter] string $key, bool $binary = false): string")]
+#[php_function(
+    "hash_hmac(string $algo, string $data, #[SensitiveParameter] string $key, bool $binary = false): string"
+)]
 fn hash_hmac(ctx: &mut Ctx, name: &[u8], data: &[u8], key: &[u8], binary: bool) -> Result<Str> {
     let hmac = Hmac::new(Algorithm::require_cryptographic(ctx, name)?, key);
     Ok(present(&digest(Box::new(hmac), &[data]), binary))
@@ -65,7 +67,16 @@ fn hash_hmac(ctx: &mut Ctx, name: &[u8], data: &[u8], key: &[u8], binary: bool) 
     "hash_pbkdf2(string $algo, #[SensitiveParameter] string $password, string $salt, int $iterations, int $length = 0, bool $binary = false, array $options = []): string"
 )]
 #[allow(clippy::too_many_arguments, reason = "PHP's signature")]
-fn hash_pbkdf2(ctx: &mut Ctx, name: &[u8], password: &[u8], salt: &[u8], iterations: i64, length: i64, binary: bool, _options: &Array) -> Result<Str> {
+fn hash_pbkdf2(
+    ctx: &mut Ctx,
+    name: &[u8],
+    password: &[u8],
+    salt: &[u8],
+    iterations: i64,
+    length: i64,
+    binary: bool,
+    _options: &Array,
+) -> Result<Str> {
     let hmac = Hmac::new(Algorithm::require_cryptographic(ctx, name)?, password);
     if iterations <= 0 {
         return Err(ctx.argument_value_error(4, "must be greater than 0"));
@@ -103,7 +114,9 @@ fn hash_hkdf(ctx: &mut Ctx, name: &[u8], key: &[u8], length: i64, info: &[u8], s
     let length = match length {
         ..0 => return Err(ctx.argument_value_error(3, "must be greater than or equal to 0")),
         0 => extracted.len(),
-        _ if length > most as i64 => return Err(ctx.argument_value_error(3, text!("must be less than or equal to {}", most))),
+        _ if length > most as i64 => {
+            return Err(ctx.argument_value_error(3, text!("must be less than or equal to {}", most)));
+        }
         _ => length as usize,
     };
     let hmac = Hmac::new(algorithm, &extracted);

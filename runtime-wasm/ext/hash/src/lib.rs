@@ -40,11 +40,17 @@ fn hash_algos() -> Array {
 
 #[php_function("hash_hmac_algos(): array")]
 fn hash_hmac_algos() -> Array {
-    ALGORITHMS.iter().filter(|algorithm| algorithm.is_cryptographic()).map(|algorithm| Value::from(algorithm.name)).collect()
+    ALGORITHMS
+        .iter()
+        .filter(|algorithm| algorithm.is_cryptographic())
+        .map(|algorithm| Value::from(algorithm.name))
+        .collect()
 }
 
 /// Both must be strings already, whatever `strict_types` says.
-#[php_function("hash_equals(#[SensitiveParameter] #[Uncoerced] string $known_string, #[SensitiveParameter] #[Uncoerced] string $user_string): bool")]
+#[php_function(
+    "hash_equals(#[SensitiveParameter] #[Uncoerced] string $known_string, #[SensitiveParameter] #[Uncoerced] string $user_string): bool"
+)]
 fn hash_equals(known: &[u8], given: &[u8]) -> bool {
     phpc_strings::equal_in_constant_time(known, given)
 }

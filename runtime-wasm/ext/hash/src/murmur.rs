@@ -19,7 +19,8 @@ pub fn x86_32(seed: u64) -> Box<dyn Engine> {
         little_endian_32::<1>(block)[0].wrapping_mul(0xcc9e_2d51).rotate_left(15).wrapping_mul(0x1b87_3593)
     }
     let absorb = |words: &mut Words, _, data: &[u8]| {
-        let step = |hash: u32, block| (hash ^ scramble(block)).rotate_left(13).wrapping_mul(5).wrapping_add(0xe654_6b64);
+        let step =
+            |hash: u32, block| (hash ^ scramble(block)).rotate_left(13).wrapping_mul(5).wrapping_add(0xe654_6b64);
         words[0] = data.chunks_exact(4).fold(words[0] as u32, step).into();
     };
     Iterated::start(&[seed], 0, 4, absorb, |state| {
@@ -64,13 +65,22 @@ macro_rules! wide {
     };
 }
 
-wide!(x86_128, u32, little_endian_32, avalanche_32, [
-    (0x239b_961b, 15, 19, 0x561c_cd1b),
-    (0xab0e_9789, 16, 17, 0x0bca_a747),
-    (0x38b3_4ae5, 17, 15, 0x96cd_1c35),
-    (0xa1e3_8b93, 18, 13, 0x32ac_3b17),
-]);
-wide!(x64_128, u64, little_endian_64, avalanche_64, [
-    (0x87c3_7b91_1142_53d5, 31, 27, 0x52dc_e729),
-    (0x4cf5_ad43_2745_937f, 33, 31, 0x3849_5ab5),
-]);
+wide!(
+    x86_128,
+    u32,
+    little_endian_32,
+    avalanche_32,
+    [
+        (0x239b_961b, 15, 19, 0x561c_cd1b),
+        (0xab0e_9789, 16, 17, 0x0bca_a747),
+        (0x38b3_4ae5, 17, 15, 0x96cd_1c35),
+        (0xa1e3_8b93, 18, 13, 0x32ac_3b17),
+    ]
+);
+wide!(
+    x64_128,
+    u64,
+    little_endian_64,
+    avalanche_64,
+    [(0x87c3_7b91_1142_53d5, 31, 27, 0x52dc_e729), (0x4cf5_ad43_2745_937f, 33, 31, 0x3849_5ab5),]
+);

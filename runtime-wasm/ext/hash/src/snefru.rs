@@ -16,7 +16,8 @@ pub fn start(_: u64) -> Box<dyn Engine> {
 
 fn absorb(words: &mut Words, _: usize, data: &[u8]) {
     for block in data.chunks_exact(32).map(little_endian_32::<8>) {
-        let mut mixed: [u32; 16] = std::array::from_fn(|at| if at < 8 { words[at] as u32 } else { block[at - 8].swap_bytes() });
+        let mut mixed: [u32; 16] =
+            std::array::from_fn(|at| if at < 8 { words[at] as u32 } else { block[at - 8].swap_bytes() });
         for pair in BOXES.as_chunks::<4>().0.chunks_exact(2 * 256) {
             for rotation in [16, 8, 16, 24] {
                 for at in 0..16 {

@@ -22,7 +22,9 @@ pub fn start<const BITS: usize, const PASSES: usize>(_: u64) -> Box<dyn Engine> 
 
 fn absorb(words: &mut Words, passes: usize, data: &[u8]) {
     let boxes = BOXES.get_or_init(generate_boxes);
-    let state = data.chunks_exact(64).fold([words[0], words[1], words[2]], |state, block| compress(boxes, state, block, passes));
+    let state = data
+        .chunks_exact(64)
+        .fold([words[0], words[1], words[2]], |state, block| compress(boxes, state, block, passes));
     words[..3].copy_from_slice(&state);
 }
 
@@ -54,7 +56,9 @@ fn compress(boxes: &Boxes, state: [u64; 3], block: &[u8], passes: usize) -> [u64
             let bytes = c.to_le_bytes();
             let entry = |table: usize, byte: usize| u64::from_le_bytes(boxes[table][usize::from(bytes[byte])]);
             a = a.wrapping_sub(entry(0, 0) ^ entry(1, 2) ^ entry(2, 4) ^ entry(3, 6));
-            b = b.wrapping_add(entry(3, 1) ^ entry(2, 3) ^ entry(1, 5) ^ entry(0, 7)).wrapping_mul(5 + 2 * pass.min(2) as u64);
+            b = b
+                .wrapping_add(entry(3, 1) ^ entry(2, 3) ^ entry(1, 5) ^ entry(0, 7))
+                .wrapping_mul(5 + 2 * pass.min(2) as u64);
             (a, b, c) = (b, c, a);
         }
     }

@@ -27,7 +27,11 @@ pub fn xxh32(seed: u64) -> Box<dyn Engine> {
     };
     Iterated::start(&lanes(seed, P32[0].into(), P32[1].into()), 0, 16, absorb, |state| {
         let rotated = state.words.iter().zip(MERGE_ROTATIONS).map(|(&lane, by)| (lane as u32).rotate_left(by));
-        let hash = if state.length < 16 { P32[4].wrapping_add(state.words[SEED] as u32) } else { rotated.fold(0, u32::wrapping_add) };
+        let hash = if state.length < 16 {
+            P32[4].wrapping_add(state.words[SEED] as u32)
+        } else {
+            rotated.fold(0, u32::wrapping_add)
+        };
         let (words, bytes) = state.tail.as_chunks();
         let hash = hash.wrapping_add(state.length as u32);
         let hash = words.iter().fold(hash, |hash, word| round(hash, u32::from_le_bytes(*word), P32[2], 17, P32[3]));
@@ -51,12 +55,15 @@ pub fn xxh64(seed: u64) -> Box<dyn Engine> {
         }
     };
     Iterated::start(&lanes(seed, P64[0], P64[1]), 0, 32, absorb, |state| {
-        let sum = state.words.iter().zip(MERGE_ROTATIONS).map(|(lane, by)| lane.rotate_left(by)).fold(0, u64::wrapping_add);
+        let sum =
+            state.words.iter().zip(MERGE_ROTATIONS).map(|(lane, by)| lane.rotate_left(by)).fold(0, u64::wrapping_add);
         let merged = state.words[..4].iter().fold(sum, |hash, &lane| mix(hash, round(0, lane), 0, P64[0], P64[3]));
-        let hash = if state.length < 32 { P64[4].wrapping_add(state.words[SEED]) } else { merged }.wrapping_add(state.length);
+        let hash =
+            if state.length < 32 { P64[4].wrapping_add(state.words[SEED]) } else { merged }.wrapping_add(state.length);
         let (words, rest) = state.tail.as_chunks();
         let (halves, bytes) = rest.as_chunks();
-        let hash = words.iter().fold(hash, |hash, word| mix(hash, round(0, u64::from_le_bytes(*word)), 27, P64[0], P64[3]));
+        let hash =
+            words.iter().fold(hash, |hash, word| mix(hash, round(0, u64::from_le_bytes(*word)), 27, P64[0], P64[3]));
         let hash = halves.iter().fold(hash, |hash, half| {
             mix(hash, P64[0].wrapping_mul(u32::from_le_bytes(*half).into()), 23, P64[1], P64[2])
         });
@@ -77,7 +84,10 @@ struct Third {
 enum Input {
     Streamed(Box<Xxh3>),
     /// The crate streams only with a secret of the default length, so with a secret the input is gathered.
-    Gathered { secret: Str, data: Vec<u8> },
+    Gathered {
+        secret: Str,
+        data: Vec<u8>,
+    },
 }
 
 pub fn xxh3<const WIDE: bool>(seed: u64) -> Box<dyn Engine> {
@@ -95,7 +105,12 @@ pub fn with_secret(ctx: &mut Ctx, name: &str, wide: bool, secret: &Value) -> Res
     }
     let mut secret = secret.to_str(ctx)?;
     if secret.len() < SHORTEST {
-        return Err(ctx.error(text!("{}: Secret length must be >= {} bytes, {} bytes passed", name, SHORTEST, secret.len())));
+        return Err(ctx.error(text!(
+            "{}: Secret length must be >= {} bytes, {} bytes passed",
+            name,
+            SHORTEST,
+            secret.len()
+        )));
     }
     if secret.len() > LONGEST {
         ctx.builtin_warning(text!("{}: Secret content exceeding {} bytes discarded", name, LONGEST))?;

@@ -41,16 +41,20 @@ impl Charset {
         let name = match name {
             Some(name @ [_, ..]) => name,
             _ => {
-                configured = INTERNAL_ENCODING.get().filter(|name| !name.is_empty()).unwrap_or_else(|| DEFAULT_CHARSET.text());
+                configured =
+                    INTERNAL_ENCODING.get().filter(|name| !name.is_empty()).unwrap_or_else(|| DEFAULT_CHARSET.text());
                 &configured
             }
         };
         if matches!(name, b"UTF-8" | b"") {
             return Ok(Self::Utf8);
         }
-        match NAMES.iter().find(|(names, _)| names.split(' ').any(|known| name.eq_ignore_ascii_case(known.as_bytes()))) {
+        match NAMES.iter().find(|(names, _)| names.split(' ').any(|known| name.eq_ignore_ascii_case(known.as_bytes())))
+        {
             Some(&(_, charset)) => Ok(charset),
-            None => ctx.builtin_warning(text!("Charset \"{}\" is not supported, assuming UTF-8", name)).map(|()| Self::Utf8),
+            None => {
+                ctx.builtin_warning(text!("Charset \"{}\" is not supported, assuming UTF-8", name)).map(|()| Self::Utf8)
+            }
         }
     }
 
@@ -93,8 +97,12 @@ impl Charset {
     pub fn encode(self, characters: &[char]) -> Option<Str> {
         let byte = match (self, characters) {
             (Self::Utf8, _) => return Some(String::from_iter(characters).into()),
-            (Self::Latin1, &[character]) | (Self::CodePage(_), &[character @ ..'\u{80}']) => character.try_into().ok()?,
-            (Self::CodePage(upper), &[character @ ..'\u{ffff}']) => 0x80 + upper.chars().position(|own| own == character)? as u8,
+            (Self::Latin1, &[character]) | (Self::CodePage(_), &[character @ ..'\u{80}']) => {
+                character.try_into().ok()?
+            }
+            (Self::CodePage(upper), &[character @ ..'\u{ffff}']) => {
+                0x80 + upper.chars().position(|own| own == character)? as u8
+            }
             (Self::ShiftJis | Self::EucJp, ['\\']) => return None,
             (_, &[character @ ' '..='}']) => character as u8,
             _ => return None,

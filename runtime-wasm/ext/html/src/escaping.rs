@@ -10,7 +10,13 @@ use crate::*;
 #[php_function(
     "htmlspecialchars(string $string, int $flags = ENT_QUOTES | ENT_SUBSTITUTE | ENT_HTML401, ?string $encoding = null, bool $double_encode = true): string"
 )]
-pub fn htmlspecialchars(ctx: &mut Ctx, string: &Str, flags: i64, encoding: Option<&[u8]>, double_encode: bool) -> Result<Str> {
+pub fn htmlspecialchars(
+    ctx: &mut Ctx,
+    string: &Str,
+    flags: i64,
+    encoding: Option<&[u8]>,
+    double_encode: bool,
+) -> Result<Str> {
     if string.is_empty() {
         return Ok(Str::new());
     }
@@ -20,7 +26,13 @@ pub fn htmlspecialchars(ctx: &mut Ctx, string: &Str, flags: i64, encoding: Optio
 #[php_function(
     "htmlentities(string $string, int $flags = ENT_QUOTES | ENT_SUBSTITUTE | ENT_HTML401, ?string $encoding = null, bool $double_encode = true): string"
 )]
-pub fn htmlentities(ctx: &mut Ctx, string: &Str, flags: i64, encoding: Option<&[u8]>, double_encode: bool) -> Result<Str> {
+pub fn htmlentities(
+    ctx: &mut Ctx,
+    string: &Str,
+    flags: i64,
+    encoding: Option<&[u8]>,
+    double_encode: bool,
+) -> Result<Str> {
     let charset = Charset::named(ctx, encoding)?;
     if !charset.is_mapped() && !string.is_empty() {
         ctx.builtin_notice(
@@ -39,8 +51,12 @@ fn get_html_translation_table(ctx: &mut Ctx, table: i64, flags: i64, encoding: O
     let special = b"\"&'<>".iter().filter_map(|&byte| Some((Str::byte(byte), escaper.special(byte)?.into())));
     let mut rows: Vec<(Str, Str)> = special.collect();
     if escaper.all {
-        let others = entities::written(escaper.doctype).iter().filter(|entity| !matches!(entity.characters(), ['"' | '&' | '\'' | '<' | '>']));
-        rows.extend(others.filter_map(|entity| Some((escaper.encode_each(entity.characters())?, text!("&{};", entity.name)))));
+        let others = entities::written(escaper.doctype)
+            .iter()
+            .filter(|entity| !matches!(entity.characters(), ['"' | '&' | '\'' | '<' | '>']));
+        rows.extend(
+            others.filter_map(|entity| Some((escaper.encode_each(entity.characters())?, text!("&{};", entity.name)))),
+        );
         rows.sort_unstable();
     }
     Ok(rows.into_iter().map(|(characters, entity)| (Key::Str(characters), entity.into())).collect())
@@ -61,7 +77,9 @@ impl Escaper {
     }
 
     fn encode_each(&self, characters: &[char]) -> Option<Str> {
-        characters.iter().try_fold(Str::new(), |text, &next| Some(Str::concat(&[&text, &self.charset.encode(&[next])?])))
+        characters
+            .iter()
+            .try_fold(Str::new(), |text, &next| Some(Str::concat(&[&text, &self.charset.encode(&[next])?])))
     }
 
     fn special(&self, byte: u8) -> Option<&'static str> {
@@ -119,7 +137,10 @@ impl Escaper {
         let is_known = self.all || code < 0x7e || !matches!(self.charset, Charset::CodePage(_));
         Some(match self.special(text[0]) {
             Some(entity) => (length, whole(entity)),
-            None => (length, substitute.filter(|_| self.flags & ENT_DISALLOWED != 0 && is_known && !self.doctype.allows(code))),
+            None => (
+                length,
+                substitute.filter(|_| self.flags & ENT_DISALLOWED != 0 && is_known && !self.doctype.allows(code)),
+            ),
         })
     }
 

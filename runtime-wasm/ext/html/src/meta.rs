@@ -54,7 +54,8 @@ fn meta_tags(mut html: &[u8]) -> Array {
             (_, Token::Symbol(b'<'), None) => in_tag = true,
             (_, Token::Symbol(b'>'), _) => {
                 if let Some(name) = attributes[NAME] {
-                    let safe = |byte: &u8| if b".\\+*?[^]$() ".contains(byte) { b'_' } else { byte.to_ascii_lowercase() };
+                    let safe =
+                        |byte: &u8| if b".\\+*?[^]$() ".contains(byte) { b'_' } else { byte.to_ascii_lowercase() };
                     tags.insert(name.iter().map(safe).collect::<Str>(), attributes[CONTENT].unwrap_or_default());
                 }
                 (in_tag, in_meta, awaited, attributes) = (false, false, None, [None; 2]);

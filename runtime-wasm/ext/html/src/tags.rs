@@ -30,7 +30,8 @@ pub fn strip(html: &[u8], allowed: &[u8], spaced_tags: bool) -> Str {
     // In code: the quote that is open, if it was not escaped.
     let mut code_quote = None;
     for (at, &byte) in html.iter().enumerate() {
-        let follows = |text: &[u8]| at.checked_sub(text.len()).is_some_and(|from| html[from..at].eq_ignore_ascii_case(text));
+        let follows =
+            |text: &[u8]| at.checked_sub(text.len()).is_some_and(|from| html[from..at].eq_ignore_ascii_case(text));
         let is_less_than = || !spaced_tags && html.get(at + 1).is_some_and(is_space);
         let is_escaped = inside != Inside::Tag && follows(b"\\");
         match (inside, byte) {
@@ -68,7 +69,9 @@ pub fn strip(html: &[u8], allowed: &[u8], spaced_tags: bool) -> Str {
             }
             (Inside::Tag, _) => tag.push(byte),
             (Inside::Code, b'(' | b')') if code_quote.is_none() => parentheses += if byte == b'(' { 1 } else { -1 },
-            (Inside::Code, b'>') if parentheses == 0 && code_quote != Some(b'"') && follows(b"?") => inside = Inside::Text,
+            (Inside::Code, b'>') if parentheses == 0 && code_quote != Some(b'"') && follows(b"?") => {
+                inside = Inside::Text
+            }
             (Inside::Code, b'l' | b'L') if at > 4 && follows(b"<?xm") => (inside, is_xml) = (Inside::Tag, true),
             (Inside::Declaration, b'>') => inside = Inside::Text,
             (Inside::Declaration, b'-') if follows(b"!-") => inside = Inside::Comment,

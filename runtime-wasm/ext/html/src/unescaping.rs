@@ -7,7 +7,9 @@ use crate::doctype::Doctype;
 use crate::entities::{self, Reference};
 use crate::*;
 
-#[php_function("htmlspecialchars_decode(string $string, int $flags = ENT_QUOTES | ENT_SUBSTITUTE | ENT_HTML401): string")]
+#[php_function(
+    "htmlspecialchars_decode(string $string, int $flags = ENT_QUOTES | ENT_SUBSTITUTE | ENT_HTML401): string"
+)]
 fn htmlspecialchars_decode(string: &Str, flags: i64) -> Str {
     unescape(string, flags, &|reference| {
         let character = match reference {

@@ -56,7 +56,10 @@ impl Charset {
             let alias = ALIASES.iter().find(|(alias, _)| alias.as_bytes() == wanted);
             let wanted = alias.map_or(wanted, |(_, name)| bare(name.as_bytes()));
             Encoding::all().find(|encoding| {
-                [encoding.name, encoding.mime_name].into_iter().chain(encoding.aliases()).any(|name| bare(name.as_bytes()) == wanted)
+                [encoding.name, encoding.mime_name]
+                    .into_iter()
+                    .chain(encoding.aliases())
+                    .any(|name| bare(name.as_bytes()) == wanted)
             })
         });
         found.filter(|encoding| encoding.transfer().is_none() && !encoding.name.ends_with("bit")).map(Self)
@@ -91,7 +94,9 @@ pub fn pair(from: &[u8], to: &[u8]) -> Outcome<(Charset, Target)> {
 
 impl Target {
     pub fn named(name: &[u8]) -> Option<Self> {
-        let has = |option: &[u8]| name.split(|byte| b"/,".contains(byte)).skip(1).any(|word| word.eq_ignore_ascii_case(option));
+        let has = |option: &[u8]| {
+            name.split(|byte| b"/,".contains(byte)).skip(1).any(|word| word.eq_ignore_ascii_case(option))
+        };
         Some(Self { encoding: Charset::named(name)?.0, transliterates: has(b"TRANSLIT"), ignores: has(b"IGNORE") })
     }
 
@@ -109,7 +114,9 @@ impl Target {
                 Err(Problem::Illegal) if self.ignores => {}
                 Err(problem) => return Err(problem),
                 Ok(()) if encoder.push(point) => {}
-                Ok(()) if self.transliterates => approximate(point).chars().for_each(|part| _ = encoder.push(part.into())),
+                Ok(()) if self.transliterates => {
+                    approximate(point).chars().for_each(|part| _ = encoder.push(part.into()))
+                }
                 Ok(()) if self.ignores => {}
                 Ok(()) => return Err(Problem::Illegal),
             }

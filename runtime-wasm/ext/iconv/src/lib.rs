@@ -49,7 +49,10 @@ fn change(ctx: &mut Ctx, purpose: &str, name: &Str) -> Result<bool> {
 /// Warns and gives false if the name is too long.
 fn check_name(ctx: &mut Ctx, name: &[u8]) -> Result<bool> {
     if name.len() >= NAME_LIMIT {
-        ctx.builtin_warning(text!("Encoding parameter exceeds the maximum allowed length of {} characters", NAME_LIMIT))?;
+        ctx.builtin_warning(text!(
+            "Encoding parameter exceeds the maximum allowed length of {} characters",
+            NAME_LIMIT
+        ))?;
     }
     Ok(name.len() < NAME_LIMIT)
 }
@@ -59,7 +62,11 @@ fn internal_name() -> Str {
 }
 
 /// Runs `work` on the name of the charset, and reports its problem.
-fn with_charset<T>(ctx: &mut Ctx, name: Option<&Str>, work: impl FnOnce(&Str) -> std::result::Result<T, Problem>) -> Result<Option<T>> {
+fn with_charset<T>(
+    ctx: &mut Ctx,
+    name: Option<&Str>,
+    work: impl FnOnce(&Str) -> std::result::Result<T, Problem>,
+) -> Result<Option<T>> {
     let name = name.cloned().unwrap_or_else(internal_name);
     if !check_name(ctx, &name)? {
         return Ok(None);
@@ -87,9 +94,19 @@ fn iconv_strlen(ctx: &mut Ctx, string: &[u8], name: Option<&Str>) -> Result<Opti
     with_charset(ctx, name, |name| Ok(characters(string, name)?.len()))
 }
 
-#[php_function("iconv_substr(string $string, int $offset, ?int $length = null, ?string $encoding = null): string|false")]
-fn iconv_substr(ctx: &mut Ctx, string: &[u8], offset: i64, length: Option<i64>, name: Option<&Str>) -> Result<Option<Vec<u8>>> {
-    let resolve = |index: i64, total: usize| (if index < 0 { index + total as i64 } else { index }).clamp(0, total as i64) as usize;
+#[php_function(
+    "iconv_substr(string $string, int $offset, ?int $length = null, ?string $encoding = null): string|false"
+)]
+fn iconv_substr(
+    ctx: &mut Ctx,
+    string: &[u8],
+    offset: i64,
+    length: Option<i64>,
+    name: Option<&Str>,
+) -> Result<Option<Vec<u8>>> {
+    let resolve = |index: i64, total: usize| {
+        (if index < 0 { index + total as i64 } else { index }).clamp(0, total as i64) as usize
+    };
     with_charset(ctx, name, |name| {
         let points = characters(string, name)?;
         let rest = &points[resolve(offset, points.len())..];
@@ -104,7 +121,13 @@ fn searchable(points: &[u32]) -> String {
 }
 
 #[php_function("iconv_strpos(string $haystack, string $needle, int $offset = 0, ?string $encoding = null): int|false")]
-fn iconv_strpos(ctx: &mut Ctx, haystack: &[u8], needle: &[u8], offset: i64, name: Option<&Str>) -> Result<Option<usize>> {
+fn iconv_strpos(
+    ctx: &mut Ctx,
+    haystack: &[u8],
+    needle: &[u8],
+    offset: i64,
+    name: Option<&Str>,
+) -> Result<Option<usize>> {
     let both = with_charset(ctx, name, |name| Ok((characters(haystack, name)?, characters(needle, name)?)))?;
     let Some((haystack, needle)) = both else { return Ok(None) };
     let start = usize::try_from(if offset < 0 { offset + haystack.len() as i64 } else { offset }).ok();

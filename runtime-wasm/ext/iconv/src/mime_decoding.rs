@@ -52,7 +52,9 @@ impl<'a> Decoder<'a> {
         let [name, scheme, payload, after] = [(); 4].map(|()| fields.next());
         let (name, scheme) = (name.unwrap_or_default(), scheme.unwrap_or_default().to_ascii_uppercase());
         let is_closed = matches!(&scheme[..], b"B" | b"Q") && after.is_some_and(|after| after.starts_with(b"="));
-        let (Some(payload), Some(after), true) = (payload, after, is_closed) else { return (Err(Problem::Malformed), 2) };
+        let (Some(payload), Some(after), true) = (payload, after, is_closed) else {
+            return (Err(Problem::Malformed), 2);
+        };
         let length = text.len() - after.len() + 1;
         if self.is_strict && after.get(1).is_some_and(|next| !is_space(next)) {
             return (Ok(None), text.iter().position(is_space).unwrap_or(text.len()).max(length));
@@ -63,7 +65,9 @@ impl<'a> Decoder<'a> {
         };
         let bytes = if scheme == b"B" { base64::decode(payload, false) } else { unquote(payload) };
         match bytes.ok_or(Problem::Malformed).map(|bytes| charset.decode(&bytes)) {
-            Ok(Err(_)) if self.is_lenient => (Ok(Some(Vec::new())), length + usize::from(text.get(length) == Some(&b' '))),
+            Ok(Err(_)) if self.is_lenient => {
+                (Ok(Some(Vec::new())), length + usize::from(text.get(length) == Some(&b' ')))
+            }
             outcome => (outcome.flatten().map(Some), length),
         }
     }
@@ -98,7 +102,9 @@ impl<'a> Decoder<'a> {
             (after_word, gap) = (word.is_some(), b"");
             match word {
                 Some(word) => points.extend(word),
-                None if self.is_lenient => points.extend(text[..length].iter().filter(|byte| byte.is_ascii()).map(|&byte| u32::from(byte))),
+                None if self.is_lenient => {
+                    points.extend(text[..length].iter().filter(|byte| byte.is_ascii()).map(|&byte| u32::from(byte)))
+                }
                 None => points.extend(ASCII.decode(&text[..length])),
             }
             *text = &text[length..];

@@ -23,7 +23,11 @@ struct Options {
 fn quote(bytes: &[u8]) -> Str {
     let mut text = Str::new();
     for &byte in bytes {
-        if byte.is_ascii_graphic() && !b"=?_".contains(&byte) { text.push(byte) } else { text.extend(hex_escape(b'=', byte)) }
+        if byte.is_ascii_graphic() && !b"=?_".contains(&byte) {
+            text.push(byte)
+        } else {
+            text.extend(hex_escape(b'=', byte))
+        }
     }
     text
 }
@@ -76,7 +80,9 @@ impl Options {
 
 #[php_function("iconv_mime_encode(string $field_name, string $field_value, array $options = []): string|false")]
 fn iconv_mime_encode(ctx: &mut Ctx, name: &[u8], value: &[u8], options: &Array) -> Result<Option<Str>> {
-    let text = |key: &str| options.get_bytes(key).and_then(|value| value.plain().as_str().cloned()).filter(|text| !text.is_empty());
+    let text = |key: &str| {
+        options.get_bytes(key).and_then(|value| value.plain().as_str().cloned()).filter(|text| !text.is_empty())
+    };
     let [from, to] = ["input-charset", "output-charset"].map(|key| text(key).unwrap_or_else(internal_name));
     if !check_name(ctx, &from)? || !check_name(ctx, &to)? {
         return Ok(None);

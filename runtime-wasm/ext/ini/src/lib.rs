@@ -7,7 +7,7 @@ mod values;
 
 use phpc_core::prelude::*;
 
-use crate::scanner::{Fault, Parser, Parsed};
+use crate::scanner::{Fault, Parsed, Parser};
 
 php_constants! {
     const INI_SCANNER_NORMAL: i64 = 0;

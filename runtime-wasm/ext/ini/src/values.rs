@@ -37,12 +37,14 @@ pub fn keyword(word: &[u8]) -> Option<(Value, &'static str)> {
 }
 
 fn is_name(word: &[u8]) -> bool {
-    word.first().is_some_and(|first| !first.is_ascii_digit()) && word.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    word.first().is_some_and(|first| !first.is_ascii_digit())
+        && word.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
 /// One that starts with a zero stays text, as does an integer that is too large.
 fn number_in(word: &[u8]) -> Option<Value> {
-    let text = str::from_utf8(word).ok().filter(|text| !(text.len() > 1 && text.starts_with('0') && !text.contains('.')))?;
+    let text =
+        str::from_utf8(word).ok().filter(|text| !(text.len() > 1 && text.starts_with('0') && !text.contains('.')))?;
     let digits = text.strip_prefix('-').map_or_else(|| text.replacen('.', "", 1), String::from);
     match digits.bytes().all(|byte| byte.is_ascii_digit()) {
         true if text.contains('.') => text.parse().ok().map(Value::Float),
@@ -74,7 +76,8 @@ impl<'a> Parser<'a> {
             (Some(b'\r' | b'\n' | b';' | b'&' | b'|' | b'^' | b'~' | b'(' | b')' | b'!' | b'"'), _) => {
                 self.unexpected_statement(expectation)
             }
-            _ => self.fault(if is_name(self.word_ahead(Place::Value)) { "TC_CONSTANT" } else { "TC_STRING" }, expectation),
+            _ => self
+                .fault(if is_name(self.word_ahead(Place::Value)) { "TC_CONSTANT" } else { "TC_STRING" }, expectation),
         }
     }
 
@@ -93,7 +96,8 @@ impl<'a> Parser<'a> {
             None if self.is_at_end_of_value() => Str::new().into(),
             None => {
                 let text = self.expression()?;
-                let is_one_word = text == Str::from(word) && trim_blanks(&start[..start.len() - self.rest.len()]) == word;
+                let is_one_word =
+                    text == Str::from(word) && trim_blanks(&start[..start.len() - self.rest.len()]) == word;
                 number_in(word).filter(|_| self.mode == INI_SCANNER_TYPED && is_one_word).unwrap_or(text.into())
             }
         };
@@ -105,7 +109,8 @@ impl<'a> Parser<'a> {
     }
 
     fn is_at_end_of_value(&self) -> bool {
-        matches!(self.peek(), None | Some(b'\r' | b'\n' | b';' | b'=' | 0)) || self.peek() == Some(b'\'') && self.literal_length().is_none()
+        matches!(self.peek(), None | Some(b'\r' | b'\n' | b';' | b'=' | 0))
+            || self.peek() == Some(b'\'') && self.literal_length().is_none()
     }
 
     fn raw_value(&mut self) -> &'a [u8] {
@@ -143,7 +148,9 @@ impl<'a> Parser<'a> {
         match self.operator(b"~!(") {
             Some(b'(') => {
                 let inner = self.expression()?;
-                self.operator(b")").map(|_| inner).ok_or_else(|| self.unexpected(", expecting '^' or '|' or '&' or ')'"))
+                self.operator(b")")
+                    .map(|_| inner)
+                    .ok_or_else(|| self.unexpected(", expecting '^' or '|' or '&' or ')'"))
             }
             Some(operator) => {
                 let number = ini::leading_int(&self.operand()?) as i32;
@@ -212,16 +219,20 @@ impl<'a> Parser<'a> {
     fn variable(&mut self) -> Parsed<Str> {
         let _depth = self.ctx.descend()?;
         self.take(2);
-        let ends_name = |at: &usize| b"=\n\r\t;&|^$~(){}!\"[".contains(&self.rest[*at]) || self.rest[*at..].starts_with(b":-");
+        let ends_name =
+            |at: &usize| b"=\n\r\t;&|^$~(){}!\"[".contains(&self.rest[*at]) || self.rest[*at..].starts_with(b":-");
         let name = trim_blanks(self.take((0..self.rest.len()).find(ends_name).unwrap_or(usize::MAX)));
         if name.is_empty() {
-            return Err(self.fault(if self.peek() == Some(b'}') { "'}'" } else { "end of file" }, ", expecting TC_VARNAME"));
+            return Err(
+                self.fault(if self.peek() == Some(b'}') { "'}'" } else { "end of file" }, ", expecting TC_VARNAME")
+            );
         }
         let fallback = if self.eat(b':') && self.eat(b'-') { self.text(Place::Fallback)? } else { None };
         if !self.eat(b'}') {
             return Err(self.fault("end of file", ", expecting TC_FALLBACK or '}'"));
         }
-        let setting = phpc_core::os::settings().into_iter().rfind(|(key, _)| key == name).map(|(_, value)| value.into());
+        let setting =
+            phpc_core::os::settings().into_iter().rfind(|(key, _)| key == name).map(|(_, value)| value.into());
         let variable = || phpc_functions::environment().get_symbol(&name.into())?.as_str().cloned();
         Ok(setting.or_else(variable).or(fallback).unwrap_or_default())
     }

@@ -33,7 +33,9 @@ struct Search {
 
 impl Search {
     fn index(self, ctx: &mut Ctx, haystack: &Str, needle: &Str, offset: i64) -> Result<Option<usize>> {
-        let Some((haystack, needle)) = comparable(haystack, self.ignores_case).zip(comparable(needle, self.ignores_case)) else {
+        let Some((haystack, needle)) =
+            comparable(haystack, self.ignores_case).zip(comparable(needle, self.ignores_case))
+        else {
             return Ok(None);
         };
         if offset.unsigned_abs() > haystack.len() as u64 {
@@ -59,12 +61,22 @@ fn grapheme_strlen(string: &Str) -> Value {
     string.as_utf8().map(|text| text.graphemes(true).count() as i64).into()
 }
 
-#[php_function("grapheme_substr(string $string, int $offset, ?int $length = null, string $locale = \"\"): string|false")]
-fn grapheme_substr(ctx: &mut Ctx, string: &Str, offset: i64, length: Option<i64>, _locale: &[u8]) -> Result<Option<String>> {
+#[php_function(
+    "grapheme_substr(string $string, int $offset, ?int $length = null, string $locale = \"\"): string|false"
+)]
+fn grapheme_substr(
+    ctx: &mut Ctx,
+    string: &Str,
+    offset: i64,
+    length: Option<i64>,
+    _locale: &[u8],
+) -> Result<Option<String>> {
     if let Some(index) = [offset, length.unwrap_or(0)].iter().position(|&number| i32::try_from(number).is_err()) {
         return Err(ctx.argument_value_error(index + 2, "is too large"));
     }
-    let resolve = |index: i64, total: usize| (if index < 0 { index + total as i64 } else { index }).clamp(0, total as i64) as usize;
+    let resolve = |index: i64, total: usize| {
+        (if index < 0 { index + total as i64 } else { index }).clamp(0, total as i64) as usize
+    };
     Ok(clusters(string).map(|clusters| {
         let rest = &clusters[resolve(offset, clusters.len())..];
         rest[..length.map_or(rest.len(), |length| resolve(length, rest.len()))].concat()
@@ -74,15 +86,26 @@ fn grapheme_substr(ctx: &mut Ctx, string: &Str, offset: i64, length: Option<i64>
 #[php_function("grapheme_str_split(string $string, int $length = 1): array|false")]
 fn grapheme_str_split(ctx: &mut Ctx, string: &Str, length: i64) -> Result<Option<Array>> {
     if !(1..=LARGEST_COST).contains(&length) {
-        return Err(ctx.argument_value_error(2, text!("must be greater than 0 and less than or equal to {}", LARGEST_COST)));
+        return Err(
+            ctx.argument_value_error(2, text!("must be greater than 0 and less than or equal to {}", LARGEST_COST))
+        );
     }
-    Ok(clusters(string).map(|clusters| clusters.chunks(length as usize).map(|chunk| Value::from(Str::from(chunk.concat()))).collect()))
+    Ok(clusters(string)
+        .map(|clusters| clusters.chunks(length as usize).map(|chunk| Value::from(Str::from(chunk.concat()))).collect()))
 }
 
 #[php_function(
     "grapheme_levenshtein(string $string1, string $string2, int $insertion_cost = 1, int $replacement_cost = 1, int $deletion_cost = 1, string $locale = \"\"): int|false"
 )]
-fn grapheme_levenshtein(ctx: &mut Ctx, from: &Str, to: &Str, insertion: i64, replacement: i64, deletion: i64, _locale: &[u8]) -> Result<Option<i64>> {
+fn grapheme_levenshtein(
+    ctx: &mut Ctx,
+    from: &Str,
+    to: &Str,
+    insertion: i64,
+    replacement: i64,
+    deletion: i64,
+    _locale: &[u8],
+) -> Result<Option<i64>> {
     if let Some(index) = [insertion, replacement, deletion].iter().position(|cost| !(1..=LARGEST_COST).contains(cost)) {
         let message = text!("must be greater than 0 and less than or equal to {}", LARGEST_COST);
         return Err(ctx.argument_value_error(index + 3, message));
@@ -104,7 +127,14 @@ fn grapheme_levenshtein(ctx: &mut Ctx, from: &Str, to: &Str, insertion: i64, rep
 #[php_function(
     "grapheme_extract(string $haystack, int $size, int $type = GRAPHEME_EXTR_COUNT, int $offset = 0, &$next = null): string|false"
 )]
-fn grapheme_extract(ctx: &mut Ctx, haystack: &[u8], size: i64, unit: i64, offset: i64, next: Option<&Ref>) -> Result<Option<Str>> {
+fn grapheme_extract(
+    ctx: &mut Ctx,
+    haystack: &[u8],
+    size: i64,
+    unit: i64,
+    offset: i64,
+    next: Option<&Ref>,
+) -> Result<Option<Str>> {
     let offset = if offset < 0 { offset + haystack.len() as i64 } else { offset };
     next.map(|next| next.assign(ctx, offset)).transpose()?;
     let measure: fn(&str) -> usize = match unit {
@@ -117,7 +147,8 @@ fn grapheme_extract(ctx: &mut Ctx, haystack: &[u8], size: i64, unit: i64, offset
         }
     };
     let starts_character = |&at: &usize| haystack[at] & 0xC0 != 0x80;
-    let Some(start) = usize::try_from(offset).ok().and_then(|offset| (offset..haystack.len()).find(starts_character)) else {
+    let Some(start) = usize::try_from(offset).ok().and_then(|offset| (offset..haystack.len()).find(starts_character))
+    else {
         return Ok(None);
     };
     let mut room = match i32::try_from(size) {
@@ -125,7 +156,9 @@ fn grapheme_extract(ctx: &mut Ctx, haystack: &[u8], size: i64, unit: i64, offset
         Ok(size) => size as usize,
         Err(_) => return Err(ctx.argument_value_error(2, "is too large")),
     };
-    let length = extracted_length(&haystack[start..], |cluster| room.checked_sub(measure(cluster)).map(|left| room = left).is_some());
+    let length = extracted_length(&haystack[start..], |cluster| {
+        room.checked_sub(measure(cluster)).map(|left| room = left).is_some()
+    });
     next.map(|next| next.assign(ctx, (start + length) as i64)).transpose()?;
     Ok(Some(haystack[start..start + length].into()))
 }
@@ -164,17 +197,41 @@ fn grapheme_strrpos(ctx: &mut Ctx, haystack: &Str, needle: &Str, offset: i64, _l
     Search { from_end: true, ignores_case: false }.index(ctx, haystack, needle, offset)
 }
 
-#[php_function("grapheme_strripos(string $haystack, string $needle, int $offset = 0, string $locale = \"\"): int|false")]
-fn grapheme_strripos(ctx: &mut Ctx, haystack: &Str, needle: &Str, offset: i64, _locale: &[u8]) -> Result<Option<usize>> {
+#[php_function(
+    "grapheme_strripos(string $haystack, string $needle, int $offset = 0, string $locale = \"\"): int|false"
+)]
+fn grapheme_strripos(
+    ctx: &mut Ctx,
+    haystack: &Str,
+    needle: &Str,
+    offset: i64,
+    _locale: &[u8],
+) -> Result<Option<usize>> {
     Search { from_end: true, ignores_case: true }.index(ctx, haystack, needle, offset)
 }
 
-#[php_function("grapheme_strstr(string $haystack, string $needle, bool $beforeNeedle = false, string $locale = \"\"): string|false")]
-fn grapheme_strstr(ctx: &mut Ctx, haystack: &Str, needle: &Str, before: bool, _locale: &[u8]) -> Result<Option<String>> {
+#[php_function(
+    "grapheme_strstr(string $haystack, string $needle, bool $beforeNeedle = false, string $locale = \"\"): string|false"
+)]
+fn grapheme_strstr(
+    ctx: &mut Ctx,
+    haystack: &Str,
+    needle: &Str,
+    before: bool,
+    _locale: &[u8],
+) -> Result<Option<String>> {
     Search { from_end: false, ignores_case: false }.part(ctx, haystack, needle, before)
 }
 
-#[php_function("grapheme_stristr(string $haystack, string $needle, bool $beforeNeedle = false, string $locale = \"\"): string|false")]
-fn grapheme_stristr(ctx: &mut Ctx, haystack: &Str, needle: &Str, before: bool, _locale: &[u8]) -> Result<Option<String>> {
+#[php_function(
+    "grapheme_stristr(string $haystack, string $needle, bool $beforeNeedle = false, string $locale = \"\"): string|false"
+)]
+fn grapheme_stristr(
+    ctx: &mut Ctx,
+    haystack: &Str,
+    needle: &Str,
+    before: bool,
+    _locale: &[u8],
+) -> Result<Option<String>> {
     Search { from_end: false, ignores_case: true }.part(ctx, haystack, needle, before)
 }

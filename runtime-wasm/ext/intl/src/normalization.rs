@@ -17,9 +17,9 @@ fn normalize(ctx: &mut Ctx, string: &Str, form: i64) -> Result<Option<Str>> {
         normalizer::FORM_KD => |text| text.nfkd().collect(),
         normalizer::FORM_C => |text| text.nfc().collect(),
         normalizer::FORM_KC => |text| text.nfkc().collect(),
-        normalizer::FORM_KC_CF => {
-            |text| text.nfkd().flat_map(phpc_mbstring::fold_fully).filter(|&it| !is_default_ignorable(it)).nfkc().collect()
-        }
+        normalizer::FORM_KC_CF => |text| {
+            text.nfkd().flat_map(phpc_mbstring::fold_fully).filter(|&it| !is_default_ignorable(it)).nfkc().collect()
+        },
         _ => return Err(ctx.argument_value_error(2, "must be a a valid normalization form")),
     };
     if string.is_ascii() && form != normalizer::FORM_KC_CF {

@@ -7,7 +7,9 @@ use phpc_core::object::Native;
 use phpc_core::prelude::*;
 use phpc_spl::{BAD_METHOD_CALL_EXCEPTION, INVALID_ARGUMENT_EXCEPTION, RECURSIVE_ITERATOR};
 
-use self::caching_iterator::{CALL_TOSTRING, CATCH_GET_CHILD, FULL_CACHE, TOSTRING_USE_CURRENT, TOSTRING_USE_INNER, TOSTRING_USE_KEY};
+use self::caching_iterator::{
+    CALL_TOSTRING, CATCH_GET_CHILD, FULL_CACHE, TOSTRING_USE_CURRENT, TOSTRING_USE_INNER, TOSTRING_USE_KEY,
+};
 use crate::wrapper::{ITERATOR_ITERATOR, Wrapper};
 
 const PUBLIC_FLAGS: i64 = 0xffff;
@@ -138,7 +140,8 @@ pub mod caching_iterator {
         let (key, value) = wrapper.element().unwrap_or_default();
         match cache.flags.get() & STRING_FLAGS {
             0 => {
-                let message = text!("{} does not fetch string value (see CachingIterator::__construct)", this.class().name());
+                let message =
+                    text!("{} does not fetch string value (see CachingIterator::__construct)", this.class().name());
                 Err(ctx.throw(&BAD_METHOD_CALL_EXCEPTION, message))
             }
             TOSTRING_USE_KEY => key.to_str(ctx),

@@ -105,7 +105,13 @@ mod callback_filter_iterator {
 mod recursive_callback_filter_iterator {
     #[php_method("__construct(RecursiveIterator $iterator, callable $callback)")]
     fn construct(ctx: &mut Ctx, this: &Object, iterator: &Object, callback: Callable) -> Result<()> {
-        Wrapper::construct(ctx, this, &RECURSIVE_CALLBACK_FILTER_ITERATOR, Some(iterator), Callback(Some(callback).into()))
+        Wrapper::construct(
+            ctx,
+            this,
+            &RECURSIVE_CALLBACK_FILTER_ITERATOR,
+            Some(iterator),
+            Callback(Some(callback).into()),
+        )
     }
 
     #[php_method("hasChildren(): tentative bool")]
@@ -114,7 +120,8 @@ mod recursive_callback_filter_iterator {
     #[php_method("getChildren(): tentative RecursiveCallbackFilterIterator")]
     fn get_children(ctx: &mut Ctx, this: &Object) -> Result<Object> {
         let (wrapper, callable) = Callback::of(ctx, this)?;
-        let callback = callable.closure().cloned().unwrap_or_else(|| phpc_core::closure::Closure::from_callable(&callable));
+        let callback =
+            callable.closure().cloned().unwrap_or_else(|| phpc_core::closure::Closure::from_callable(&callable));
         wrapper.wrap_children(ctx, this, &[callback.into()])
     }
 }

@@ -17,12 +17,16 @@ pub struct Inner {
 
 /// What an `IteratorAggregate` gives to iterate over. Any other object is that itself.
 pub fn unwrap_aggregate(ctx: &mut Ctx, object: &Object, class: Class) -> Result<Object> {
-    let Some(method) = class.function("getIterator").filter(|_| class.is_subclass_of(ITERATOR_AGGREGATE.class())) else {
+    let Some(method) = class.function("getIterator").filter(|_| class.is_subclass_of(ITERATOR_AGGREGATE.class()))
+    else {
         return Ok(object.clone());
     };
     match ctx.call_on(method, object, &[])? {
         Value::Object(iterator) if iterator.is_a(&TRAVERSABLE) => Ok(iterator),
-        _ => Err(ctx.throw(&LOGIC_EXCEPTION, text!("{}::getIterator() must return an object that implements Traversable", class.name()))),
+        _ => Err(ctx.throw(
+            &LOGIC_EXCEPTION,
+            text!("{}::getIterator() must return an object that implements Traversable", class.name()),
+        )),
     }
 }
 

@@ -27,7 +27,8 @@ impl Window {
             return Err(ctx.throw(&OUT_OF_BOUNDS_EXCEPTION, message));
         }
         if !self.reaches(position) {
-            let message = text!("Cannot seek to {} which is behind offset {} plus count {}", position, self.offset, self.count);
+            let message =
+                text!("Cannot seek to {} which is behind offset {} plus count {}", position, self.offset, self.count);
             return Err(ctx.throw(&OUT_OF_BOUNDS_EXCEPTION, message));
         }
         match wrapper.delegate().filter(|inner| position != wrapper.position.get() && inner.is_a(&SEEKABLE_ITERATOR)) {

@@ -6,7 +6,10 @@ use std::rc::Rc;
 use phpc_core::class::Behavior;
 use phpc_core::object::{Native, ObjectIterator};
 use phpc_core::prelude::*;
-use phpc_spl::{INVALID_ARGUMENT_EXCEPTION, OUTER_ITERATOR, RECURSIVE_ITERATOR, UNEXPECTED_VALUE_EXCEPTION, iterates_natively, overridden};
+use phpc_spl::{
+    INVALID_ARGUMENT_EXCEPTION, OUTER_ITERATOR, RECURSIVE_ITERATOR, UNEXPECTED_VALUE_EXCEPTION, iterates_natively,
+    overridden,
+};
 
 use self::recursive_iterator_iterator::{CATCH_GET_CHILD, CHILD_FIRST, LEAVES_ONLY, SELF_FIRST};
 use crate::forgiving;
@@ -45,7 +48,10 @@ impl Recursion {
 
     pub fn construct(&self, ctx: &mut Ctx, iterator: &Object, mode: i64, flags: i64) -> Result<()> {
         if !iterator.is_a(&RECURSIVE_ITERATOR) {
-            return Err(ctx.throw(&INVALID_ARGUMENT_EXCEPTION, "An instance of RecursiveIterator or IteratorAggregate creating it is required"));
+            return Err(ctx.throw(
+                &INVALID_ARGUMENT_EXCEPTION,
+                "An instance of RecursiveIterator or IteratorAggregate creating it is required",
+            ));
         }
         self.levels.replace(vec![(Inner::new(ctx, iterator)?, Step::Start)]);
         self.mode.set(mode);
@@ -135,7 +141,9 @@ impl Recursion {
                         self.levels.borrow_mut().truncate(kept);
                     }
                 }
-                Step::Test if self.test(ctx, this)? => return self.notify_forgiving(ctx, this, literal!("nextElement")),
+                Step::Test if self.test(ctx, this)? => {
+                    return self.notify_forgiving(ctx, this, literal!("nextElement"));
+                }
                 Step::Test => {}
                 Step::ShowParent => {
                     self.plan(if self.mode.get() == SELF_FIRST { Step::Descend } else { Step::Advance });
@@ -247,7 +255,9 @@ static BEHAVIOR: Behavior = Behavior::with_state::<Recursion>();
     native = &BEHAVIOR,
 )]
 pub mod recursive_iterator_iterator {
-    #[php_method("__construct(Traversable $iterator, int $mode = RecursiveIteratorIterator::LEAVES_ONLY, int $flags = 0)")]
+    #[php_method(
+        "__construct(Traversable $iterator, int $mode = RecursiveIteratorIterator::LEAVES_ONLY, int $flags = 0)"
+    )]
     fn construct(ctx: &mut Ctx, this: &Object, iterator: &Object, mode: i64, flags: i64) -> Result<()> {
         let iterator = inner::unwrap_aggregate(ctx, iterator, iterator.class())?;
         Recursion::of(this).construct(ctx, &iterator, mode, flags)

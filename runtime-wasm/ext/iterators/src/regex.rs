@@ -53,7 +53,9 @@ impl Filter {
     fn apply(&self, ctx: &mut Ctx, this: &Object, subject: Value) -> Result<(bool, Option<Value>)> {
         let (pattern, flags, out) = (Value::from(&self.pattern), self.preg_flags.get().into(), Ref::new(Value::Null));
         Ok(match self.mode.get() {
-            GET_MATCH => (preg_match().call(ctx, &[pattern, subject, out.clone().into(), flags])?.to_bool(), Some(out.get())),
+            GET_MATCH => {
+                (preg_match().call(ctx, &[pattern, subject, out.clone().into(), flags])?.to_bool(), Some(out.get()))
+            }
             ALL_MATCHES => {
                 let count = dependency!("preg_match_all").call(ctx, &[pattern, subject, out.clone().into(), flags])?;
                 (count.to_bool(), Some(out.get()))
@@ -89,7 +91,15 @@ mod regex_iterator {
     #[php_method(
         "__construct(Iterator $iterator, string $pattern, int $mode = RegexIterator::MATCH, int $flags = 0, int $pregFlags = 0)"
     )]
-    fn construct(ctx: &mut Ctx, this: &Object, iterator: &Object, pattern: Str, mode: i64, flags: i64, preg_flags: i64) -> Result<()> {
+    fn construct(
+        ctx: &mut Ctx,
+        this: &Object,
+        iterator: &Object,
+        pattern: Str,
+        mode: i64,
+        flags: i64,
+        preg_flags: i64,
+    ) -> Result<()> {
         let filter = Filter::new(ctx, pattern, mode, flags, preg_flags)?;
         Wrapper::construct(ctx, this, &REGEX_ITERATOR, Some(iterator), filter)
     }
@@ -153,7 +163,15 @@ mod recursive_regex_iterator {
         "__construct(RecursiveIterator $iterator, string $pattern, int $mode = RecursiveRegexIterator::MATCH, int $flags = 0,
             int $pregFlags = 0)"
     )]
-    fn construct(ctx: &mut Ctx, this: &Object, iterator: &Object, pattern: Str, mode: Option<i64>, flags: i64, preg_flags: i64) -> Result<()> {
+    fn construct(
+        ctx: &mut Ctx,
+        this: &Object,
+        iterator: &Object,
+        pattern: Str,
+        mode: Option<i64>,
+        flags: i64,
+        preg_flags: i64,
+    ) -> Result<()> {
         let filter = Filter::new(ctx, pattern, mode.unwrap_or(MATCH), flags, preg_flags)?;
         Wrapper::construct(ctx, this, &RECURSIVE_REGEX_ITERATOR, Some(iterator), filter)
     }
@@ -172,7 +190,8 @@ mod recursive_regex_iterator {
     #[php_method("getChildren(): tentative RecursiveRegexIterator")]
     fn get_children(ctx: &mut Ctx, this: &Object) -> Result<Object> {
         let (wrapper, filter) = Wrapper::with_extra::<Filter>(ctx, this)?;
-        let [mode, flags, preg_flags] = [&filter.mode, &filter.flags, &filter.preg_flags].map(|number| number.get().into());
+        let [mode, flags, preg_flags] =
+            [&filter.mode, &filter.flags, &filter.preg_flags].map(|number| number.get().into());
         wrapper.wrap_children(ctx, this, &[Value::from(&filter.pattern), mode, flags, preg_flags])
     }
 }

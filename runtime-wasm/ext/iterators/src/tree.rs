@@ -67,7 +67,14 @@ mod recursive_tree_iterator {
         "__construct(RecursiveIterator|IteratorAggregate $iterator, int $flags = RecursiveTreeIterator::BYPASS_KEY,
             int $cachingIteratorFlags = CachingIterator::CATCH_GET_CHILD, int $mode = RecursiveTreeIterator::SELF_FIRST)"
     )]
-    fn construct(ctx: &mut Ctx, this: &Object, iterator: &Object, flags: i64, caching: i64, mode: Option<i64>) -> Result<()> {
+    fn construct(
+        ctx: &mut Ctx,
+        this: &Object,
+        iterator: &Object,
+        flags: i64,
+        caching: i64,
+        mode: Option<i64>,
+    ) -> Result<()> {
         let iterator = inner::unwrap_aggregate(ctx, iterator, iterator.class())?;
         let iterator = ctx.new_object(RECURSIVE_CACHING_ITERATOR.class(), &[iterator.into(), caching.into()])?;
         Recursion::of(this).construct(ctx, &iterator, mode.unwrap_or(recursive_iterator_iterator::SELF_FIRST), flags)
@@ -77,7 +84,11 @@ mod recursive_tree_iterator {
     fn key(ctx: &mut Ctx, this: &Object) -> Result<Value> {
         let recursion = Recursion::of(this);
         let key = recursion.top(ctx)?.key(ctx)?;
-        if recursion.flags.get() & BYPASS_KEY != 0 { Ok(key) } else { key.to_str(ctx).and_then(|key| decorate(ctx, recursion, key)) }
+        if recursion.flags.get() & BYPASS_KEY != 0 {
+            Ok(key)
+        } else {
+            key.to_str(ctx).and_then(|key| decorate(ctx, recursion, key))
+        }
     }
 
     #[php_method("current(): tentative mixed")]

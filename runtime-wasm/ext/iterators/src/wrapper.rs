@@ -34,7 +34,9 @@ impl Wrapper {
     /// The state with its extra part, which a subclass lacks if it called the constructor of a further ancestor.
     #[inline]
     pub fn with_extra<'a, T: Native>(ctx: &mut Ctx, object: &'a Object) -> Result<(&'a Self, &'a T)> {
-        Self::with::<T>(object).and_then(|(wrapper, extra)| Some((wrapper, extra?))).ok_or_else(|| crate::not_constructed(ctx))
+        Self::with::<T>(object)
+            .and_then(|(wrapper, extra)| Some((wrapper, extra?)))
+            .ok_or_else(|| crate::not_constructed(ctx))
     }
 
     #[inline]
@@ -54,7 +56,10 @@ impl Wrapper {
         let wrapper: &Self = phpc_spl::state(this);
         let inner = inner.map(|inner| Inner::new(ctx, inner)).transpose()?;
         if wrapper.extra.set(Box::new(extra)).is_err() {
-            return Err(ctx.throw(&BAD_METHOD_CALL_EXCEPTION, text!("{}::getIterator() must be called exactly once per instance", class.class().name())));
+            return Err(ctx.throw(
+                &BAD_METHOD_CALL_EXCEPTION,
+                text!("{}::getIterator() must be called exactly once per instance", class.class().name()),
+            ));
         }
         wrapper.inner.replace(inner);
         Ok(())
@@ -153,7 +158,9 @@ mod iterator_iterator {
         let class = match name.filter(|_| !iterator.is_a(&ITERATOR)) {
             None => iterator.class(),
             Some(name) => {
-                let base = ctx.load_class(name)?.filter(|base| iterator.instance_of(base) && base.is_subclass_of(TRAVERSABLE.class()));
+                let base = ctx
+                    .load_class(name)?
+                    .filter(|base| iterator.instance_of(base) && base.is_subclass_of(TRAVERSABLE.class()));
                 let message = "Class to downcast to not found or not base class or does not implement Traversable";
                 base.ok_or_else(|| ctx.throw(&LOGIC_EXCEPTION, message))?
             }

@@ -151,7 +151,9 @@ impl<'a> Decoder<'a> {
             let sign = if start == 1 { -1 } else { 1 };
             let add = |number: i64, digit: &u8| number.checked_mul(10)?.checked_add(sign * i64::from(digit - b'0'));
             let exact = match &text[start..] {
-                short if short.len() < 19 => Some(sign * short.iter().fold(0, |n, digit| n * 10 + i64::from(digit - b'0'))),
+                short if short.len() < 19 => {
+                    Some(sign * short.iter().fold(0, |n, digit| n * 10 + i64::from(digit - b'0')))
+                }
                 long => long.iter().try_fold(0, add),
             };
             match exact {
@@ -166,7 +168,9 @@ impl<'a> Decoder<'a> {
     /// The run of plain ASCII that `bytes` starts with, and what follows it.
     #[inline]
     fn split_plain(bytes: &[u8]) -> (&[u8], &[u8]) {
-        bytes.split_at(bytes.iter().position(|&byte| (byte as i8) < 0x20 || byte == b'"' || byte == b'\\').unwrap_or(bytes.len()))
+        bytes.split_at(
+            bytes.iter().position(|&byte| (byte as i8) < 0x20 || byte == b'"' || byte == b'\\').unwrap_or(bytes.len()),
+        )
     }
 
     fn name(&mut self) -> Result<Str, Error> {

@@ -100,7 +100,8 @@ impl Native for Map {
     }
 
     fn dim_is_set(&self, ctx: &mut Ctx, _: &Object, key: &Value, truthy: bool) -> Result<Option<bool>> {
-        let (id, presence) = (key_object(ctx, Some(key))?.id(), if truthy { Presence::Truthy } else { Presence::NotNull });
+        let (id, presence) =
+            (key_object(ctx, Some(key))?.id(), if truthy { Presence::Truthy } else { Presence::NotNull });
         Ok(Some(self.values().borrow().get_int(id.into()).is_some_and(|value| presence.holds_for(value))))
     }
 
@@ -112,7 +113,9 @@ impl Native for Map {
     fn properties(&self, _: &mut Ctx, _: &Object, purpose: Purpose) -> Result<Option<Array>> {
         let mut pairs = Array::new();
         if purpose == Purpose::Debug {
-            self.for_each(|key, value| pairs.push(Array::from_iter([(Key::from("key"), key.into()), ("value".into(), value.copy_element())])));
+            self.for_each(|key, value| {
+                pairs.push(Array::from_iter([(Key::from("key"), key.into()), ("value".into(), value.copy_element())]))
+            });
         }
         Ok(Some(pairs))
     }

@@ -10,7 +10,9 @@ fn parse(ctx: &mut Ctx, text: &[u8], base: u32) -> Result<Number> {
     let start = text.iter().take_while(|byte| is_space(byte)).count();
     let end = text.iter().rposition(|byte| !is_space(byte)).map_or(start, |last| last + 1);
     let digits = match (base, &text[start..end]) {
-        (16, [b'0', b'x' | b'X', digits @ ..]) | (8, [b'0', b'o' | b'O', digits @ ..]) | (2, [b'0', b'b' | b'B', digits @ ..]) => digits,
+        (16, [b'0', b'x' | b'X', digits @ ..])
+        | (8, [b'0', b'o' | b'O', digits @ ..])
+        | (2, [b'0', b'b' | b'B', digits @ ..]) => digits,
         (_, digits) => digits,
     };
     let value_of = |digit: &u8| char::from(*digit).to_digit(base);
@@ -86,7 +88,9 @@ fn base_convert(ctx: &mut Ctx, text: &[u8], from: i64, to: i64) -> Result<Str> {
     }
     match parse(ctx, text, from as u32)? {
         Number::Int(number) => Ok(write_unsigned(number, to as u64)),
-        Number::Float(f64::INFINITY) => Err(ctx.throw(&VALUE_ERROR, text!("An infinite value cannot be converted to base {}", to))),
+        Number::Float(f64::INFINITY) => {
+            Err(ctx.throw(&VALUE_ERROR, text!("An infinite value cannot be converted to base {}", to)))
+        }
         Number::Float(mut rest) => Ok(written(|| {
             let digit = rest % to as f64;
             rest = (rest / to as f64).floor();

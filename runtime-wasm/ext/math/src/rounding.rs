@@ -35,11 +35,15 @@ pub fn rounding_of(case: Option<&Object>) -> Rounding {
     MODES.iter().find(|(own, _)| name.as_str().is_some_and(|name| name == own)).unwrap_or(&MODES[0]).1
 }
 
-#[php_function("round(int|float $num, int $precision = 0, RoundingMode|int $mode = RoundingMode::HalfAwayFromZero): float")]
+#[php_function(
+    "round(int|float $num, int $precision = 0, RoundingMode|int $mode = RoundingMode::HalfAwayFromZero): float"
+)]
 fn round(ctx: &mut Ctx, number: &Value, precision: i64, mode: Option<&Value>) -> Result<f64> {
     let rounding = match mode {
         Some(&Value::Int(mode @ 1..=8)) => MODES[mode as usize - 1].1,
-        Some(Value::Int(_)) => return Err(ctx.argument_value_error(3, "must be a valid rounding mode (RoundingMode::*)")),
+        Some(Value::Int(_)) => {
+            return Err(ctx.argument_value_error(3, "must be a valid rounding mode (RoundingMode::*)"));
+        }
         _ => rounding_of(mode.and_then(Value::as_object)),
     };
     let places = precision.clamp(-i64::from(i32::MAX), i32::MAX.into()) as i32;

@@ -123,14 +123,17 @@ pub fn change_case(points: &[u32], mode: Mode, is_simple: bool, encoding: &Encod
             output.push(point);
             continue;
         };
-        let ends_word = || starts_with_cased(points[..index].iter().rev()) && !starts_with_cased(points[index + 1..].iter());
+        let ends_word =
+            || starts_with_cased(points[..index].iter().rev()) && !starts_with_cased(points[index + 1..].iter());
         match (wanted, character) {
             (Mode::Upper | Mode::Title, 'i') if is_turkish => output.push('İ'.into()),
             (Mode::Lower | Mode::Fold, 'I') if is_turkish => output.push('ı'.into()),
             (Mode::Lower | Mode::Fold, 'İ') if is_turkish => output.push('i'.into()),
             (Mode::Upper, _) if is_simple => output.push(upper_simply(character).into()),
             (Mode::Lower, _) if is_simple => output.push(lower_simply(character).into()),
-            (Mode::Title, _) if is_simple => output.push(special_title(character).unwrap_or(upper_simply(character)).into()),
+            (Mode::Title, _) if is_simple => {
+                output.push(special_title(character).unwrap_or(upper_simply(character)).into())
+            }
             (Mode::Fold, _) if is_simple => output.push(fold_simply(character).into()),
             (Mode::Lower, 'Σ') if ends_word() => output.push('ς'.into()),
             (Mode::Upper, _) => output.extend(character.to_uppercase().map(u32::from)),

@@ -45,7 +45,9 @@ impl Conversion {
             let value = match value.to_plain() {
                 Value::Str(string) => self.string(ctx, &string)?.map(Value::from),
                 Value::Array(inner) => Some(self.array(ctx, &inner)?.into()),
-                Value::Object(_) | Value::Resource(_) => ctx.builtin_warning("Object is not supported").map(|()| None)?,
+                Value::Object(_) | Value::Resource(_) => {
+                    ctx.builtin_warning("Object is not supported").map(|()| None)?
+                }
                 scalar => Some(scalar),
             };
             if let Some(value) = value.filter(|_| !converted.contains_key(&key)) {
@@ -146,9 +148,16 @@ fn change_strings(ctx: &mut Ctx, variables: &[&Ref], visit: &mut dyn FnMut(&Str)
 #[php_function(
     "mb_convert_variables(string $to_encoding, array|string $from_encoding, mixed &$var, mixed &...$vars): string|false"
 )]
-fn mb_convert_variables(ctx: &mut Ctx, to: &Str, from: &Value, first: &Ref, others: &[Value]) -> Result<Option<&'static str>> {
+fn mb_convert_variables(
+    ctx: &mut Ctx,
+    to: &Str,
+    from: &Value,
+    first: &Ref,
+    others: &[Value],
+) -> Result<Option<&'static str>> {
     let (to, candidates) = (encoding_argument(ctx, 1, Some(to))?, encodings_argument(ctx, 2, from)?);
-    let others = others.iter().filter_map(|other| if let Value::Ref(reference) = other { Some(reference) } else { None });
+    let others =
+        others.iter().filter_map(|other| if let Value::Ref(reference) = other { Some(reference) } else { None });
     let (variables, mut strings) = ([first].into_iter().chain(others).collect::<Vec<_>>(), Vec::new());
     let mut collect = |string: &Str| {
         strings.push(string.clone());

@@ -54,7 +54,8 @@ fn score(strings: &[&[u8]], encoding: &Encoding) -> u64 {
     let of_string = |string: &&[u8]| {
         let points = encoding.decode(string);
         let unmarked = points.strip_prefix(&[0xFEFF]).filter(|_| encoding.is_unicode()).unwrap_or(&points);
-        let is_ill_formed = matches!(encoding.name, "UTF-7" | "UTF7-IMAP" | "JIS" | "ISO-2022-JP") && !encoding.is_valid(string);
+        let is_ill_formed =
+            matches!(encoding.name, "UTF-7" | "UTF7-IMAP" | "JIS" | "ISO-2022-JP") && !encoding.is_valid(string);
         unmarked.iter().copied().map(demerits).sum::<u64>() + if is_ill_formed { ILL_FORMED_DEMERITS } else { 0 }
     };
     strings.iter().map(of_string).sum()
@@ -66,7 +67,8 @@ pub fn guess(strings: &[&[u8]], candidates: &[&'static Encoding], is_strict: boo
     let is_charset = |encoding: &&Encoding| encoding.transfer().is_none() && !matches!(encoding.name, "7bit" | "8bit");
     let candidates: Vec<_> = candidates.iter().copied().filter(is_charset).collect();
     let must_be_valid = is_strict || candidates.len() == 1;
-    let is_possible = |(_, encoding): &(usize, &Encoding)| !must_be_valid || strings.iter().all(|string| encoding.is_valid(string));
+    let is_possible =
+        |(_, encoding): &(usize, &Encoding)| !must_be_valid || strings.iter().all(|string| encoding.is_valid(string));
     let possible: Vec<_> = candidates.iter().copied().enumerate().filter(is_possible).collect();
     let weighted = |&(index, encoding): &(usize, &Encoding)| match possible.len() {
         1 => 0,
@@ -76,7 +78,12 @@ pub fn guess(strings: &[&[u8]], candidates: &[&'static Encoding], is_strict: boo
 }
 
 /// The encoding to convert from.
-pub fn source_encoding(ctx: &mut Ctx, strings: &[&[u8]], candidates: &[&'static Encoding], problem: &str) -> Result<Option<&'static Encoding>> {
+pub fn source_encoding(
+    ctx: &mut Ctx,
+    strings: &[&[u8]],
+    candidates: &[&'static Encoding],
+    problem: &str,
+) -> Result<Option<&'static Encoding>> {
     let found = if let [only] = candidates { Some(*only) } else { guess(strings, candidates, STRICT_DETECTION.flag()) };
     if found.is_none() {
         ctx.builtin_warning(problem)?;
@@ -84,8 +91,15 @@ pub fn source_encoding(ctx: &mut Ctx, strings: &[&[u8]], candidates: &[&'static 
     Ok(found)
 }
 
-#[php_function("mb_detect_encoding(string $string, array|string|null $encodings = null, bool $strict = false): string|false")]
-fn mb_detect_encoding(ctx: &mut Ctx, string: &[u8], list: Option<&Value>, is_strict: Option<bool>) -> Result<Option<&'static str>> {
+#[php_function(
+    "mb_detect_encoding(string $string, array|string|null $encodings = null, bool $strict = false): string|false"
+)]
+fn mb_detect_encoding(
+    ctx: &mut Ctx,
+    string: &[u8],
+    list: Option<&Value>,
+    is_strict: Option<bool>,
+) -> Result<Option<&'static str>> {
     let candidates = match list {
         Some(list) => settings::encodings_argument(ctx, 2, list)?,
         None => settings::detect_order(),

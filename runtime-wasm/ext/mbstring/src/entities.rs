@@ -24,8 +24,16 @@ fn read_map(ctx: &mut Ctx, map: &Array) -> Result<Vec<Range>> {
     Ok(numbers.as_chunks().0.to_vec())
 }
 
-#[php_function("mb_encode_numericentity(string $string, array $map, ?string $encoding = null, bool $hex = false): string")]
-fn mb_encode_numericentity(ctx: &mut Ctx, string: &[u8], map: &Array, encoding: Option<&Str>, hex: bool) -> Result<Str> {
+#[php_function(
+    "mb_encode_numericentity(string $string, array $map, ?string $encoding = null, bool $hex = false): string"
+)]
+fn mb_encode_numericentity(
+    ctx: &mut Ctx,
+    string: &[u8],
+    map: &Array,
+    encoding: Option<&Str>,
+    hex: bool,
+) -> Result<Str> {
     let (encoding, map, mut output) = (encoding_argument(ctx, 3, encoding)?, read_map(ctx, map)?, Vec::new());
     for point in encoding.decode(string) {
         let range = map.iter().find(|&&[first, last, ..]| (first..=last).contains(&point));
@@ -52,7 +60,9 @@ fn reference(points: &[u32]) -> Option<(u32, usize)> {
 fn mb_decode_numericentity(ctx: &mut Ctx, string: &[u8], map: &Array, encoding: Option<&Str>) -> Result<Str> {
     let (encoding, map, mut output) = (encoding_argument(ctx, 3, encoding)?, read_map(ctx, map)?, Vec::new());
     let unmap = |(number, length): (u32, usize)| {
-        let in_range = |&[first, last, offset, _]: &Range| Some(number.wrapping_sub(offset)).filter(|point| (first..=last).contains(point));
+        let in_range = |&[first, last, offset, _]: &Range| {
+            Some(number.wrapping_sub(offset)).filter(|point| (first..=last).contains(point))
+        };
         Some((map.iter().find_map(in_range)?, length))
     };
     let points = encoding.decode(string);

@@ -69,11 +69,18 @@ fn mb_parse_str(ctx: &mut Ctx, query: &[u8], result: &Ref) -> Result<bool> {
     let split_pair = |pair: &[u8]| pair.splitn(2, |&byte| byte == b'=').map(phpc_url::urldecode).collect::<Vec<_>>();
     let pairs: Vec<_> = query.split(|byte| separators.contains(byte)).map(split_pair).collect();
     let strings: Vec<_> = pairs.iter().flatten().map(Str::as_bytes).collect();
-    let from = if candidates.is_empty() { None } else { source_encoding(ctx, &strings, &candidates, "Unable to detect encoding")? };
+    let from = if candidates.is_empty() {
+        None
+    } else {
+        source_encoding(ctx, &strings, &candidates, "Unable to detect encoding")?
+    };
     let mut converted = Str::new();
     for pair in &pairs {
-        for (part, ending) in pair.iter().zip([if pair.len() > 1 { b"=" } else { &separators[..1] }, &separators[..1]]) {
-            converted.append(phpc_url::urlencode(&from.map_or(part.clone(), |from| convert(part, from, internal_encoding()))));
+        for (part, ending) in pair.iter().zip([if pair.len() > 1 { b"=" } else { &separators[..1] }, &separators[..1]])
+        {
+            converted.append(phpc_url::urlencode(
+                &from.map_or(part.clone(), |from| convert(part, from, internal_encoding())),
+            ));
             converted.push_bytes(ending);
         }
     }
@@ -100,7 +107,8 @@ fn mb_output_handler(ctx: &mut Ctx, chunk: Str, status: i64) -> Result<Str> {
         let length = from.character_length(bytes.get(at..).filter(|rest| !rest.is_empty())?);
         Some(length.map_or(bytes.len(), |length| at + length)).filter(|&end| end <= bytes.len())
     };
-    let whole = if status & HANDLER_END != 0 { bytes.len() } else { std::iter::successors(Some(0), next).last().unwrap_or(0) };
+    let whole =
+        if status & HANDLER_END != 0 { bytes.len() } else { std::iter::successors(Some(0), next).last().unwrap_or(0) };
     HELD_OUTPUT.set(bytes[whole..].to_vec());
     Ok(convert(&bytes[..whole].into(), from, to))
 }

@@ -30,7 +30,10 @@ impl Flags {
         };
         let flags = Self(FLAGS.iter().copied().filter(|flag| mode.contains(flag) || implied(flag)).collect());
         let opposites = FLAGS[..8].iter().map(|&flag| [flag, flag.to_ascii_lowercase()]).filter(|pair| pair != b"Cc");
-        match opposites.chain([*b"HK", *b"hC", *b"hc", *b"kC", *b"kc"]).find(|pair| pair.iter().all(|&flag| flags.has(flag))) {
+        match opposites
+            .chain([*b"HK", *b"hC", *b"hc", *b"kC", *b"kc"])
+            .find(|pair| pair.iter().all(|&flag| flags.has(flag)))
+        {
             Some([one, other]) => {
                 Err(ctx.argument_value_error(2, text!("must not combine '{}' and '{}' flags", [one], [other])))
             }
@@ -53,8 +56,12 @@ impl Flags {
 
     fn single(&self, point: u32) -> Option<u32> {
         let character = char::from_u32(point)?;
-        let widened = MARKS.iter().find(|(narrow, _)| self.has(b'M') && *narrow == character).and_then(|(_, wide)| wide.chars().next());
-        let narrowed = MARKS.iter().find(|(_, wide)| self.has(b'm') && wide.contains(character)).map(|&(narrow, _)| narrow);
+        let widened = MARKS
+            .iter()
+            .find(|(narrow, _)| self.has(b'M') && *narrow == character)
+            .and_then(|(_, wide)| wide.chars().next());
+        let narrowed =
+            MARKS.iter().find(|(_, wide)| self.has(b'm') && wide.contains(character)).map(|&(narrow, _)| narrow);
         match character {
             _ if self.covers(point, *b"ARN") => Some(point + FULL_WIDTH_SHIFT),
             _ if self.covers(point.wrapping_sub(FULL_WIDTH_SHIFT), *b"arn") => Some(point - FULL_WIDTH_SHIFT),
@@ -80,7 +87,9 @@ impl Flags {
         let katakana = match char::from_u32(point)? {
             'ぁ'..='ん' if self.has(b'h') => char::from_u32(point + KATAKANA_SHIFT)?,
             letter @ 'ァ'..='ヴ' if self.has(b'k') => letter,
-            mark @ ('、' | '。' | '「' | '」' | '゛' | '゜' | 'ー' | '・') if self.has(b'k') || self.has(b'h') => mark,
+            mark @ ('、' | '。' | '「' | '」' | '゛' | '゜' | 'ー' | '・') if self.has(b'k') || self.has(b'h') => {
+                mark
+            }
             _ => return None,
         };
         let nearest = match katakana {
@@ -89,7 +98,8 @@ impl Flags {
             'ヱ' => 'エ',
             other => other,
         };
-        let mut forms = HALF_WIDTH_KANA.flat_map(|half| [None].into_iter().chain(VOICING_MARKS.map(Some)).map(move |mark| (half, mark)));
+        let mut forms = HALF_WIDTH_KANA
+            .flat_map(|half| [None].into_iter().chain(VOICING_MARKS.map(Some)).map(move |mark| (half, mark)));
         forms.find(|&(half, mark)| widen_kana(half, mark) == Some((nearest.into(), mark.is_some())))
     }
 }

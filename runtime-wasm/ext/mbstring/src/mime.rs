@@ -77,7 +77,11 @@ impl Header<'_> {
 fn quote(bytes: &[u8]) -> Str {
     let mut text = Str::new();
     for &byte in bytes {
-        if byte.is_ascii_alphabetic() || b"!*+-/".contains(&byte) { text.push(byte) } else { text.extend(hex_escape(b'=', byte)) }
+        if byte.is_ascii_alphabetic() || b"!*+-/".contains(&byte) {
+            text.push(byte)
+        } else {
+            text.extend(hex_escape(b'=', byte))
+        }
     }
     text
 }
@@ -85,9 +89,18 @@ fn quote(bytes: &[u8]) -> Str {
 #[php_function(
     "mb_encode_mimeheader(string $string, ?string $charset = null, ?string $transfer_encoding = null, string $newline = \"\\r\\n\", int $indent = 0): string"
 )]
-fn mb_encode_mimeheader(ctx: &mut Ctx, string: &Str, name: Option<&Str>, scheme: Option<&[u8]>, newline: &[u8], indent: i64) -> Result<Str> {
+fn mb_encode_mimeheader(
+    ctx: &mut Ctx,
+    string: &Str,
+    name: Option<&Str>,
+    scheme: Option<&[u8]>,
+    newline: &[u8],
+    indent: i64,
+) -> Result<Str> {
     let charset = encoding_argument(ctx, 2, Some(&name.cloned().unwrap_or_else(|| language().mail_charset.into())))?;
-    if let Some(name) = name.filter(|_| charset.mime_name.is_empty() || charset.transfer() == Some(Transfer::QuotedPrintable)) {
+    if let Some(name) =
+        name.filter(|_| charset.mime_name.is_empty() || charset.transfer() == Some(Transfer::QuotedPrintable))
+    {
         return Err(ctx.argument_value_error(2, text!("\"{}\" cannot be used for MIME header encoding", name)));
     }
     let uses_base64 = match scheme {
@@ -125,7 +138,8 @@ fn unquote(mut text: &[u8]) -> Str {
 
 fn decode_base64(text: &[u8]) -> Str {
     let is_foreign = |byte: &u8| !byte.is_ascii_alphanumeric() && !b"+/= \t\r\n".contains(byte);
-    let pieces: Vec<_> = text.split(is_foreign).map(|piece| base64::decode(piece, false).unwrap_or_default().to_vec()).collect();
+    let pieces: Vec<_> =
+        text.split(is_foreign).map(|piece| base64::decode(piece, false).unwrap_or_default().to_vec()).collect();
     pieces.join(&b'?').into()
 }
 

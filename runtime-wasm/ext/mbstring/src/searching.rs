@@ -55,30 +55,53 @@ impl Search {
     }
 
     /// The error is that the offset is outside the haystack.
-    fn find(self, haystack: &[u8], needle: &[u8], offset: i64, encoding: &Encoding) -> std::result::Result<Option<usize>, ()> {
+    fn find(
+        self,
+        haystack: &[u8],
+        needle: &[u8],
+        offset: i64,
+        encoding: &Encoding,
+    ) -> std::result::Result<Option<usize>, ()> {
         let (haystack, needle) = (self.prepare(haystack, encoding), self.prepare(needle, encoding));
         let start = position(&haystack, offset).ok_or(())?;
         let found = match (self.from_end, offset < 0) {
             (false, _) => memmem::find(&haystack[start..], &needle).map(|at| start + at),
             (true, false) => memmem::rfind(&haystack[start..], &needle).map(|at| start + at),
             (true, true) => {
-                let end = position(&haystack[start..], count_characters(&needle) as i64).map_or(haystack.len(), |at| start + at);
+                let end = position(&haystack[start..], count_characters(&needle) as i64)
+                    .map_or(haystack.len(), |at| start + at);
                 memmem::rfind(&haystack[..end], &needle)
             }
         };
         Ok(found.map(|at| count_characters(&haystack[..at])))
     }
 
-    fn index(self, ctx: &mut Ctx, haystack: &[u8], needle: &[u8], offset: i64, encoding: Option<&Str>) -> Result<Option<usize>> {
+    fn index(
+        self,
+        ctx: &mut Ctx,
+        haystack: &[u8],
+        needle: &[u8],
+        offset: i64,
+        encoding: Option<&Str>,
+    ) -> Result<Option<usize>> {
         let encoding = encoding_argument(ctx, 4, encoding)?;
         let found = self.find(haystack, needle, offset, encoding);
         found.map_err(|()| ctx.argument_value_error(3, "must be contained in argument #1 ($haystack)"))
     }
 
-    fn part(self, ctx: &mut Ctx, haystack: &[u8], needle: &[u8], before: bool, encoding: Option<&Str>) -> Result<Option<Str>> {
+    fn part(
+        self,
+        ctx: &mut Ctx,
+        haystack: &[u8],
+        needle: &[u8],
+        before: bool,
+        encoding: Option<&Str>,
+    ) -> Result<Option<Str>> {
         let encoding = encoding_argument(ctx, 4, encoding)?;
         let found = self.find(haystack, needle, 0, encoding).unwrap_or(None);
-        Ok(found.map(|at| if before { substring(haystack, 0, at, encoding) } else { substring(haystack, at, usize::MAX, encoding) }))
+        Ok(found.map(|at| {
+            if before { substring(haystack, 0, at, encoding) } else { substring(haystack, at, usize::MAX, encoding) }
+        }))
     }
 }
 
@@ -111,26 +134,40 @@ fn mb_stripos(ctx: &mut Ctx, haystack: &[u8], needle: &[u8], offset: i64, name: 
 }
 
 #[php_function("mb_strripos(string $haystack, string $needle, int $offset = 0, ?string $encoding = null): int|false")]
-fn mb_strripos(ctx: &mut Ctx, haystack: &[u8], needle: &[u8], offset: i64, name: Option<&Str>) -> Result<Option<usize>> {
+fn mb_strripos(
+    ctx: &mut Ctx,
+    haystack: &[u8],
+    needle: &[u8],
+    offset: i64,
+    name: Option<&Str>,
+) -> Result<Option<usize>> {
     LAST_IN_ANY_CASE.index(ctx, haystack, needle, offset, name)
 }
 
-#[php_function("mb_strstr(string $haystack, string $needle, bool $before_needle = false, ?string $encoding = null): string|false")]
+#[php_function(
+    "mb_strstr(string $haystack, string $needle, bool $before_needle = false, ?string $encoding = null): string|false"
+)]
 fn mb_strstr(ctx: &mut Ctx, haystack: &[u8], needle: &[u8], before: bool, name: Option<&Str>) -> Result<Option<Str>> {
     FIRST.part(ctx, haystack, needle, before, name)
 }
 
-#[php_function("mb_strrchr(string $haystack, string $needle, bool $before_needle = false, ?string $encoding = null): string|false")]
+#[php_function(
+    "mb_strrchr(string $haystack, string $needle, bool $before_needle = false, ?string $encoding = null): string|false"
+)]
 fn mb_strrchr(ctx: &mut Ctx, haystack: &[u8], needle: &[u8], before: bool, name: Option<&Str>) -> Result<Option<Str>> {
     LAST.part(ctx, haystack, needle, before, name)
 }
 
-#[php_function("mb_stristr(string $haystack, string $needle, bool $before_needle = false, ?string $encoding = null): string|false")]
+#[php_function(
+    "mb_stristr(string $haystack, string $needle, bool $before_needle = false, ?string $encoding = null): string|false"
+)]
 fn mb_stristr(ctx: &mut Ctx, haystack: &[u8], needle: &[u8], before: bool, name: Option<&Str>) -> Result<Option<Str>> {
     FIRST_IN_ANY_CASE.part(ctx, haystack, needle, before, name)
 }
 
-#[php_function("mb_strrichr(string $haystack, string $needle, bool $before_needle = false, ?string $encoding = null): string|false")]
+#[php_function(
+    "mb_strrichr(string $haystack, string $needle, bool $before_needle = false, ?string $encoding = null): string|false"
+)]
 fn mb_strrichr(ctx: &mut Ctx, haystack: &[u8], needle: &[u8], before: bool, name: Option<&Str>) -> Result<Option<Str>> {
     LAST_IN_ANY_CASE.part(ctx, haystack, needle, before, name)
 }

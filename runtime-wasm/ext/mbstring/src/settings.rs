@@ -107,7 +107,9 @@ pub fn encodings_argument(ctx: &mut Ctx, number: usize, list: &Value) -> Result<
         _ => parse_list(&names[0]),
     };
     match resolved {
-        Ok(encodings) if encodings.is_empty() => Err(ctx.argument_value_error(number, "must specify at least one encoding")),
+        Ok(encodings) if encodings.is_empty() => {
+            Err(ctx.argument_value_error(number, "must specify at least one encoding"))
+        }
         Ok(encodings) => Ok(encodings),
         Err(name) => Err(ctx.argument_value_error(number, text!("contains invalid encoding \"{}\"", name))),
     }

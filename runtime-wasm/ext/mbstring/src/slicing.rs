@@ -85,7 +85,9 @@ fn mb_substr(ctx: &mut Ctx, string: &[u8], start: i64, count: Option<i64>, encod
 /// The last boundary between characters that is not past `limit`.
 fn boundary(string: &[u8], limit: usize, encoding: &Encoding) -> usize {
     if limit >= string.len() {
-        return string.len() - string.len() % if encoding.is_unicode() && !encoding.is_utf8() { encoding.fixed_width().unwrap_or(2) } else { 1 };
+        return string.len()
+            - string.len()
+                % if encoding.is_unicode() && !encoding.is_utf8() { encoding.fixed_width().unwrap_or(2) } else { 1 };
     }
     if encoding.is_utf8() {
         return string[..=limit].iter().rposition(|&byte| !is_continuation(byte)).unwrap_or(0);
@@ -126,7 +128,8 @@ fn mb_str_split(ctx: &mut Ctx, mut string: &[u8], count: i64, encoding: Option<&
     }
     let mut parts = Array::new();
     while !string.is_empty() {
-        let next = |&at: &usize| (at < string.len()).then(|| at + encoding.character_length(&string[at..]).unwrap_or(1));
+        let next =
+            |&at: &usize| (at < string.len()).then(|| at + encoding.character_length(&string[at..]).unwrap_or(1));
         let end = std::iter::successors(Some(0), next).nth(count).map_or(string.len(), |end| end.min(string.len()));
         parts.push(Str::from(&string[..end]));
         string = &string[end..];
@@ -138,14 +141,23 @@ fn is_trimmed_by_default(point: u32) -> bool {
     point == 0 || point == 0x180E || char::from_u32(point).is_some_and(char::is_whitespace)
 }
 
-fn trim(ctx: &mut Ctx, string: &Str, characters: Option<&[u8]>, encoding: Option<&Str>, ends: (bool, bool)) -> Result<Str> {
+fn trim(
+    ctx: &mut Ctx,
+    string: &Str,
+    characters: Option<&[u8]>,
+    encoding: Option<&Str>,
+    ends: (bool, bool),
+) -> Result<Str> {
     let encoding = encoding_argument(ctx, 3, encoding)?;
     let mut characters = characters.map(|characters| encoding.decode(characters));
     characters.iter_mut().for_each(|characters| characters.sort_unstable());
-    let is_trimmed = |point: &&u32| characters.as_ref().map_or(is_trimmed_by_default(**point), |set| set.binary_search(point).is_ok());
+    let is_trimmed = |point: &&u32| {
+        characters.as_ref().map_or(is_trimmed_by_default(**point), |set| set.binary_search(point).is_ok())
+    };
     let points = encoding.decode(string);
     let start = if ends.0 { points.iter().take_while(is_trimmed).count() } else { 0 };
-    let count = points.len() - start - if ends.1 { points[start..].iter().rev().take_while(is_trimmed).count() } else { 0 };
+    let count =
+        points.len() - start - if ends.1 { points[start..].iter().rev().take_while(is_trimmed).count() } else { 0 };
     Ok(if count == points.len() { string.clone() } else { substring(string, start, count, encoding) })
 }
 
@@ -195,7 +207,11 @@ fn mb_ord(ctx: &mut Ctx, string: &[u8], encoding: Option<&Str>) -> Result<Option
         return Err(ctx.argument_value_error(1, "must not be empty"));
     }
     let encoding = stateless(ctx, encoding)?;
-    let first = if encoding.is_utf8() { Some(next_utf8(string).0) } else { encoding.decode(&string[..string.len().min(8)]).first().copied() };
+    let first = if encoding.is_utf8() {
+        Some(next_utf8(string).0)
+    } else {
+        encoding.decode(&string[..string.len().min(8)]).first().copied()
+    };
     Ok(first.filter(|&point| !is_error(point)))
 }
 

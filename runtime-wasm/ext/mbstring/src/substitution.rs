@@ -26,7 +26,8 @@ pub enum Substitute {
 }
 
 pub const QUESTION_MARK: Substitute = Substitute::Character(b'?' as u32);
-const NAMED: [(&str, Substitute); 3] = [("none", Substitute::Nothing), ("long", Substitute::Long), ("entity", Substitute::Entity)];
+const NAMED: [(&str, Substitute); 3] =
+    [("none", Substitute::Nothing), ("long", Substitute::Long), ("entity", Substitute::Entity)];
 
 impl From<Substitute> for Value {
     fn from(substitute: Substitute) -> Self {
@@ -90,7 +91,9 @@ pub fn encode(encoding: &'static Encoding, points: &[u32]) -> Str {
 #[php_function("mb_substitute_character(string|int|null $substitute_character = null): string|int|bool")]
 fn mb_substitute_character(ctx: &mut Ctx, substitute: &Value) -> Result<Value> {
     let chosen = match substitute {
-        Value::Str(name) => Substitute::named(name).ok_or("must be \"none\", \"long\", \"entity\" or a valid codepoint"),
+        Value::Str(name) => {
+            Substitute::named(name).ok_or("must be \"none\", \"long\", \"entity\" or a valid codepoint")
+        }
         &Value::Int(point) => {
             let character = point.try_into().ok().and_then(char::from_u32);
             character.map(|character| Substitute::Character(character.into())).ok_or("is not a valid codepoint")

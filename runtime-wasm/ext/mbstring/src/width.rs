@@ -45,17 +45,33 @@ fn total_width(points: &[u32]) -> i64 {
 #[php_function("mb_strwidth(string $string, ?string $encoding = null): int")]
 fn mb_strwidth(ctx: &mut Ctx, string: &[u8], encoding: Option<&Str>) -> Result<i64> {
     let encoding = encoding_argument(ctx, 2, encoding)?;
-    Ok(if encoding.is_utf8() && string.is_ascii() { string.len() as i64 } else { total_width(&encoding.decode(string)) })
+    Ok(if encoding.is_utf8() && string.is_ascii() {
+        string.len() as i64
+    } else {
+        total_width(&encoding.decode(string))
+    })
 }
 
 #[php_function(
     "mb_strimwidth(string $string, int $start, int $width, string $trim_marker = \"\", ?string $encoding = null): string"
 )]
-fn mb_strimwidth(ctx: &mut Ctx, string: &[u8], start: i64, mut width: i64, marker: &Str, encoding: Option<&Str>) -> Result<Str> {
+fn mb_strimwidth(
+    ctx: &mut Ctx,
+    string: &[u8],
+    start: i64,
+    mut width: i64,
+    marker: &Str,
+    encoding: Option<&Str>,
+) -> Result<Str> {
     let encoding = encoding_argument(ctx, 5, encoding)?;
     let points = encoding.decode(string);
-    let start = if start < 0 { points.len().checked_sub(saturated(start.unsigned_abs())) } else { Some(saturated(start as u64)) };
-    let rest = start.and_then(|start| points.get(start..)).ok_or_else(|| ctx.argument_value_error(2, "is out of range"))?;
+    let start = if start < 0 {
+        points.len().checked_sub(saturated(start.unsigned_abs()))
+    } else {
+        Some(saturated(start as u64))
+    };
+    let rest =
+        start.and_then(|start| points.get(start..)).ok_or_else(|| ctx.argument_value_error(2, "is out of range"))?;
     if width < 0 {
         ctx.builtin_deprecated("passing a negative integer to argument #3 ($width) is deprecated")?;
         width += total_width(rest);

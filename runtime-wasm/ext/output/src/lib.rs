@@ -44,7 +44,9 @@ fn handle_from_start(ctx: &mut Ctx, name: &Str) -> Result<bool> {
     if name.is_empty() { Ok(true) } else { ob_start(ctx, &name.into(), 0, PHP_OUTPUT_HANDLER_STDFLAGS) }
 }
 
-#[php_function("ob_start(?callable $callback = null, int $chunk_size = 0, int $flags = PHP_OUTPUT_HANDLER_STDFLAGS): bool")]
+#[php_function(
+    "ob_start(?callable $callback = null, int $chunk_size = 0, int $flags = PHP_OUTPUT_HANDLER_STDFLAGS): bool"
+)]
 fn ob_start(ctx: &mut Ctx, callback: &Value, chunk_size: i64, flags: i64) -> Result<bool> {
     let handler = match (!callback.is_null()).then(|| Callable::resolve(ctx, callback)).transpose()? {
         None => None,
@@ -82,13 +84,18 @@ fn ob_flush(ctx: &mut Ctx) -> Result<bool> {
 
 #[php_function("ob_clean(): bool")]
 fn ob_clean(ctx: &mut Ctx) -> Result<bool> {
-    Ok(allows(ctx, PHP_OUTPUT_HANDLER_CLEANABLE, "delete", NONE_TO_DELETE)? && stack::process_top(ctx, PHP_OUTPUT_HANDLER_CLEAN)?)
+    Ok(allows(ctx, PHP_OUTPUT_HANDLER_CLEANABLE, "delete", NONE_TO_DELETE)?
+        && stack::process_top(ctx, PHP_OUTPUT_HANDLER_CLEAN)?)
 }
 
 #[php_function("ob_end_flush(): bool")]
 fn ob_end_flush(ctx: &mut Ctx) -> Result<bool> {
-    Ok(allows(ctx, PHP_OUTPUT_HANDLER_REMOVABLE, "send", "Failed to delete and flush buffer. No buffer to delete or flush")?
-        && stack::process_top(ctx, PHP_OUTPUT_HANDLER_FINAL)?)
+    Ok(allows(
+        ctx,
+        PHP_OUTPUT_HANDLER_REMOVABLE,
+        "send",
+        "Failed to delete and flush buffer. No buffer to delete or flush",
+    )? && stack::process_top(ctx, PHP_OUTPUT_HANDLER_FINAL)?)
 }
 
 #[php_function("ob_end_clean(): bool")]

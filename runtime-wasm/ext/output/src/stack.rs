@@ -7,8 +7,8 @@ use phpc_core::prelude::*;
 
 use crate::{
     PHP_OUTPUT_HANDLER_CLEAN as CLEAN, PHP_OUTPUT_HANDLER_DISABLED as DISABLED, PHP_OUTPUT_HANDLER_FINAL as FINAL,
-    PHP_OUTPUT_HANDLER_PROCESSED as PROCESSED, PHP_OUTPUT_HANDLER_START as START, PHP_OUTPUT_HANDLER_STARTED as STARTED,
-    PHP_OUTPUT_HANDLER_WRITE as WRITE,
+    PHP_OUTPUT_HANDLER_PROCESSED as PROCESSED, PHP_OUTPUT_HANDLER_START as START,
+    PHP_OUTPUT_HANDLER_STARTED as STARTED, PHP_OUTPUT_HANDLER_WRITE as WRITE,
 };
 
 #[derive(Clone)]
@@ -98,7 +98,8 @@ pub fn push(buffer: Buffer) {
 pub fn forbid_in_handler(ctx: &mut Ctx) {
     if IN_HANDLER.take().is_some() {
         std::mem::forget(BUFFERS.take());
-        let message = text!("{}(): Cannot use output buffering in output buffering display handlers", ctx.builtin_name());
+        let message =
+            text!("{}(): Cannot use output buffering in output buffering display handlers", ctx.builtin_name());
         ctx.fatal(message);
     }
 }
@@ -110,7 +111,9 @@ fn write_below(ctx: &mut Ctx, level: usize, bytes: &[u8]) -> Result<()> {
     }
     let target = with(|buffers| {
         let mut candidates = buffers.iter_mut().enumerate().take(level);
-        candidates.rfind(|(_, buffer)| buffer.flags & DISABLED == 0).map(|(level, buffer)| (level, buffer.append(bytes)))
+        candidates
+            .rfind(|(_, buffer)| buffer.flags & DISABLED == 0)
+            .map(|(level, buffer)| (level, buffer.append(bytes)))
     });
     match target {
         None => output::write_past_buffers(bytes),
@@ -159,10 +162,15 @@ fn run_handler(ctx: &mut Ctx, level: usize, handler: &Handler, phase: i64) -> Re
     let has_printed = IN_HANDLER.take() == Some(true);
     let result = outcome?;
     if has_printed {
-        let set_disabled = |flag| with(|buffers| buffers.get_mut(level).map(|buffer| buffer.flags = buffer.flags & !DISABLED | flag));
+        let set_disabled =
+            |flag| with(|buffers| buffers.get_mut(level).map(|buffer| buffer.flags = buffer.flags & !DISABLED | flag));
         set_disabled(DISABLED);
         let message = text!("Producing output from user output handler {} is deprecated", handler.name);
-        let outcome = if ctx.builtin_name().is_empty() { ctx.deprecated(text!("PHP Request Shutdown: {}", message)) } else { ctx.builtin_deprecated(message) };
+        let outcome = if ctx.builtin_name().is_empty() {
+            ctx.deprecated(text!("PHP Request Shutdown: {}", message))
+        } else {
+            ctx.builtin_deprecated(message)
+        };
         set_disabled(0);
         outcome?;
     }

@@ -37,7 +37,14 @@ impl<'a> Stored<'a> {
     }
 }
 
-fn derive(algorithm: Algorithm, version: Version, costs: Costs, password: &[u8], salt: &[u8], length: usize) -> Option<Vec<u8>> {
+fn derive(
+    algorithm: Algorithm,
+    version: Version,
+    costs: Costs,
+    password: &[u8],
+    salt: &[u8],
+    length: usize,
+) -> Option<Vec<u8>> {
     let narrow = |cost: i64| u32::try_from(cost).ok();
     let params = Params::new(narrow(costs.memory)?, narrow(costs.time)?, narrow(costs.threads)?, Some(length)).ok()?;
     phpc_core::memory::require(costs.memory as u64 * 1024);

@@ -15,7 +15,8 @@ const ROUND_KEY_CHOICE: [u8; 48] = [
 ];
 const KEY_SHIFTS: [u32; 16] = [1, 1, 2, 2, 2, 2, 2, 2, 1, 2, 2, 2, 2, 2, 2, 1];
 const PERMUTATION: [u8; 32] = [
-    16, 7, 20, 21, 29, 12, 28, 17, 1, 15, 23, 26, 5, 18, 31, 10, 2, 8, 24, 14, 32, 27, 3, 9, 19, 13, 30, 6, 22, 11, 4, 25,
+    16, 7, 20, 21, 29, 12, 28, 17, 1, 15, 23, 26, 5, 18, 31, 10, 2, 8, 24, 14, 32, 27, 3, 9, 19, 13, 30, 6, 22, 11, 4,
+    25,
 ];
 /// Each row of a box is sixteen hexadecimal digits.
 const BOXES: [[u64; 4]; 8] = [
@@ -75,7 +76,9 @@ fn key_of(password: &[u8]) -> u64 {
 
 /// Digits with the lowest first.
 fn number(text: &[u8]) -> Option<u32> {
-    text.iter().rev().try_fold(0, |number, letter| Some(number << 6 | DIGITS.iter().position(|own| own == letter)? as u32))
+    text.iter()
+        .rev()
+        .try_fold(0, |number, letter| Some(number << 6 | DIGITS.iter().position(|own| own == letter)? as u32))
 }
 
 fn digits(hash: u64) -> Str {

@@ -40,7 +40,8 @@ pub fn md5(password: &[u8], setting: &[u8]) -> Str {
     let salt = salt_of(setting, 8);
     let filler = stretch(&digest::<Md5>([password, salt, password]), password.len());
     let bits = by_bits(password.len(), &[0], password.get(..1).unwrap_or_default());
-    let hash = repeat::<Md5>(1000, digest::<Md5>([password, b"$1$", salt, &filler].into_iter().chain(bits)), password, salt);
+    let hash =
+        repeat::<Md5>(1000, digest::<Md5>([password, b"$1$", salt, &filler].into_iter().chain(bits)), password, salt);
     let mut out = text!("$1${}$", salt);
     for group in [&[0, 6, 12][..], &[1, 7, 13], &[2, 8, 14], &[3, 9, 15], &[4, 10, 5], &[11]] {
         push_group(&mut out, &hash, group);
@@ -62,7 +63,8 @@ pub fn sha<D: Digest>(password: &[u8], id: char, mut setting: &[u8]) -> Option<S
     let filler = stretch(&alternate, password.len());
     let first = digest::<D>([password, salt, &filler].into_iter().chain(by_bits(password.len(), &alternate, password)));
     let disguise = |bytes, times| stretch(&digest::<D>(std::iter::repeat_n(bytes, times)), bytes.len());
-    let (hidden_password, hidden_salt) = (disguise(password, password.len()), disguise(salt, 16 + usize::from(first[0])));
+    let (hidden_password, hidden_salt) =
+        (disguise(password, password.len()), disguise(salt, 16 + usize::from(first[0])));
     let hash = repeat::<D>(rounds, first, &hidden_password, &hidden_salt);
 
     out.append(text!("{}$", salt));

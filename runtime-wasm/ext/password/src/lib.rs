@@ -27,7 +27,8 @@ const DIGITS: &[u8; 64] = b"./0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmn
 fn crypt(password: &[u8], setting: &[u8]) -> Str {
     // A failure never equals the setting, so that comparing the two cannot let a password through.
     let failure = if setting.starts_with(b"*0") { "*1" } else { "*0" };
-    hash_by_setting(password, &setting[..setting.len().min(CRYPT_SALT_LENGTH as usize)]).unwrap_or_else(|| failure.into())
+    hash_by_setting(password, &setting[..setting.len().min(CRYPT_SALT_LENGTH as usize)])
+        .unwrap_or_else(|| failure.into())
 }
 
 fn hash_by_setting(password: &[u8], setting: &[u8]) -> Option<Str> {

@@ -69,28 +69,35 @@ fn argon_costs(ctx: &mut Ctx, options: &Array) -> Result<Costs> {
 
 fn new_salt(ctx: &mut Ctx, options: &Array) -> Result<[u8; 16]> {
     if options.get_bytes("salt").is_some() {
-        ctx.builtin_warning("The \"salt\" option has been ignored, since providing a custom salt is no longer supported")?;
+        ctx.builtin_warning(
+            "The \"salt\" option has been ignored, since providing a custom salt is no longer supported",
+        )?;
     }
     let mut salt = [0; _];
     phpc_core::os::random(&mut salt);
     Ok(salt)
 }
 
-#[php_function("password_hash(#[SensitiveParameter] string $password, string|int|null $algo, array $options = []): string")]
+#[php_function(
+    "password_hash(#[SensitiveParameter] string $password, string|int|null $algo, array $options = []): string"
+)]
 fn password_hash(ctx: &mut Ctx, password: &[u8], choice: &Value, options: &Array) -> Result<Str> {
     let outcome = match Scheme::chosen(choice) {
         None => return Err(ctx.argument_value_error(2, "must be a valid password hashing algorithm")),
         Some(Scheme::Bcrypt) if password.contains(&0) => Err("Bcrypt password must not contain null character".into()),
         Some(Scheme::Bcrypt) => {
             let cost = option(ctx, options, "cost", PASSWORD_BCRYPT_DEFAULT_COST)?;
-            let setting = text!("{}{}${}", if cost < 10 { "0" } else { "" }, cost, bcrypt::encode(&new_salt(ctx, options)?));
-            bcrypt::hash(password, b'y', &setting).ok_or_else(|| text!("Invalid bcrypt cost parameter specified: {}", cost))
+            let setting =
+                text!("{}{}${}", if cost < 10 { "0" } else { "" }, cost, bcrypt::encode(&new_salt(ctx, options)?));
+            bcrypt::hash(password, b'y', &setting)
+                .ok_or_else(|| text!("Invalid bcrypt cost parameter specified: {}", cost))
         }
         Some(Scheme::Argon(algorithm)) => match argon_costs(ctx, options)? {
             Costs { memory: ..8 | 0x1_0000_0000.., .. } => Err("Memory cost is outside of allowed memory range".into()),
             Costs { time: ..1 | 0x1_0000_0000.., .. } => Err("Time cost is outside of allowed time range".into()),
             Costs { threads: ..1 | 0x100_0000.., .. } => Err("Invalid number of threads".into()),
-            costs => argon::hash(algorithm, costs, password, &new_salt(ctx, options)?).ok_or("Memory cost is too small".into()),
+            costs => argon::hash(algorithm, costs, password, &new_salt(ctx, options)?)
+                .ok_or("Memory cost is too small".into()),
         },
     };
     outcome.map_err(|problem: Str| ctx.value_error(problem))
@@ -124,7 +131,8 @@ fn password_get_info(hash: &[u8]) -> Array {
     let (id, name, options) = match (Scheme::of(hash), Stored::parse(hash)) {
         (Some(Scheme::Bcrypt), _) => (Some(PASSWORD_BCRYPT), "bcrypt", record([("cost", bcrypt_cost(hash).into())])),
         (Some(Scheme::Argon(algorithm)), Some(Stored { costs: Costs { memory, time, threads }, .. })) => {
-            let options = record([("memory_cost", memory.into()), ("time_cost", time.into()), ("threads", threads.into())]);
+            let options =
+                record([("memory_cost", memory.into()), ("time_cost", time.into()), ("threads", threads.into())]);
             (Some(algorithm.as_str()), algorithm.as_str(), options)
         }
         _ => (None, "unknown", Array::new()),

@@ -32,7 +32,8 @@ impl Matcher<'_> {
     /// The array of the current match, by number and by name.
     pub fn groups(&self, flags: i64) -> Array {
         let (captures, names, mark) = (self.captures(), &self.pattern.names, self.mark());
-        let count = if flags & PREG_UNMATCHED_AS_NULL == 0 { captures.count() } else { self.pattern.regex.group_count() };
+        let count =
+            if flags & PREG_UNMATCHED_AS_NULL == 0 { captures.count() } else { self.pattern.regex.group_count() };
         let mut groups = if names.is_empty() && mark.is_none() {
             Array::with_capacity(count)
         } else {

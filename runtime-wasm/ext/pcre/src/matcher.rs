@@ -66,12 +66,14 @@ impl<'a> Matcher<'a> {
                         return fail(PREG_INTERNAL_ERROR);
                     }
                     // After an empty match, a longer one at the same place comes next.
-                    (search.start, search.anchored, search.not_empty_at_start) = (span.end, span.is_empty(), span.is_empty());
+                    (search.start, search.anchored, search.not_empty_at_start) =
+                        (span.end, span.is_empty(), span.is_empty());
                     return Some(true);
                 }
                 Ok(false) if search.anchored && search.start < self.subject.len() => {
                     let rest = &self.subject[search.start + 1..];
-                    search.start += 1 + rest.iter().take_while(|&&byte| regex.is_utf() && is_continuation(byte)).count();
+                    search.start +=
+                        1 + rest.iter().take_while(|&&byte| regex.is_utf() && is_continuation(byte)).count();
                     (search.anchored, search.not_empty_at_start) = (false, false);
                 }
                 Ok(false) => return Some(false),

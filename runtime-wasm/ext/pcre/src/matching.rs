@@ -74,7 +74,9 @@ pub fn match_into(
     match out {
         _ if !all => matcher?.first(flags, out),
         None => matcher?.each(|_, _| {}),
-        Some(out) if flags & ORDER_FLAGS == PREG_SET_ORDER => matcher?.each(|matcher, _| out.push(matcher.groups(flags))),
+        Some(out) if flags & ORDER_FLAGS == PREG_SET_ORDER => {
+            matcher?.each(|matcher, _| out.push(matcher.groups(flags)))
+        }
         Some(out) => all_by_group(pattern, matcher, flags, out),
     }
 }
@@ -107,7 +109,9 @@ fn run(
     if has_valid_order { Ok(count) } else { Err(ctx.argument_value_error(4, "must be a PREG_* constant")) }
 }
 
-#[php_function("preg_match(string $pattern, string $subject, &$matches = null, int $flags = 0, int $offset = 0): int|false")]
+#[php_function(
+    "preg_match(string $pattern, string $subject, &$matches = null, int $flags = 0, int $offset = 0): int|false"
+)]
 fn preg_match(
     ctx: &mut Ctx,
     pattern: &Str,

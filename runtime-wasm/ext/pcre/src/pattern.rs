@@ -76,7 +76,8 @@ impl Pattern {
 }
 
 fn split_at_delimiters(source: &[u8]) -> Result<(&[u8], &[u8]), Str> {
-    let start = source.iter().position(|byte| !matches!(byte, b' ' | b'\t'..=b'\r')).ok_or("Empty regular expression")?;
+    let start =
+        source.iter().position(|byte| !matches!(byte, b' ' | b'\t'..=b'\r')).ok_or("Empty regular expression")?;
     let (open, rest) = (source[start], &source[start + 1..]);
     let close = match open {
         b'(' => b')',

@@ -90,7 +90,14 @@ impl Replacer {
         Self { limit, count: 0, filters: false }
     }
 
-    fn run(mut self, ctx: &mut Ctx, patterns: &Value, with: Replacement, subject: &Value, count: Option<&Ref>) -> Result<Value> {
+    fn run(
+        mut self,
+        ctx: &mut Ctx,
+        patterns: &Value,
+        with: Replacement,
+        subject: &Value,
+        count: Option<&Ref>,
+    ) -> Result<Value> {
         if let (Value::Str(_), Replacement::Templates(Value::Array(_))) = (patterns, with) {
             return Err(ctx.argument_must_be(1, "of type array when argument #2 ($replacement) is an array", patterns));
         }
@@ -116,7 +123,13 @@ impl Replacer {
         Ok(results.into())
     }
 
-    fn in_subject(&mut self, ctx: &mut Ctx, patterns: &Value, with: Replacement, subject: &Value) -> Result<Option<Str>> {
+    fn in_subject(
+        &mut self,
+        ctx: &mut Ctx,
+        patterns: &Value,
+        with: Replacement,
+        subject: &Value,
+    ) -> Result<Option<Str>> {
         let (mut subject, count_before) = (subject.to_str(ctx)?, self.count);
         let result = if let Value::Array(patterns) = patterns {
             let mut templates = match with {

@@ -20,7 +20,8 @@ pub fn push_fixed(out: &mut Str, number: f64, decimals: usize) {
 fn scale(number: f64, decimals: usize) -> Option<u64> {
     const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
     let bits = number.to_bits();
-    let shift = (1023 + FRACTION_BITS).checked_sub((bits >> FRACTION_BITS) as u32).filter(|shift| (1..128).contains(shift))?;
+    let shift =
+        (1023 + FRACTION_BITS).checked_sub((bits >> FRACTION_BITS) as u32).filter(|shift| (1..128).contains(shift))?;
     let mantissa = bits & ((1 << FRACTION_BITS) - 1) | 1 << FRACTION_BITS;
     let product = u128::from(mantissa) * u128::from(10u64.checked_pow(decimals.try_into().ok()?)?);
     let is_odd = product >> shift & 1;

@@ -54,10 +54,15 @@ pub fn format(ctx: &mut Ctx, template: &[u8], values: &[Value], first_argument: 
     match first_argument {
         _ if reader.needed == 0 => Ok(out),
         Some(first) => {
-            let message = text!("{} arguments are required, {} given", reader.needed + first - 1, values.len() + first - 1);
+            let message =
+                text!("{} arguments are required, {} given", reader.needed + first - 1, values.len() + first - 1);
             Err(ctx.throw(&ARGUMENT_COUNT_ERROR, message))
         }
-        None => Err(ctx.value_error(text!("The arguments array must contain {} items, {} given", reader.needed, values.len()))),
+        None => Err(ctx.value_error(text!(
+            "The arguments array must contain {} items, {} given",
+            reader.needed,
+            values.len()
+        ))),
     }
 }
 
@@ -90,7 +95,9 @@ impl<'a> Reader<'a> {
             return Ok(None);
         }
         let Some(number @ 1..LIMIT) = self.number() else {
-            return Err(ctx.value_error(text!("Argument number specifier must be greater than zero and less than {}", LIMIT)));
+            return Err(
+                ctx.value_error(text!("Argument number specifier must be greater than zero and less than {}", LIMIT))
+            );
         };
         self.eat(b'$');
         Ok(Some(number as usize - 1))
@@ -108,13 +115,15 @@ impl<'a> Reader<'a> {
     /// The value of a `*`, unless it is missing.
     fn starred(&mut self, ctx: &mut Ctx, subject: &str) -> Result<Option<i64>> {
         let position = self.position(ctx)?;
-        let integer = |value: &Value| value.as_int().ok_or_else(|| ctx.value_error(text!("{} must be an integer", subject)));
+        let integer =
+            |value: &Value| value.as_int().ok_or_else(|| ctx.value_error(text!("{} must be an integer", subject)));
         self.value(position).map(integer).transpose()
     }
 
     /// Reads up to the conversion letter. Gives nothing if a value is missing.
     fn specification(&mut self, ctx: &mut Ctx) -> Result<Option<(Specification, &'a Value)>> {
-        let mut spec = Specification { padding: b' ', left: false, plus: false, width: 0, precision: None, truncates: false };
+        let mut spec =
+            Specification { padding: b' ', left: false, plus: false, width: 0, precision: None, truncates: false };
         let mut position = None;
         if !self.rest.first().is_some_and(u8::is_ascii_alphabetic) {
             position = self.position(ctx)?;

@@ -10,7 +10,13 @@ const MAX_DECIMALS: i64 = 1074;
 #[php_function(
     "number_format(int|float $num, int $decimals = 0, ?string $decimal_separator = \".\", ?string $thousands_separator = \",\"): string"
 )]
-fn number_format(ctx: &mut Ctx, num: &Value, decimals: i64, point: Option<&[u8]>, separator: Option<&[u8]>) -> Result<Str> {
+fn number_format(
+    ctx: &mut Ctx,
+    num: &Value,
+    decimals: i64,
+    point: Option<&[u8]>,
+    separator: Option<&[u8]>,
+) -> Result<Str> {
     let decimals = decimals.clamp(i32::MIN.into(), i32::MAX.into());
     let float = num.to_float(ctx)?;
     let is_large_whole = (2f64.powi(52)..2f64.powi(63)).contains(&float.abs());
@@ -21,7 +27,14 @@ fn number_format(ctx: &mut Ctx, num: &Value, decimals: i64, point: Option<&[u8]>
         let rounded = phpc_core::convert::rounding::Rounding::HalfAwayFromZero.apply(float.abs(), decimals as i32);
         decimal::push_fixed(&mut digits, rounded, decimals.clamp(0, MAX_DECIMALS) as usize);
     } else {
-        return Ok(if float.is_nan() { "nan" } else if float < 0.0 { "-inf" } else { "inf" }.into());
+        return Ok(if float.is_nan() {
+            "nan"
+        } else if float < 0.0 {
+            "-inf"
+        } else {
+            "inf"
+        }
+        .into());
     }
 
     let mut parts = digits.split(|&byte| byte == b'.');

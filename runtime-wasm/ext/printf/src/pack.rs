@@ -71,7 +71,8 @@ pub fn repetition(format: &mut &[u8]) -> Option<usize> {
     }
     let (digits, rest) = format.split_at(format.iter().take_while(|byte| byte.is_ascii_digit()).count());
     *format = rest;
-    let number = digits.iter().fold(0usize, |number, digit| number.saturating_mul(10).saturating_add((digit - b'0').into()));
+    let number =
+        digits.iter().fold(0usize, |number, digit| number.saturating_mul(10).saturating_add((digit - b'0').into()));
     Some(if digits.is_empty() { 1 } else { number })
 }
 
@@ -90,7 +91,9 @@ fn pack(ctx: &mut Ctx, mut format: &[u8], mut values: &[Value]) -> Result<Str> {
     while let Some(&code) = format.split_off_first() {
         let count = repetition(&mut format);
         let taken = match code {
-            _ if Layout::of(code).is_some() => values.split_off(..count.unwrap_or(values.len())).ok_or("too few arguments"),
+            _ if Layout::of(code).is_some() => {
+                values.split_off(..count.unwrap_or(values.len())).ok_or("too few arguments")
+            }
             b'a' | b'A' | b'Z' | b'h' | b'H' => values.split_off(..1).ok_or("not enough arguments"),
             b'x' | b'X' | b'@' => Ok(&[][..]),
             _ => Err("unknown format code"),

@@ -16,7 +16,10 @@ enum Directive {
 enum Conversion {
     Consumed,
     /// A base of zero goes by the prefix.
-    Integer { base: u32, unsigned: bool },
+    Integer {
+        base: u32,
+        unsigned: bool,
+    },
     Float,
     Word,
     Character,
@@ -38,12 +41,21 @@ pub fn scan(ctx: &mut Ctx, string: &[u8], format: &[u8], variables: &[Value]) ->
     let mut results = vec![Value::Null; count];
     let (mut rest, mut converted, mut exhausted) = (string, 0, false);
     for directive in &directives {
-        if matches!(directive, Directive::Space | Directive::Field { conversion: Conversion::Integer { .. } | Conversion::Float | Conversion::Word, .. }) {
+        if matches!(
+            directive,
+            Directive::Space
+                | Directive::Field {
+                    conversion: Conversion::Integer { .. } | Conversion::Float | Conversion::Word,
+                    ..
+                }
+        ) {
             rest = &rest[rest.iter().take_while(|&&byte| is_space(byte)).count()..];
         }
         let (value, length, target) = match directive {
             Directive::Space => continue,
-            Directive::Field { conversion: Conversion::Consumed, target, .. } => ((string.len() - rest.len()).into(), 0, target),
+            Directive::Field { conversion: Conversion::Consumed, target, .. } => {
+                ((string.len() - rest.len()).into(), 0, target)
+            }
             _ if rest.is_empty() => {
                 exhausted = true;
                 break;
@@ -158,15 +170,20 @@ impl Conversion {
 
     /// The value at the start of `input` and its length, or else how many bytes looked like the start of one.
     fn read(&self, input: &[u8], width: usize) -> Result<(Value, usize), usize> {
-        let limited = |usual: usize, most: usize| &input[..input.len().min(if width == 0 { usual } else { width.min(most) })];
+        let limited =
+            |usual: usize, most: usize| &input[..input.len().min(if width == 0 { usual } else { width.min(most) })];
         let run = |usual: usize, belongs: &dyn Fn(u8) -> bool| {
             let length = limited(usual, usize::MAX).iter().take_while(|&&byte| belongs(byte)).count();
             (Value::from(&input[..length]), length)
         };
         match self {
-            Self::Integer { base, unsigned } => read_integer(limited(MAX_NUMBER_LENGTH, MAX_NUMBER_LENGTH), *base, *unsigned),
+            Self::Integer { base, unsigned } => {
+                read_integer(limited(MAX_NUMBER_LENGTH, MAX_NUMBER_LENGTH), *base, *unsigned)
+            }
             Self::Float => read_float(limited(MAX_NUMBER_LENGTH, MAX_NUMBER_LENGTH)),
-            Self::Set(set) => Some(run(usize::MAX, &|byte| set[usize::from(byte)])).filter(|(_, length)| *length > 0).ok_or(0),
+            Self::Set(set) => {
+                Some(run(usize::MAX, &|byte| set[usize::from(byte)])).filter(|(_, length)| *length > 0).ok_or(0)
+            }
             Self::Character => Ok(run(1, &|byte| !is_space(byte))),
             Self::Word | Self::Consumed => Ok(run(usize::MAX, &|byte| !is_space(byte))),
         }

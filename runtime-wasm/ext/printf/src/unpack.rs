@@ -31,7 +31,11 @@ fn unpack(ctx: &mut Ctx, mut format: &[u8], string: &[u8], offset: i64) -> Resul
         if let Err(needed) = outcome {
             let left = input.len() - unpacker.at;
             let verb = if left == 1 { "was" } else { "were" };
-            warn(ctx, code, text!("not enough input values, need {} values but only {} {} provided", needed, left, verb))?;
+            warn(
+                ctx,
+                code,
+                text!("not enough input values, need {} values but only {} {} provided", needed, left, verb),
+            )?;
             return Ok(None);
         }
     }
@@ -79,11 +83,18 @@ impl<'a> Unpacker<'a> {
         let bytes = self.take(count.map_or(self.left(), |count| count.div_ceil(per_byte)))?;
         let string: Str = match code {
             b'a' => bytes.into(),
-            b'A' => bytes[..bytes.iter().rposition(|byte| !b"\0 \t\r\n".contains(byte)).map_or(0, |last| last + 1)].into(),
+            b'A' => {
+                bytes[..bytes.iter().rposition(|byte| !b"\0 \t\r\n".contains(byte)).map_or(0, |last| last + 1)].into()
+            }
             b'Z' => bytes[..memchr::memchr(0, bytes).unwrap_or(bytes.len())].into(),
             _ => {
-                let nibbles = bytes.iter().flat_map(|byte| if code == b'H' { [byte >> 4, byte & 15] } else { [byte & 15, byte >> 4] });
-                nibbles.take(count.unwrap_or(usize::MAX)).map(|nibble| b"0123456789abcdef"[usize::from(nibble)]).collect()
+                let nibbles = bytes
+                    .iter()
+                    .flat_map(|byte| if code == b'H' { [byte >> 4, byte & 15] } else { [byte & 15, byte >> 4] });
+                nibbles
+                    .take(count.unwrap_or(usize::MAX))
+                    .map(|nibble| b"0123456789abcdef"[usize::from(nibble)])
+                    .collect()
             }
         };
         self.store(name, None, string.into());

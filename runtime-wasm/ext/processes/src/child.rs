@@ -58,7 +58,11 @@ pub fn environment_of(ctx: &mut Ctx, variables: &Array) -> Result<Vec<u8>> {
     let mut block = Vec::new();
     for (name, value) in variables {
         let value = value.to_plain().to_str(ctx)?;
-        block.extend_from_slice(&if let Key::Str(name) = name { text!("{}={}\0", name, value) } else { text!("{}\0", value) });
+        block.extend_from_slice(&if let Key::Str(name) = name {
+            text!("{}={}\0", name, value)
+        } else {
+            text!("{}\0", value)
+        });
     }
     Ok(block)
 }
@@ -79,11 +83,23 @@ pub struct Child {
 
 impl Child {
     /// Each of `descriptors` has the number that the child knows it by.
-    pub fn start(words: &[Str], environment: &[u8], directory: &[u8], descriptors: &[(i32, Owned)]) -> os::Result<Self> {
+    pub fn start(
+        words: &[Str],
+        environment: &[u8],
+        directory: &[u8],
+        descriptors: &[(i32, Owned)],
+    ) -> os::Result<Self> {
         let words: Vec<u8> = words.iter().flat_map(|word| word.iter().copied().chain([0])).collect();
-        let pairs: Vec<u8> = descriptors.iter().flat_map(|(number, ours)| [*number, ours.0.0 as i32]).flat_map(i32::to_le_bytes).collect();
+        let pairs: Vec<u8> = descriptors
+            .iter()
+            .flat_map(|(number, ours)| [*number, ours.0.0 as i32])
+            .flat_map(i32::to_le_bytes)
+            .collect();
         output::flush_to_os();
-        let id = service::request(Request::Spawn, &mut [Bytes(&words), Bytes(environment), Bytes(directory), Bytes(&pairs)])?;
+        let id = service::request(
+            Request::Spawn,
+            &mut [Bytes(&words), Bytes(environment), Bytes(directory), Bytes(&pairs)],
+        )?;
         Ok(Self { id, end: Cell::new(None) })
     }
 

@@ -48,7 +48,8 @@ fn prepare(ctx: &mut Ctx, description: &Value, earlier: &[(i32, Owned)]) -> Resu
         Value::Array(parts) => parts,
         Value::Resource(resource) => {
             let stream = Stream::in_resource(resource);
-            let stream = stream.ok_or_else(|| ctx.type_error("proc_open(): supplied resource is not a valid stream resource"))?;
+            let stream = stream
+                .ok_or_else(|| ctx.type_error("proc_open(): supplied resource is not a valid stream resource"))?;
             return share(ctx, &stream);
         }
         _ => return Err(ctx.argument_value_error(2, "must only contain arrays and streams")),
@@ -65,13 +66,19 @@ fn prepare(ctx: &mut Ctx, description: &Value, earlier: &[(i32, Owned)]) -> Resu
         b"socket" => Owned::pipe(true).map(|(theirs, ours)| (theirs, Some((ours, &b"r+"[..])))),
         b"null" => Owned::null().map(|null| (null, None)),
         b"file" => {
-            let (path, mode) = (text(ctx, 1, "file name parameter for 'file'")?, text(ctx, 2, "mode parameter for 'file'")?);
-            return phpc_files::open(ctx, &path, &mode, &Opening::default())?.map_or(Ok(None), |file| file.once(ctx, share));
+            let (path, mode) =
+                (text(ctx, 1, "file name parameter for 'file'")?, text(ctx, 2, "mode parameter for 'file'")?);
+            return phpc_files::open(ctx, &path, &mode, &Opening::default())?
+                .map_or(Ok(None), |file| file.once(ctx, share));
         }
         b"redirect" => {
             let target = match part(ctx, 1, "redirection target")? {
                 Value::Int(target) => target,
-                other => return Err(ctx.type_error(text!("Redirection target must be of type int, {} given", other.type_name()))),
+                other => {
+                    return Err(
+                        ctx.type_error(text!("Redirection target must be of type int, {} given", other.type_name()))
+                    );
+                }
             };
             let descriptor = match earlier.iter().find(|(number, _)| i64::from(*number) == target) {
                 Some((_, descriptor)) => descriptor.get(),
@@ -89,7 +96,9 @@ fn words_of(ctx: &mut Ctx, command: &Array) -> Result<Vec<Str>> {
     let words = command.values().map(|word| word.to_plain().to_str(ctx)).collect::<Result<Vec<_>>>()?;
     match (words.first(), words.iter().position(|word| word.contains(&0))) {
         (None, _) => Err(ctx.argument_value_error(1, "must not be empty")),
-        (Some(program), _) if program.is_empty() => Err(ctx.value_error("First element must contain a non-empty program name")),
+        (Some(program), _) if program.is_empty() => {
+            Err(ctx.value_error("First element must contain a non-empty program name"))
+        }
         (_, Some(index)) => Err(ctx.value_error(text!("Command array element {} contains a null byte", index + 1))),
         _ => Ok(words),
     }
@@ -112,11 +121,16 @@ fn proc_open(
         Value::Array(words) => words_of(ctx, words).map(|words| (words.clone(), words[0].clone()))?,
         _ => command.to_str(ctx).map(|command| (child::through_shell(&command), command))?,
     };
-    let is_given = |(_, value): &(Key, Value)| !value.is_null() && !matches!(value, Value::Bool(false)) && value.as_str().is_none_or(|text| !text.is_empty());
-    let given = variables.map(|all| all.iter().map(|(name, value)| (name, value.to_plain())).filter(is_given).collect());
+    let is_given = |(_, value): &(Key, Value)| {
+        !value.is_null() && !matches!(value, Value::Bool(false)) && value.as_str().is_none_or(|text| !text.is_empty())
+    };
+    let given =
+        variables.map(|all| all.iter().map(|(name, value)| (name, value.to_plain())).filter(is_given).collect());
     let environment = child::environment_of(ctx, &given.unwrap_or_else(phpc_functions::environment))?;
 
-    let failed = |ctx: &mut Ctx, step: &str, error: Errno| ctx.builtin_warning(text!("{} failed: {}", step, error.message())).map(|()| false.into());
+    let failed = |ctx: &mut Ctx, step: &str, error: Errno| {
+        ctx.builtin_warning(text!("{} failed: {}", step, error.message())).map(|()| false.into())
+    };
     let (mut theirs, mut ours) = (Vec::new(), Vec::new());
     for (key, description) in descriptions {
         let Key::Int(number) = key else { return Err(ctx.argument_value_error(2, "must be an integer indexed array")) };
@@ -133,15 +147,23 @@ fn proc_open(
         Ok(child) => child.into(),
         Err(error) => return failed(ctx, "Exec", error),
     };
-    let streams: Array =
-        ours.into_iter().map(|(key, end, mode)| (key, Value::from(Plain::new(end.release()).into_stream(mode).into_resource()))).collect();
-    let process = Resource::new(Process { child, command, pipes: streams.values().filter_map(Value::as_resource).cloned().collect() });
+    let streams: Array = ours
+        .into_iter()
+        .map(|(key, end, mode)| (key, Value::from(Plain::new(end.release()).into_stream(mode).into_resource())))
+        .collect();
+    let process = Resource::new(Process {
+        child,
+        command,
+        pipes: streams.values().filter_map(Value::as_resource).cloned().collect(),
+    });
     pipes.assign(ctx, streams).map(|()| process.into())
 }
 
 fn child_of(ctx: &mut Ctx, process: &Resource) -> Result<(Rc<Child>, Str)> {
     let found = process.data::<Process>().map(|process| (process.child.clone(), process.command.clone()));
-    found.ok_or_else(|| ctx.type_error(text!("{}(): supplied resource is not a valid process resource", ctx.builtin_name())))
+    found.ok_or_else(|| {
+        ctx.type_error(text!("{}(): supplied resource is not a valid process resource", ctx.builtin_name()))
+    })
 }
 
 #[php_function("proc_close(resource $process): int")]

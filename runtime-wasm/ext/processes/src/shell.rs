@@ -21,13 +21,20 @@ fn open_pipe(ctx: &mut Ctx, command: &Str, mode: &[u8]) -> Result<Option<Rc<Stre
         Ok((ours, Child::start(&child::through_shell(command), &environment, b"", &[theirs])?))
     });
     match started {
-        Ok((ours, child)) => Ok(Some(Plain::new(ours.release()).when_closed(move || LAST_STATUS.set(child.wait())).into_stream(mode))),
+        Ok((ours, child)) => {
+            Ok(Some(Plain::new(ours.release()).when_closed(move || LAST_STATUS.set(child.wait())).into_stream(mode)))
+        }
         Err(_) => ctx.builtin_warning(text!("Unable to fork [{}]", command)).map(|()| None),
     }
 }
 
 /// Has `read` take the command's output.
-fn run<T>(ctx: &mut Ctx, command: &Str, status: Option<&Ref>, read: impl FnOnce(&mut Ctx, &Stream) -> Result<T>) -> Result<Option<T>> {
+fn run<T>(
+    ctx: &mut Ctx,
+    command: &Str,
+    status: Option<&Ref>,
+    read: impl FnOnce(&mut Ctx, &Stream) -> Result<T>,
+) -> Result<Option<T>> {
     if command.is_empty() {
         return Err(ctx.argument_value_error(1, "must not be empty"));
     }
@@ -40,7 +47,8 @@ fn run<T>(ctx: &mut Ctx, command: &Str, status: Option<&Ref>, read: impl FnOnce(
 fn each_line(ctx: &mut Ctx, stream: &Stream, mut take: impl FnMut(&mut Ctx, &Str, &Str) -> Result<()>) -> Result<Str> {
     let mut last = Str::new();
     while let Some(line) = stream.read_line(ctx, None)? {
-        last = line[..line.iter().rposition(|byte| !matches!(byte, b' ' | b'\t'..=b'\r')).map_or(0, |end| end + 1)].into();
+        last =
+            line[..line.iter().rposition(|byte| !matches!(byte, b' ' | b'\t'..=b'\r')).map_or(0, |end| end + 1)].into();
         take(ctx, &line, &last)?;
     }
     Ok(last)
@@ -71,7 +79,9 @@ fn system(ctx: &mut Ctx, command: &Str, status: Option<&Ref>) -> Result<Option<S
 
 #[php_function("passthru(path $command, &$result_code = null): ?false")]
 fn passthru(ctx: &mut Ctx, command: &Str, status: Option<&Ref>) -> Result<Option<()>> {
-    run(ctx, command, status, |ctx, stream| stream.pour(ctx, None, &mut |ctx, bytes| show(ctx, bytes).map(|()| true)).map(drop))
+    run(ctx, command, status, |ctx, stream| {
+        stream.pour(ctx, None, &mut |ctx, bytes| show(ctx, bytes).map(|()| true)).map(drop)
+    })
 }
 
 #[php_function("shell_exec(path $command): string|false|null")]

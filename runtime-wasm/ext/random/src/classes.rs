@@ -102,8 +102,11 @@ impl Seeded for Twister {
     }
 
     fn load(fields: &[Value]) -> Option<Self> {
-        let [words @ .., Value::Int(used), Value::Int(mode @ (MT_RAND_MT19937 | MT_RAND_PHP))] = fields else { return None };
-        let state: Box<[u32]> = words.iter().map(|word| from_hex(word, 4).map(|word| word as u32)).collect::<Option<_>>()?;
+        let [words @ .., Value::Int(used), Value::Int(mode @ (MT_RAND_MT19937 | MT_RAND_PHP))] = fields else {
+            return None;
+        };
+        let state: Box<[u32]> =
+            words.iter().map(|word| from_hex(word, 4).map(|word| word as u32)).collect::<Option<_>>()?;
         let used = usize::try_from(*used).ok().filter(|&used| used <= Self::WORDS)?;
         Some(Self { state: state.try_into().ok()?, used, is_legacy: *mode == MT_RAND_PHP })
     }
@@ -233,7 +236,8 @@ mod pcg {
 
     #[php_method("jump(int $advance): void")]
     fn jump(ctx: &mut Ctx, this: &Object, steps: i64) -> Result<()> {
-        let steps = u64::try_from(steps).map_err(|_| ctx.argument_value_error(1, "must be greater than or equal to 0"))?;
+        let steps =
+            u64::try_from(steps).map_err(|_| ctx.argument_value_error(1, "must be greater than or equal to 0"))?;
         own::<Pcg>(this).advance(steps);
         Ok(())
     }
@@ -258,7 +262,8 @@ mod pcg {
 mod xoshiro {
     #[php_method("__construct(string|int|null $seed = null)")]
     fn construct(ctx: &mut Ctx, this: &Object, seed: &Value) -> Result<()> {
-        let xoshiro = seed.as_int().map_or_else(|| seed_words(ctx, seed).map(Xoshiro), |seed| Ok(Xoshiro::new(seed as u64)))?;
+        let xoshiro =
+            seed.as_int().map_or_else(|| seed_words(ctx, seed).map(Xoshiro), |seed| Ok(Xoshiro::new(seed as u64)))?;
         if xoshiro.0 == [0; 4] {
             return Err(ctx.argument_value_error(1, "must not consist entirely of NUL bytes"));
         }

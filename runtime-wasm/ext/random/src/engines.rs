@@ -124,8 +124,10 @@ impl Pcg {
 pub struct Xoshiro(pub [u64; 4]);
 
 impl Xoshiro {
-    pub const JUMP: [u64; 4] = [0x180e_c6d3_3cfd_0aba, 0xd5a6_1266_f0c9_392c, 0xa958_2618_e03f_c9aa, 0x39ab_dc45_29b1_661c];
-    pub const LONG_JUMP: [u64; 4] = [0x76e1_5d3e_fefd_cbbf, 0xc500_4e44_1c52_2fb3, 0x7771_0069_854e_e241, 0x3910_9bb0_2acb_e635];
+    pub const JUMP: [u64; 4] =
+        [0x180e_c6d3_3cfd_0aba, 0xd5a6_1266_f0c9_392c, 0xa958_2618_e03f_c9aa, 0x39ab_dc45_29b1_661c];
+    pub const LONG_JUMP: [u64; 4] =
+        [0x76e1_5d3e_fefd_cbbf, 0xc500_4e44_1c52_2fb3, 0x7771_0069_854e_e241, 0x3910_9bb0_2acb_e635];
 
     /// Spreads the seed with SplitMix64.
     pub fn new(mut seed: u64) -> Self {

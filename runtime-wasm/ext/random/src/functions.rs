@@ -42,7 +42,10 @@ fn mt_rand(ctx: &mut Ctx, min: Option<i64>, max: Option<i64>) -> Result<i64> {
         (None, None) => Ok(with_twister(|twister| twister.next() >> 1).into()),
         (Some(min), Some(max)) if min <= max => with_twister(|twister| twister.ranged(ctx, min, max)),
         (Some(_), Some(_)) => Err(ctx.argument_value_error(2, "must be greater than or equal to argument #1 ($min)")),
-        _ => Err(ctx.throw(&ARGUMENT_COUNT_ERROR, text!("{}() expects exactly 2 arguments, 1 given", ctx.builtin_name()))),
+        _ => {
+            Err(ctx
+                .throw(&ARGUMENT_COUNT_ERROR, text!("{}() expects exactly 2 arguments, 1 given", ctx.builtin_name())))
+        }
     }
 }
 
@@ -51,7 +54,9 @@ fn rand(ctx: &mut Ctx, min: Option<i64>, max: Option<i64>) -> Result<i64> {
     if max.is_some() && max < min { mt_rand(ctx, max, min) } else { mt_rand(ctx, min, max) }
 }
 
-#[php_function(r#"#[Deprecated(since: "8.4", message: "use \\Random\\Randomizer::getFloat() instead")] lcg_value(): float"#)]
+#[php_function(
+    r#"#[Deprecated(since: "8.4", message: "use \\Random\\Randomizer::getFloat() instead")] lcg_value(): float"#
+)]
 fn lcg_value(ctx: &mut Ctx) -> Result<f64> {
     // No program can seed this generator, so only its range matters.
     const STEPS: i64 = 2_147_483_563;
@@ -60,7 +65,11 @@ fn lcg_value(ctx: &mut Ctx) -> Result<f64> {
 
 /// The length that an argument asks for, if there is memory for it.
 pub(crate) fn checked_length(ctx: &mut Ctx, argument: usize, length: i64) -> Result<usize> {
-    if length < 1 { Err(ctx.argument_value_error(argument, "must be greater than 0")) } else { Ok(memory::require(length as u64)) }
+    if length < 1 {
+        Err(ctx.argument_value_error(argument, "must be greater than 0"))
+    } else {
+        Ok(memory::require(length as u64))
+    }
 }
 
 #[php_function("random_bytes(int $length): string")]

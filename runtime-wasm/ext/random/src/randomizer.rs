@@ -58,13 +58,18 @@ mod methods {
         Ok((engine_of(ctx, this)?.word(ctx, 8)? >> (64 - f64::MANTISSA_DIGITS)) as f64 * (f64::EPSILON / 2.0))
     }
 
-    #[php_method("getFloat(float $min, float $max, Random\\IntervalBoundary $boundary = Random\\IntervalBoundary::ClosedOpen): float")]
+    #[php_method(
+        "getFloat(float $min, float $max, Random\\IntervalBoundary $boundary = Random\\IntervalBoundary::ClosedOpen): float"
+    )]
     fn get_float(ctx: &mut Ctx, this: &Object, min: f64, max: f64, boundary: Option<&Object>) -> Result<f64> {
         if let Some(index) = [min, max].iter().position(|end| !end.is_finite()) {
             return Err(ctx.argument_value_error(index + 1, "must be finite"));
         }
         let name = boundary.map_or(literal!("ClosedOpen").into(), |case| case.slot(0)).into_str(ctx)?;
-        let (min, max) = (End { at: min, is_closed: name.starts_with(b"Closed") }, End { at: max, is_closed: name.ends_with(b"Closed") });
+        let (min, max) = (
+            End { at: min, is_closed: name.starts_with(b"Closed") },
+            End { at: max, is_closed: name.ends_with(b"Closed") },
+        );
         let may_be_equal = min.is_closed && max.is_closed;
         if max.at < min.at || max.at == min.at && !may_be_equal {
             let relation = if may_be_equal { "greater than or equal to" } else { "greater than" };
@@ -72,7 +77,10 @@ mod methods {
         }
         let engine = &mut engine_of(ctx, this)?;
         floats::draw(ctx, engine, min, max)?.ok_or_else(|| {
-            ctx.throw(&VALUE_ERROR, "The given interval is empty, there are no floats between argument #1 ($min) and argument #2 ($max)")
+            ctx.throw(
+                &VALUE_ERROR,
+                "The given interval is empty, there are no floats between argument #1 ($min) and argument #2 ($max)",
+            )
         })
     }
 
@@ -126,7 +134,9 @@ mod methods {
     #[php_method("__unserialize(array $data): void")]
     fn unserialize(ctx: &mut Ctx, this: &Object, data: &Array) -> Result<()> {
         let engine = match fields_of(data).as_deref() {
-            Some([Value::Array(properties)]) if properties.len() == 1 => properties.get_bytes("engine").map(Value::to_plain),
+            Some([Value::Array(properties)]) if properties.len() == 1 => {
+                properties.get_bytes("engine").map(Value::to_plain)
+            }
             _ => None,
         };
         match engine {

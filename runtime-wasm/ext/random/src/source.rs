@@ -75,7 +75,9 @@ pub trait Source {
     fn pick_keys(&mut self, ctx: &mut Ctx, array: &Array, count: i64) -> Result<Array> {
         let end = array.seek_back(usize::MAX).ok_or_else(|| ctx.argument_value_error(1, "must not be empty"))? + 1;
         if !(1..=array.len() as i64).contains(&count) {
-            return Err(ctx.argument_value_error(2, "must be between 1 and the number of elements in argument #1 ($array)"));
+            return Err(
+                ctx.argument_value_error(2, "must be between 1 and the number of elements in argument #1 ($array)")
+            );
         }
         let (count, mut rejections) = (count as usize, Rejections::default());
         if count == 1 {
@@ -99,6 +101,11 @@ pub trait Source {
             }
             rejections = Rejections::default();
         }
-        Ok(array.keys().zip(marks).filter(|&(_, mark)| mark != marks_the_rest).map(|(key, _)| Value::from(key)).collect())
+        Ok(array
+            .keys()
+            .zip(marks)
+            .filter(|&(_, mark)| mark != marks_the_rest)
+            .map(|(key, _)| Value::from(key))
+            .collect())
     }
 }

@@ -49,7 +49,9 @@ impl Annotated {
             let own_name = Str::from(&decl.name);
             let is_wanted = match base {
                 Some(base) => ctx.load_class(&own_name)?.is_some_and(|class| class.is_subclass_of(base)),
-                None => name.is_none_or(|name| name.strip_prefix(b"\\").unwrap_or(name).eq_ignore_ascii_case(&own_name)),
+                None => {
+                    name.is_none_or(|name| name.strip_prefix(b"\\").unwrap_or(name).eq_ignore_ascii_case(&own_name))
+                }
             };
             if is_wanted {
                 let is_repeated = all.iter().filter(|other| other.name.eq_ignore_ascii_case(&own_name)).count() > 1;
@@ -75,7 +77,10 @@ fn declared_flags(ctx: &mut Ctx, class: Class) -> Result<i64> {
     match evaluate(ctx, flags, class.unit(), Some(class))? {
         Value::Int(flags) if flags & !(target::ALL | target::IS_REPEATABLE) == 0 => Ok(flags),
         Value::Int(_) => Err(ctx.error("Invalid attribute flags specified")),
-        other => Err(ctx.error(text!("Attribute::__construct(): Argument #1 ($flags) must be of type int, {} given", other.type_name()))),
+        other => Err(ctx.error(text!(
+            "Attribute::__construct(): Argument #1 ($flags) must be of type int, {} given",
+            other.type_name()
+        ))),
     }
 }
 
@@ -102,7 +107,9 @@ impl AttributeView {
                 let (own, allowed) = (target_names(self.owner.target), target_names(flags));
                 text!("Attribute \"{}\" cannot target {} (allowed targets: {})", name, own, allowed)
             }
-            _ if self.is_repeated && flags & target::IS_REPEATABLE == 0 => text!("Attribute \"{}\" must not be repeated", name),
+            _ if self.is_repeated && flags & target::IS_REPEATABLE == 0 => {
+                text!("Attribute \"{}\" must not be repeated", name)
+            }
             Some(message) => message.into(),
             None => return Ok(class),
         }))
@@ -112,9 +119,11 @@ impl AttributeView {
         let (class, arguments) = (self.class(ctx)?, self.arguments(ctx)?);
         let object = ctx.instantiate_unconstructed(class)?;
         ctx.as_written_at(self.owner.unit, self.decl.line, |ctx| match class.magic(Magic::Construct) {
-            Some(constructor) if constructor.is(flag::PRIVATE | flag::PROTECTED) => {
-                Err(ctx.error(text!("Call to {} {}() from global scope", visibility(constructor.flags), constructor.qualified_name())))
-            }
+            Some(constructor) if constructor.is(flag::PRIVATE | flag::PROTECTED) => Err(ctx.error(text!(
+                "Call to {} {}() from global scope",
+                visibility(constructor.flags),
+                constructor.qualified_name()
+            ))),
             Some(constructor) => ctx.call_with_array(&Callable::method(constructor, &object), arguments).map(drop),
             None => match arguments.keys().find(|key| matches!(key, Key::Str(_))) {
                 Some(name) => Err(ctx.error(text!("Unknown named parameter ${}", name))),

@@ -13,7 +13,10 @@ use phpc_core::prelude::*;
 pub use self::members::missing_property;
 use crate::attribute::Annotated;
 use crate::subject::{self, BEHAVIOR};
-use crate::{REFLECTION_EXCEPTION, REFLECTOR, arguments_of, class_constant, describe, enums, extension, method, passes, refuse, split_name};
+use crate::{
+    REFLECTION_EXCEPTION, REFLECTOR, arguments_of, class_constant, describe, enums, extension, method, passes, refuse,
+    split_name,
+};
 
 #[derive(Clone)]
 pub struct ClassView {
@@ -53,7 +56,8 @@ fn argument(ctx: &mut Ctx, value: &Value, kind: &str, code: i64) -> Result<Class
         return ClassView::from_this(ctx, reflector).map(|view| view.class);
     }
     let name = value.to_str(ctx)?;
-    let missing = |ctx: &mut Ctx| ctx.throw_with_code(&REFLECTION_EXCEPTION, text!("{} \"{}\" does not exist", kind, name), code);
+    let missing =
+        |ctx: &mut Ctx| ctx.throw_with_code(&REFLECTION_EXCEPTION, text!("{} \"{}\" does not exist", kind, name), code);
     ctx.load_class(&name)?.ok_or_else(|| missing(ctx))
 }
 
@@ -197,7 +201,8 @@ mod reflection_class {
 
     #[php_method("getReflectionConstants(?int $filter = null): tentative array")]
     fn get_reflection_constants(view: ClassView, filter: Option<i64>) -> Array {
-        let wanted = view.class.constants().iter().filter(|constant| passes(filter, class_constant::modifiers(constant)));
+        let wanted =
+            view.class.constants().iter().filter(|constant| passes(filter, class_constant::modifiers(constant)));
         wanted.map(|constant| Value::from(class_constant::reflect(constant))).collect()
     }
 
@@ -309,12 +314,24 @@ mod reflection_class {
     }
 
     #[php_method("resetAsLazyGhost(object $object, callable $initializer, int $options = 0): void")]
-    fn reset_as_lazy_ghost(ctx: &mut Ctx, view: ClassView, object: &Object, initializer: &Value, options: i64) -> Result<()> {
+    fn reset_as_lazy_ghost(
+        ctx: &mut Ctx,
+        view: ClassView,
+        object: &Object,
+        initializer: &Value,
+        options: i64,
+    ) -> Result<()> {
         view.reset_as_lazy(ctx, object, initializer, options, false)
     }
 
     #[php_method("resetAsLazyProxy(object $object, callable $factory, int $options = 0): void")]
-    fn reset_as_lazy_proxy(ctx: &mut Ctx, view: ClassView, object: &Object, factory: &Value, options: i64) -> Result<()> {
+    fn reset_as_lazy_proxy(
+        ctx: &mut Ctx,
+        view: ClassView,
+        object: &Object,
+        factory: &Value,
+        options: i64,
+    ) -> Result<()> {
         view.reset_as_lazy(ctx, object, factory, options, true)
     }
 
@@ -330,7 +347,9 @@ mod reflection_class {
 
     #[php_method("markLazyObjectAsInitialized(object $object): object")]
     fn mark_lazy_object_as_initialized(ctx: &mut Ctx, view: ClassView, object: &Object) -> Result<Object> {
-        view.check_instance(ctx, object)?; lazy::mark_initialized(object); Ok(lazy::instance_of(object).unwrap_or_else(|| object.clone()))
+        view.check_instance(ctx, object)?;
+        lazy::mark_initialized(object);
+        Ok(lazy::instance_of(object).unwrap_or_else(|| object.clone()))
     }
 
     #[php_method("getLazyInitializer(object $object): ?callable")]
@@ -360,7 +379,9 @@ mod reflection_class {
 
     #[php_method("setStaticPropertyValue(string $name, mixed $value): tentative void")]
     fn set_static_property_value(ctx: &mut Ctx, view: ClassView, name: &Str, value: Value) -> Result<()> {
-        let missing = |ctx: &mut Ctx| refuse(ctx, text!("Class {} does not have a property named {}", view.class.display_name(), name));
+        let missing = |ctx: &mut Ctx| {
+            refuse(ctx, text!("Class {} does not have a property named {}", view.class.display_name(), name))
+        };
         view.static_property(name).ok_or_else(|| missing(ctx))?.set_static_value(ctx, value)
     }
 
@@ -411,7 +432,12 @@ mod reflection_class {
     #[php_method("getAttributes(?string $name = null, int $flags = 0): array")]
     fn get_attributes(ctx: &mut Ctx, view: ClassView, name: Option<&Str>, flags: i64) -> Result<Array> {
         let class = view.class;
-        Annotated { target: target::CLASS, unit: class.unit(), scope: Some(class) }.list(ctx, class.decl().notes.as_ref(), name, flags)
+        Annotated { target: target::CLASS, unit: class.unit(), scope: Some(class) }.list(
+            ctx,
+            class.decl().notes.as_ref(),
+            name,
+            flags,
+        )
     }
 }
 

@@ -24,7 +24,9 @@ pub fn reflect(constant: &'static Constant) -> Object {
 /// Binds a reflector to the constant that a constructor's arguments mean.
 pub fn bind(ctx: &mut Ctx, this: &Object, owner: &Value, name: &Str) -> Result<&'static Constant> {
     let class = crate::class_meant(ctx, owner)?;
-    let constant = class.constant(name).ok_or_else(|| refuse(ctx, text!("Constant {}::{} does not exist", class.display_name(), name)))?;
+    let constant = class
+        .constant(name)
+        .ok_or_else(|| refuse(ctx, text!("Constant {}::{} does not exist", class.display_name(), name)))?;
     subject::bind(this, ClassConstantView(constant), &[name, constant.class.name()]);
     Ok(constant)
 }
@@ -51,7 +53,8 @@ mod reflection_class_constant {
 
     #[php_method("__toString(): string")]
     fn to_string(ctx: &mut Ctx, this: &Object, view: ClassConstantView) -> Result<Str> {
-        get_name(ctx, this)?; describe::class_constant(ctx, view.0, "")
+        get_name(ctx, this)?;
+        describe::class_constant(ctx, view.0, "")
     }
 
     #[php_method("getName(): tentative string")]
@@ -102,7 +105,12 @@ mod reflection_class_constant {
     #[php_method("getAttributes(?string $name = null, int $flags = 0): array")]
     fn get_attributes(ctx: &mut Ctx, view: ClassConstantView, name: Option<&Str>, flags: i64) -> Result<Array> {
         let Constant { unit, class, decl, .. } = *view.0;
-        Annotated { target: target::CLASS_CONSTANT, unit, scope: Some(class) }.list(ctx, decl.notes.as_ref(), name, flags)
+        Annotated { target: target::CLASS_CONSTANT, unit, scope: Some(class) }.list(
+            ctx,
+            decl.notes.as_ref(),
+            name,
+            flags,
+        )
     }
 
     #[php_method("isEnumCase(): bool")]

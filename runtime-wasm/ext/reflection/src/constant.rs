@@ -21,7 +21,10 @@ pub enum ConstantView {
 
 impl ConstantView {
     fn find(name: &Str) -> Option<Self> {
-        let keyword = [None, Some(true), Some(false)].map(Self::Keyword).into_iter().find(|view| view.name().eq_ignore_ascii_case(name));
+        let keyword = [None, Some(true), Some(false)]
+            .map(Self::Keyword)
+            .into_iter()
+            .find(|view| view.name().eq_ignore_ascii_case(name));
         constant::user_constant(name).map(Self::User).or(builtin::constant(name).map(Self::Builtin)).or(keyword)
     }
 
@@ -42,7 +45,11 @@ impl ConstantView {
     }
 
     pub fn is_deprecated(self) -> bool {
-        matches!(self, Self::User(UserConstant { is_deprecated: true, .. }) | Self::Builtin(BuiltinConstant { deprecation: Some(_), .. }))
+        matches!(
+            self,
+            Self::User(UserConstant { is_deprecated: true, .. })
+                | Self::Builtin(BuiltinConstant { deprecation: Some(_), .. })
+        )
     }
 
     fn extension_name(self) -> Option<Str> {

@@ -54,14 +54,22 @@ pub fn constant(ctx: &mut Ctx, constant: ConstantView, indent: &str) -> Result<S
         (_, true) => "<persistent, deprecated> ",
     };
     let value = constant.value(ctx)?;
-    Ok(text!("{}Constant [ {}{} {} ] { {} }\n", indent, marks, value.debug_type(), constant.name(), values::summary(ctx, &value)?))
+    Ok(text!(
+        "{}Constant [ {}{} {} ] { {} }\n",
+        indent,
+        marks,
+        value.debug_type(),
+        constant.name(),
+        values::summary(ctx, &value)?
+    ))
 }
 
 pub fn extension(ctx: &mut Ctx, extension: ExtensionView) -> Result<Str> {
     const INDENT: &str = "    ";
     let number = phpc_core::builtin::extensions().take_while(|other| other.name != extension.0.name).count();
     let version = crate::extension::version(ctx)?;
-    let mut out = text!("Extension [ <persistent> extension #{} {} version {} ] {\n", number, extension.0.name, version);
+    let mut out =
+        text!("Extension [ <persistent> extension #{} {} version {} ] {\n", number, extension.0.name, version);
     let mut section = |title: &str, is_counted: bool, separator: &str, entries: Vec<Str>| {
         if !entries.is_empty() {
             let count = if is_counted { text!(" [{}]", entries.len()) } else { Str::new() };
@@ -69,15 +77,22 @@ pub fn extension(ctx: &mut Ctx, extension: ExtensionView) -> Result<Str> {
         }
     };
     let settings = extension.settings().map(|setting| {
-        let places = [(1, "USER"), (2, "PERDIR"), (4, "SYSTEM")].into_iter().filter(|(bit, _)| setting.access & bit != 0);
+        let places =
+            [(1, "USER"), (2, "PERDIR"), (4, "SYSTEM")].into_iter().filter(|(bit, _)| setting.access & bit != 0);
         let access = if setting.access == 7 { "ALL".into() } else { join(places.map(|(_, place)| place.into()), ",") };
         text!("    Entry [ {} <{}> ]\n      Current = '{}'\n    }\n", setting.name, access, setting.text())
     });
     section("INI", false, "", settings.collect());
     let constants = extension.constants().map(|builtin| constant(ctx, ConstantView::Builtin(builtin), INDENT));
     section("Constants", true, "", constants.collect::<Result<_>>()?);
-    section("Functions", false, "", extension.functions().map(|view| function(ctx, &view, INDENT)).collect::<Result<_>>()?);
-    let classes = extension.classes().map(|builtin| class(ctx, &ClassView { class: builtin, object: Value::Null }, INDENT));
+    section(
+        "Functions",
+        false,
+        "",
+        extension.functions().map(|view| function(ctx, &view, INDENT)).collect::<Result<_>>()?,
+    );
+    let classes =
+        extension.classes().map(|builtin| class(ctx, &ClassView { class: builtin, object: Value::Null }, INDENT));
     section("Classes", true, "\n", classes.collect::<Result<_>>()?);
     out.append("}\n");
     Ok(out)

@@ -16,7 +16,11 @@ fn reflect_case(case: &'static Constant) -> Object {
 
 fn bind_case(ctx: &mut Ctx, this: &Object, owner: &Value, name: &Str) -> Result<&'static Constant> {
     let constant = class_constant::bind(ctx, this, owner, name)?;
-    if constant.is(flag::ENUM_CASE) { Ok(constant) } else { Err(refuse(ctx, text!("Constant {} is not a case", constant.qualified_name()))) }
+    if constant.is(flag::ENUM_CASE) {
+        Ok(constant)
+    } else {
+        Err(refuse(ctx, text!("Constant {} is not a case", constant.qualified_name())))
+    }
 }
 
 #[php_class("class ReflectionEnum extends ReflectionClass {}")]
@@ -25,7 +29,11 @@ mod reflection_enum {
     fn construct(ctx: &mut Ctx, this: &Object, subject: &Value) -> Result<()> {
         let class = class::bind(ctx, this, subject)?;
         if !class.is_enum() {
-            return Err(ctx.throw_with_code(&REFLECTION_EXCEPTION, text!("Class \"{}\" is not an enum", class.display_name()), -1));
+            return Err(ctx.throw_with_code(
+                &REFLECTION_EXCEPTION,
+                text!("Class \"{}\" is not an enum", class.display_name()),
+                -1,
+            ));
         }
         Ok(())
     }

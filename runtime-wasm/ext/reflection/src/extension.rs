@@ -24,7 +24,9 @@ impl ExtensionView {
     }
 
     pub fn functions(self) -> impl Iterator<Item = FunctionView> {
-        builtin::functions().filter(move |function| self.is(&function.extension())).map(|function| FunctionView::of(function.function()))
+        builtin::functions()
+            .filter(move |function| self.is(&function.extension()))
+            .map(|function| FunctionView::of(function.function()))
     }
 
     pub fn classes(self) -> impl Iterator<Item = Class> {
@@ -70,7 +72,9 @@ mod reflection_extension {
 
     #[php_method("getFunctions(): tentative array")]
     fn get_functions(view: ExtensionView) -> Array {
-        view.functions().map(|function| (Key::from(&function.func.name), function.reflect_as_function().into())).collect()
+        view.functions()
+            .map(|function| (Key::from(&function.func.name), function.reflect_as_function().into()))
+            .collect()
     }
 
     #[php_method("getConstants(): tentative array")]
@@ -134,6 +138,12 @@ mod reflection_zend_extension {
         without_subject(ctx, this)
     }
 
-    #[php_method("getName(): tentative string", alias = "getVersion", alias = "getAuthor", alias = "getURL", alias = "getCopyright")]
+    #[php_method(
+        "getName(): tentative string",
+        alias = "getVersion",
+        alias = "getAuthor",
+        alias = "getURL",
+        alias = "getCopyright"
+    )]
     use super::without_subject;
 }

@@ -24,7 +24,12 @@ pub struct FunctionView {
 }
 
 /// A function that only describes: a closure's `__invoke`, or a method that `__call` answers for.
-pub fn stand_in(original: Option<Func>, scope: Option<Class>, name: &Str, declare: impl FnOnce() -> FunctionDecl) -> Func {
+pub fn stand_in(
+    original: Option<Func>,
+    scope: Option<Class>,
+    name: &Str,
+    declare: impl FnOnce() -> FunctionDecl,
+) -> Func {
     static MADE: Global<RefCell<Vec<(Option<Func>, Func)>>> = Global::new(RefCell::new(Vec::new()));
     let known = MADE.borrow().iter().find(|(of, made)| *of == original && made.name == *name).map(|(_, made)| *made);
     known.unwrap_or_else(|| {
@@ -49,9 +54,15 @@ impl FunctionView {
         let func = closure.function();
         let declare = || {
             let ty = Some(TypeDecl { keywords: keyword::MIXED, classes: Vec::new() });
-            let params = vec![ParamDecl { name: "arguments".into(), flags: flag::VARIADIC, ty, ..ParamDecl::default() }];
-            let signature = Lazy::new(&Signature { params, notes: func.signature().notes.clone(), ..Signature::default() });
-            FunctionDecl { flags: func.flags & (flag::STATIC | flag::DEPRECATED) | flag::VARIADIC, signature, ..FunctionDecl::default() }
+            let params =
+                vec![ParamDecl { name: "arguments".into(), flags: flag::VARIADIC, ty, ..ParamDecl::default() }];
+            let signature =
+                Lazy::new(&Signature { params, notes: func.signature().notes.clone(), ..Signature::default() });
+            FunctionDecl {
+                flags: func.flags & (flag::STATIC | flag::DEPRECATED) | flag::VARIADIC,
+                signature,
+                ..FunctionDecl::default()
+            }
         };
         let func = closure.magic_name().map_or(func, |name| stand_in(Some(func), func.scope, &name, declare));
         Some(Self { func, class: None, closure: object.clone().into() })
@@ -210,7 +221,9 @@ mod reflection_function_abstract {
 
     #[php_method("getParameters(): tentative array")]
     fn get_parameters(view: FunctionView) -> Array {
-        (0..view.func.signature().params.len()).map(|position| Value::from(parameter::reflect(view.clone(), position))).collect()
+        (0..view.func.signature().params.len())
+            .map(|position| Value::from(parameter::reflect(view.clone(), position)))
+            .collect()
     }
 
     #[php_method("getShortName(): tentative string")]
@@ -260,7 +273,12 @@ mod reflection_function_abstract {
     #[php_method("getAttributes(?string $name = null, int $flags = 0): array")]
     fn get_attributes(ctx: &mut Ctx, view: FunctionView, name: Option<&Str>, flags: i64) -> Result<Array> {
         let (func, target) = (view.func, if view.is_method() { target::METHOD } else { target::FUNCTION });
-        Annotated { target, unit: func.body.unit, scope: func.scope }.list(ctx, func.signature().notes.as_ref(), name, flags)
+        Annotated { target, unit: func.body.unit, scope: func.scope }.list(
+            ctx,
+            func.signature().notes.as_ref(),
+            name,
+            flags,
+        )
     }
 }
 
@@ -287,7 +305,9 @@ mod reflection_function {
         view.func.is(flag::CLOSURE)
     }
 
-    #[php_method("#[Deprecated(since: '8.0', message: 'as ReflectionFunction can no longer be constructed for disabled functions')] isDisabled(): tentative bool")]
+    #[php_method(
+        "#[Deprecated(since: '8.0', message: 'as ReflectionFunction can no longer be constructed for disabled functions')] isDisabled(): tentative bool"
+    )]
     fn is_disabled() -> bool {
         false
     }

@@ -14,7 +14,8 @@ const DEBUG_BACKTRACE_IGNORE_ARGS: i64 = 2;
 
 /// What the `$options` of a `getTrace` ask for.
 pub fn trace_options(options: i64) -> Options {
-    let (objects, arguments) = (options & DEBUG_BACKTRACE_PROVIDE_OBJECT != 0, options & DEBUG_BACKTRACE_IGNORE_ARGS == 0);
+    let (objects, arguments) =
+        (options & DEBUG_BACKTRACE_PROVIDE_OBJECT != 0, options & DEBUG_BACKTRACE_IGNORE_ARGS == 0);
     Options { arguments, objects, limit: usize::MAX }
 }
 
@@ -27,7 +28,9 @@ struct Open {
 impl FromThis for Open {
     fn from_this(ctx: &mut Ctx, this: &Object) -> Result<Self> {
         let object = ValueView::from_this(ctx, this)?.0.to_object(ctx)?;
-        let frame = Generator::of(&object).frame().ok_or_else(|| refuse(ctx, "Cannot fetch information from a closed Generator"))?;
+        let frame = Generator::of(&object)
+            .frame()
+            .ok_or_else(|| refuse(ctx, "Cannot fetch information from a closed Generator"))?;
         Ok(Self { object, frame })
     }
 }
@@ -60,7 +63,8 @@ mod reflection_generator {
         let (generator, innermost, caller) = (Generator::of(&open.object), open.innermost(), open.frame.previous());
         // The frame beneath all others ends the trace just after the generator's own.
         generator.link_frames(ctx.frame().chain().last());
-        let trace = trace::capture_from(Generator::of(&innermost).frame().unwrap_or(open.frame), trace_options(options));
+        let trace =
+            trace::capture_from(Generator::of(&innermost).frame().unwrap_or(open.frame), trace_options(options));
         generator.link_frames(caller);
         trace
     }

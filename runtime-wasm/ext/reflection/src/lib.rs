@@ -62,7 +62,8 @@ fn refuse(ctx: &mut Ctx, message: impl Into<Str>) -> Thrown {
 }
 
 fn load_class(ctx: &mut Ctx, name: &Str, code: i64) -> Result<Class> {
-    let missing = |ctx: &mut Ctx| ctx.throw_with_code(&REFLECTION_EXCEPTION, text!("Class \"{}\" does not exist", name), code);
+    let missing =
+        |ctx: &mut Ctx| ctx.throw_with_code(&REFLECTION_EXCEPTION, text!("Class \"{}\" does not exist", name), code);
     ctx.load_class(name)?.ok_or_else(|| missing(ctx))
 }
 

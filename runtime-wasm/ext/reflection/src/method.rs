@@ -16,7 +16,8 @@ pub fn invoker(closure: &Value) -> FunctionView {
     let declare = || {
         let Some(func) = original else { return FunctionDecl { flags: flag::PUBLIC, ..FunctionDecl::default() } };
         let Signature { params, return_type, notes, .. } = func.signature().clone();
-        let params = params.into_iter().map(|parameter| ParamDecl { default: None, notes: None, ..parameter }).collect();
+        let params =
+            params.into_iter().map(|parameter| ParamDecl { default: None, notes: None, ..parameter }).collect();
         FunctionDecl {
             flags: func.flags & (flag::BY_REF | flag::VARIADIC | flag::DEPRECATED) | flag::PUBLIC,
             param_count: func.param_count,
@@ -38,7 +39,8 @@ pub fn find(class: Class, object: &Value, name: &Str) -> Option<FunctionView> {
 }
 
 pub fn require(ctx: &mut Ctx, class: Class, object: &Value, name: &Str) -> Result<FunctionView> {
-    find(class, object, name).ok_or_else(|| refuse(ctx, text!("Method {}::{}() does not exist", class.display_name(), name)))
+    find(class, object, name)
+        .ok_or_else(|| refuse(ctx, text!("Method {}::{}() does not exist", class.display_name(), name)))
 }
 
 /// The same for a constructor's arguments, where only a closure itself has an `__invoke`.
@@ -73,7 +75,8 @@ impl FunctionView {
 
     /// The topmost method that it overrides or implements in the class through which it was reached.
     pub fn prototype(&self) -> Option<Func> {
-        let method = self.class.and_then(|class| class.method(&self.func.name)).filter(|method| method.func == self.func);
+        let method =
+            self.class.and_then(|class| class.method(&self.func.name)).filter(|method| method.func == self.func);
         method.map_or(self.func.prototype.get(), |method| method.prototype)
     }
 
@@ -82,9 +85,15 @@ impl FunctionView {
         let (func, owner) = (self.func, self.owner());
         match object {
             _ if func.is(flag::STATIC) => Ok(Callable::static_method(func, self.class.unwrap_or(owner))),
-            None => Err(refuse(ctx, text!("Trying to invoke non static method {}() without an object", func.qualified_name()))),
+            None => Err(refuse(
+                ctx,
+                text!("Trying to invoke non static method {}() without an object", func.qualified_name()),
+            )),
             Some(object) if func.is(flag::CLOSURE) || owner == CLOSURE.class() && func.name == "__invoke" => {
-                let closure = object.state::<Closure>().map(|_| object).or(self.closure.as_object().filter(|_| func.is(flag::CLOSURE)));
+                let closure = object
+                    .state::<Closure>()
+                    .map(|_| object)
+                    .or(self.closure.as_object().filter(|_| func.is(flag::CLOSURE)));
                 closure.and_then(Callable::invoking).ok_or_else(|| stranger(ctx))
             }
             Some(object) if object.instance_of(owner) => Ok(Callable::method(func, object)),
@@ -125,7 +134,11 @@ mod reflection_method {
         let view = match (owner, name) {
             (_, Some(name)) => require_of(ctx, owner, name)?,
             (Value::Str(qualified), None) => require_qualified(ctx, qualified)?,
-            _ => return Err(ctx.argument_value_error(2, "cannot be null when argument #1 ($objectOrMethod) is an object")),
+            _ => {
+                return Err(
+                    ctx.argument_value_error(2, "cannot be null when argument #1 ($objectOrMethod) is an object")
+                );
+            }
         };
         view.bind_method(this);
         Ok(())
@@ -220,6 +233,8 @@ mod reflection_method {
         view.prototype().is_some()
     }
 
-    #[php_method("#[Deprecated(since: '8.5', message: 'as it has no effect since PHP 8.1')] setAccessible(bool $accessible): tentative void")]
+    #[php_method(
+        "#[Deprecated(since: '8.5', message: 'as it has no effect since PHP 8.1')] setAccessible(bool $accessible): tentative void"
+    )]
     fn set_accessible(_accessible: bool) {}
 }

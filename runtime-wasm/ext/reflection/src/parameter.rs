@@ -63,11 +63,11 @@ fn function_meant(ctx: &mut Ctx, function: &Value) -> Result<FunctionView> {
             };
             name.to_str(ctx).and_then(|name| method::require_of(ctx, &owner, &name))
         }
-        Value::Object(object) => {
-            FunctionView::of_closure(object).map_or_else(|| method::require_of(ctx, function, &literal!("__invoke")), Ok)
-        }
+        Value::Object(object) => FunctionView::of_closure(object)
+            .map_or_else(|| method::require_of(ctx, function, &literal!("__invoke")), Ok),
         other => {
-            let message = text!("must be a string, an array(class, method), or a callable object, {} given", other.type_name());
+            let message =
+                text!("must be a string, an array(class, method), or a callable object, {} given", other.type_name());
             Err(ctx.argument_error(&crate::REFLECTION_EXCEPTION, 1, message))
         }
     }
@@ -87,7 +87,8 @@ mod reflection_parameter {
             Value::Int(offset) => (usize::try_from(*offset).ok().filter(|&offset| offset < params.len()), "offset"),
             _ => (params.iter().position(|param| wanted.as_str().is_some_and(|name| **name == *param.name)), "name"),
         };
-        let position = position.ok_or_else(|| refuse(ctx, text!("The parameter specified by its {} could not be found", how)))?;
+        let position =
+            position.ok_or_else(|| refuse(ctx, text!("The parameter specified by its {} could not be found", how)))?;
         subject::bind(this, ParameterView { function, position }, &[&Str::from(&params[position].name)]);
         Ok(())
     }
@@ -114,7 +115,11 @@ mod reflection_parameter {
 
     #[php_method("getDeclaringFunction(): tentative ReflectionFunctionAbstract")]
     fn get_declaring_function(view: ParameterView) -> Object {
-        if view.function.func.scope.is_some() { view.function.reflect_as_method() } else { view.function.reflect_as_function() }
+        if view.function.func.scope.is_some() {
+            view.function.reflect_as_method()
+        } else {
+            view.function.reflect_as_function()
+        }
     }
 
     #[php_method("getDeclaringClass(): tentative ?ReflectionClass")]
@@ -122,7 +127,10 @@ mod reflection_parameter {
         view.function.func.scope.map(class::reflect)
     }
 
-    #[php_method("#[Deprecated(since: '8.0', message: 'use ReflectionParameter::getType() instead')] getClass(): tentative ?ReflectionClass", looks_up_names)]
+    #[php_method(
+        "#[Deprecated(since: '8.0', message: 'use ReflectionParameter::getType() instead')] getClass(): tentative ?ReflectionClass",
+        looks_up_names
+    )]
     fn get_class(ctx: &mut Ctx, view: ParameterView) -> Result<Option<Object>> {
         let Some(ty) = &view.decl().ty else { return Ok(None) };
         let Some(name) = ty.classes.iter().flatten().next() else {
@@ -130,12 +138,15 @@ mod reflection_parameter {
         };
         let class = match (&name[..], view.function.func.scope) {
             (b"self" | b"parent", None) => {
-                return Err(refuse(ctx, text!("Parameter uses \"{}\" as type but function is not a class member", name)));
+                return Err(refuse(
+                    ctx,
+                    text!("Parameter uses \"{}\" as type but function is not a class member", name),
+                ));
             }
             (b"self", Some(scope)) => scope,
-            (b"parent", Some(scope)) => {
-                scope.parent().ok_or_else(|| refuse(ctx, "Parameter uses \"parent\" as type although class does not have a parent"))?
-            }
+            (b"parent", Some(scope)) => scope.parent().ok_or_else(|| {
+                refuse(ctx, "Parameter uses \"parent\" as type although class does not have a parent")
+            })?,
             _ => load_class(ctx, &name.into(), 0)?,
         };
         Ok(Some(class::reflect(class)))
@@ -151,12 +162,16 @@ mod reflection_parameter {
         view.decl().ty.as_ref().map(types::reflect)
     }
 
-    #[php_method("#[Deprecated(since: '8.0', message: 'use ReflectionParameter::getType() instead')] isArray(): tentative bool")]
+    #[php_method(
+        "#[Deprecated(since: '8.0', message: 'use ReflectionParameter::getType() instead')] isArray(): tentative bool"
+    )]
     fn is_array(view: ParameterView) -> bool {
         view.has_type(keyword::ARRAY)
     }
 
-    #[php_method("#[Deprecated(since: '8.0', message: 'use ReflectionParameter::getType() instead')] isCallable(): tentative bool")]
+    #[php_method(
+        "#[Deprecated(since: '8.0', message: 'use ReflectionParameter::getType() instead')] isCallable(): tentative bool"
+    )]
     fn is_callable(view: ParameterView) -> bool {
         view.has_type(keyword::CALLABLE)
     }
@@ -210,6 +225,11 @@ mod reflection_parameter {
     #[php_method("getAttributes(?string $name = null, int $flags = 0): array")]
     fn get_attributes(ctx: &mut Ctx, view: ParameterView, name: Option<&Str>, flags: i64) -> Result<Array> {
         let func = view.function.func;
-        Annotated { target: target::PARAMETER, unit: func.body.unit, scope: func.scope }.list(ctx, view.decl().notes.as_ref(), name, flags)
+        Annotated { target: target::PARAMETER, unit: func.body.unit, scope: func.scope }.list(
+            ctx,
+            view.decl().notes.as_ref(),
+            name,
+            flags,
+        )
     }
 }

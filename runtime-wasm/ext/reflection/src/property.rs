@@ -85,7 +85,12 @@ impl PropertyView {
         match property.filter(|property| property.hook(kind).is_some()) {
             Some(property) if property.is(flag::VIRTUAL) => {
                 let verb = if kind == Hook::Get { "read from" } else { "write to" };
-                Err(ctx.error(text!("Must not {} virtual property {}::${}", verb, object.class().display_name(), self.name)))
+                Err(ctx.error(text!(
+                    "Must not {} virtual property {}::${}",
+                    verb,
+                    object.class().display_name(),
+                    self.name
+                )))
             }
             hooked => Ok(hooked),
         }
@@ -180,11 +185,18 @@ mod reflection_property {
     fn set_value(ctx: &mut Ctx, view: PropertyView, first: Value, value: Option<Value>) -> Result<()> {
         let (property, misuse, value) = match (view.as_static(), first, value) {
             (None, _, None) => {
-                return Err(ctx.throw(&ARGUMENT_COUNT_ERROR, "ReflectionProperty::setValue() expects exactly 2 arguments, 1 given"));
+                return Err(ctx.throw(
+                    &ARGUMENT_COUNT_ERROR,
+                    "ReflectionProperty::setValue() expects exactly 2 arguments, 1 given",
+                ));
             }
-            (None, Value::Object(object), Some(value)) => return ctx.write_property(&object, &view.name, value, Some(view.class)),
+            (None, Value::Object(object), Some(value)) => {
+                return ctx.write_property(&object, &view.name, value, Some(view.class));
+            }
             (None, other, _) => return Err(ctx.argument_must_be(1, "of type object", &other)),
-            (Some(property), Value::Null | Value::Object(_), Some(value)) => return property.set_static_value(ctx, value),
+            (Some(property), Value::Null | Value::Object(_), Some(value)) => {
+                return property.set_static_value(ctx, value);
+            }
             (Some(property), _, Some(value)) => (property, "a 1st argument which is not null or an object", value),
             (Some(property), value, None) => (property, "a single argument", value),
         };
@@ -207,7 +219,12 @@ mod reflection_property {
     }
 
     #[php_method("setRawValueWithoutLazyInitialization(object $object, mixed $value): void")]
-    fn set_raw_value_without_lazy_initialization(ctx: &mut Ctx, view: PropertyView, object: &Object, value: &Value) -> Result<()> {
+    fn set_raw_value_without_lazy_initialization(
+        ctx: &mut Ctx,
+        view: PropertyView,
+        object: &Object,
+        value: &Value,
+    ) -> Result<()> {
         let property = view.lazy_capable(ctx, object)?;
         lazy::exempt(object, property, Some(&mut |object| view.write_raw(ctx, object, value.clone())))
     }
@@ -307,7 +324,9 @@ mod reflection_property {
         crate::doc_comment(view.declared?.decl.notes.as_ref())
     }
 
-    #[php_method("#[Deprecated(since: '8.5', message: 'as it has no effect since PHP 8.1')] setAccessible(bool $accessible): tentative void")]
+    #[php_method(
+        "#[Deprecated(since: '8.5', message: 'as it has no effect since PHP 8.1')] setAccessible(bool $accessible): tentative void"
+    )]
     fn set_accessible(_accessible: bool) {}
 
     #[php_method("getType(): tentative ?ReflectionType")]
@@ -349,7 +368,12 @@ mod reflection_property {
     #[php_method("getAttributes(?string $name = null, int $flags = 0): array")]
     fn get_attributes(ctx: &mut Ctx, view: PropertyView, name: Option<&Str>, flags: i64) -> Result<Array> {
         let Some(property) = view.declared else { return Ok(Array::new()) };
-        Annotated { target: target::PROPERTY, unit: property.unit, scope: Some(view.class) }.list(ctx, property.decl.notes.as_ref(), name, flags)
+        Annotated { target: target::PROPERTY, unit: property.unit, scope: Some(view.class) }.list(
+            ctx,
+            property.decl.notes.as_ref(),
+            name,
+            flags,
+        )
     }
 
     #[php_method("hasHooks(): bool")]
@@ -360,7 +384,9 @@ mod reflection_property {
     #[php_method("getHooks(): array")]
     fn get_hooks(view: PropertyView) -> Array {
         let hooks = ["get", "set"].into_iter().zip(view.declared.map_or([None; 2], |property| property.hooks));
-        hooks.filter_map(|(kind, hook)| Some((Key::from(kind), FunctionView::of(hook?).reflect_as_method().into()))).collect()
+        hooks
+            .filter_map(|(kind, hook)| Some((Key::from(kind), FunctionView::of(hook?).reflect_as_method().into())))
+            .collect()
     }
 
     #[php_method("hasHook(PropertyHookType $type): bool")]

@@ -15,8 +15,13 @@ mod reflection_reference {
         let element = key.as_str().map_or_else(|| array.get_int(key.as_int()?), |name| array.get_str(name));
         let element = element.ok_or_else(|| refuse(ctx, "Array key not found"))?;
         // A reference that nothing shares is a value, unless it is to the very array that holds it.
-        let counts = |reference: &Ref| reference.is_shared() || reference.get().as_array().is_some_and(|inner| inner.ptr_eq(array));
-        Ok(element.as_reference().is_some_and(counts).then(|| subject::create(&REFLECTION_REFERENCE, ValueView(element.clone()), &[])))
+        let counts = |reference: &Ref| {
+            reference.is_shared() || reference.get().as_array().is_some_and(|inner| inner.ptr_eq(array))
+        };
+        Ok(element
+            .as_reference()
+            .is_some_and(counts)
+            .then(|| subject::create(&REFLECTION_REFERENCE, ValueView(element.clone()), &[])))
     }
 
     #[php_method("getId(): string")]

@@ -70,7 +70,9 @@ impl Native for Reflected {
     fn visit(&self, visit: &mut dyn FnMut(&Value)) {
         match &*self.0.borrow() {
             Some(Subject::Class(view)) => visit(&view.object),
-            Some(Subject::Function(view) | Subject::Parameter(ParameterView { function: view, .. })) => visit(&view.closure),
+            Some(Subject::Function(view) | Subject::Parameter(ParameterView { function: view, .. })) => {
+                visit(&view.closure)
+            }
             Some(Subject::Value(view)) => visit(&view.0),
             _ => {}
         }

@@ -17,7 +17,10 @@ fn is_mixed(ty: &TypeDecl) -> bool {
 /// The type without null, unless it cannot do without.
 fn non_null(ty: &TypeDecl) -> TypeDecl {
     let is_whole = is_mixed(ty) || ty.keywords == keyword::NULL && ty.classes.is_empty();
-    TypeDecl { keywords: if is_whole { ty.keywords } else { ty.keywords & !keyword::NULL }, classes: ty.classes.clone() }
+    TypeDecl {
+        keywords: if is_whole { ty.keywords } else { ty.keywords & !keyword::NULL },
+        classes: ty.classes.clone(),
+    }
 }
 
 pub fn reflect(ty: &TypeDecl) -> Object {

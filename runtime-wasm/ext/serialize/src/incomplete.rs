@@ -32,7 +32,8 @@ fn complaint(object: &Object, action: &str) -> Str {
 
 fn warn(ctx: &mut Ctx, object: &Object) -> Result<()> {
     let function = ctx.frame().function();
-    let name = if function.is(phpc_core::abi::decl::flag::TOP_LEVEL) { "main".into() } else { function.qualified_name() };
+    let name =
+        if function.is(phpc_core::abi::decl::flag::TOP_LEVEL) { "main".into() } else { function.qualified_name() };
     ctx.warning(text!("{}(): {}", name, complaint(object, "access a property")))
 }
 

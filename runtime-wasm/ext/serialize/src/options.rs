@@ -22,7 +22,9 @@ impl Options {
         let max_depth = match option("max_depth") {
             None => None,
             Some(Value::Int(depth @ 0..)) => Some(depth),
-            Some(Value::Int(_)) => return Err(ctx.value_error("unserialize(): Option \"max_depth\" must be greater than 0")),
+            Some(Value::Int(_)) => {
+                return Err(ctx.value_error("unserialize(): Option \"max_depth\" must be greater than 0"));
+            }
             Some(other) => return Err(wrong_type(ctx, "max_depth", "of type int", &other)),
         };
         Ok(Self { allowed_classes, max_depth })

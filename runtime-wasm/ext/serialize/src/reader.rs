@@ -143,7 +143,8 @@ impl<'a> Reader<'a> {
         let start = self.offset;
         let length = self.size(b":\"")?;
         let may_be_empty = self.data[start] == b's';
-        let text = self.rest().get(..length).filter(|_| length > 0 || may_be_empty).ok_or_else(|| self.fail_at(start + 2))?;
+        let text =
+            self.rest().get(..length).filter(|_| length > 0 || may_be_empty).ok_or_else(|| self.fail_at(start + 2))?;
         self.offset += length;
         self.expect(&[b'"', end]).map(|()| text)
     }
@@ -210,7 +211,9 @@ impl<'a> Reader<'a> {
                     b"NAN" => f64::NAN,
                     b"INF" => f64::INFINITY,
                     b"-INF" => f64::NEG_INFINITY,
-                    _ if numeric::parse(text).is_some() && !text.iter().any(numeric::is_space) => numeric::to_float(text),
+                    _ if numeric::parse(text).is_some() && !text.iter().any(numeric::is_space) => {
+                        numeric::to_float(text)
+                    }
                     _ => return Err(Stop::Malformed),
                 };
                 self.offset += text.len() + 3;
@@ -263,7 +266,8 @@ impl<'a> Reader<'a> {
     pub(crate) fn array_elements(&mut self, ctx: &mut Ctx, count: usize) -> Result<Array, Stop> {
         // The count is not to be trusted with memory.
         let room = count.min(1024);
-        let mut array = if self.rest().starts_with(b"i:0;") { Array::with_capacity(room) } else { Array::with_hash_capacity(room) };
+        let mut array =
+            if self.rest().starts_with(b"i:0;") { Array::with_capacity(room) } else { Array::with_hash_capacity(room) };
         self.elements(ctx, count, &mut |ctx, reader, key| {
             let key = if let Key::Str(name) = key { name.into() } else { key };
             reader.numbered_value(ctx).map(|value| array.set(&key, value))
@@ -319,5 +323,6 @@ pub(crate) fn integer(text: &[u8], signs: &[u8], end: &[u8]) -> Option<(Result<i
     let length = text[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
     let (digits, rest) = text[start..].split_at(length);
     let add = |number: i64, digit: &u8| number.checked_mul(10)?.checked_add(sign * i64::from(digit - b'0'));
-    (length > 0 && rest.starts_with(end)).then(|| (digits.iter().try_fold(0, add).ok_or(clamped), start + length + end.len()))
+    (length > 0 && rest.starts_with(end))
+        .then(|| (digits.iter().try_fold(0, add).ok_or(clamped), start + length + end.len()))
 }

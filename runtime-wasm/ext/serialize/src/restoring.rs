@@ -125,7 +125,8 @@ impl Reader<'_> {
         let (method, data) = match class.magic(Magic::Unserialize) {
             Some(method) => (Some(method), self.array_elements(ctx, count).map(|data| Some(data.into()))),
             None => {
-                let outcome = self.elements(ctx, count, &mut |ctx, reader, key| reader.property(ctx, object, key.to_str()));
+                let outcome =
+                    self.elements(ctx, count, &mut |ctx, reader, key| reader.property(ctx, object, key.to_str()));
                 (class.function(literal!("__wakeup")), outcome.map(|()| None))
             }
         };
@@ -172,7 +173,8 @@ impl Reader<'_> {
             return Err(warn(ctx, text!("Class '{}' is not an enum", name)));
         }
         self.offset = end;
-        let constant = class.constant(&case).ok_or_else(|| warn(ctx, text!("Undefined constant {}::{}", name, case)))?;
+        let constant =
+            class.constant(&case).ok_or_else(|| warn(ctx, text!("Undefined constant {}::{}", name, case)))?;
         match constant.is(flag::ENUM_CASE).then(|| constant.value(ctx)).transpose()? {
             Some(Value::Object(case)) => Ok(case),
             _ => Err(warn(ctx, text!("{}::{} is not an enum case", name, case))),

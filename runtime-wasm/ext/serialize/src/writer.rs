@@ -196,7 +196,10 @@ fn chosen_properties(ctx: &mut Ctx, object: &Object, names: &Array) -> Result<Ar
             }
             Some(key) => all.get(key).into_iter().for_each(|value| chosen.set(key, value.copy_element())),
             None => {
-                ctx.builtin_warning(text!("\"{}\" returned as member variable from __sleep() but does not exist", name))?;
+                ctx.builtin_warning(text!(
+                    "\"{}\" returned as member variable from __sleep() but does not exist",
+                    name
+                ))?;
             }
         }
     }

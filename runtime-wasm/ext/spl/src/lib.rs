@@ -44,7 +44,11 @@ pub fn private_key(class: &'static BuiltinClass, name: &str) -> Key {
 /// The object's method of this name, if a user's class supplies it.
 pub fn overridden(object: &Object, name: &Str) -> Option<Func> {
     let class = object.class();
-    if class.is_builtin() { None } else { class.method(name).map(|method| method.func).filter(|func| !func.is_builtin()) }
+    if class.is_builtin() {
+        None
+    } else {
+        class.method(name).map(|method| method.func).filter(|func| !func.is_builtin())
+    }
 }
 
 /// Whether `foreach` may bypass the object's methods, because no user's class has replaced one.

@@ -29,10 +29,18 @@ fn is_dot(entry: &[u8]) -> bool {
 
 impl Directory {
     fn open(ctx: &mut Ctx, path: &Str, flags: i64) -> Result<Rc<Self>> {
-        let opened = ctx.with_warnings_thrown(&UNEXPECTED_VALUE_EXCEPTION, |ctx| builtins::open_directory(ctx, path, None))?;
-        let stream = opened.map_err(|_| ctx.throw(&UNEXPECTED_VALUE_EXCEPTION, text!("Failed to open directory \"{}\"", path)))?;
+        let opened =
+            ctx.with_warnings_thrown(&UNEXPECTED_VALUE_EXCEPTION, |ctx| builtins::open_directory(ctx, path, None))?;
+        let stream = opened
+            .map_err(|_| ctx.throw(&UNEXPECTED_VALUE_EXCEPTION, text!("Failed to open directory \"{}\"", path)))?;
         let path = path.strip_suffix(b"/").filter(|path| !path.is_empty()).unwrap_or(path).into();
-        let this = Self { handle: stream.into_resource(), path, entry: RefCell::default(), index: Cell::new(0), sub_path: RefCell::default() };
+        let this = Self {
+            handle: stream.into_resource(),
+            path,
+            entry: RefCell::default(),
+            index: Cell::new(0),
+            sub_path: RefCell::default(),
+        };
         this.read(ctx, flags).map(|()| Rc::new(this))
     }
 
@@ -248,7 +256,9 @@ mod filesystem_iterator {
 
 #[php_class("class RecursiveDirectoryIterator extends FilesystemIterator implements RecursiveIterator {}")]
 mod recursive_directory_iterator {
-    #[php_method("__construct(path $directory, int $flags = FilesystemIterator::KEY_AS_PATHNAME | FilesystemIterator::CURRENT_AS_FILEINFO)")]
+    #[php_method(
+        "__construct(path $directory, int $flags = FilesystemIterator::KEY_AS_PATHNAME | FilesystemIterator::CURRENT_AS_FILEINFO)"
+    )]
     fn construct(ctx: &mut Ctx, this: &Object, path: &Str, flags: i64) -> Result<()> {
         start(ctx, this, path, flags)
     }
@@ -257,7 +267,10 @@ mod recursive_directory_iterator {
     fn has_children(ctx: &mut Ctx, this: &Object, allow_links: bool) -> Result<bool> {
         let Subject::Directory(directory) = state(this).subject() else { return Ok(false) };
         let (entry, path) = (directory.entry(), directory.pathname());
-        if entry.is_empty() || is_dot(&entry) || !allow_links && flags(this) & FOLLOW_SYMLINKS == 0 && builtins::is_link(ctx, &path)? {
+        if entry.is_empty()
+            || is_dot(&entry)
+            || !allow_links && flags(this) & FOLLOW_SYMLINKS == 0 && builtins::is_link(ctx, &path)?
+        {
             return Ok(false);
         }
         builtins::is_dir(ctx, &path)
@@ -287,7 +300,9 @@ mod recursive_directory_iterator {
 
 #[php_class("class GlobIterator extends FilesystemIterator implements Countable {}")]
 mod glob_iterator {
-    #[php_method("__construct(path $pattern, int $flags = FilesystemIterator::KEY_AS_PATHNAME | FilesystemIterator::CURRENT_AS_FILEINFO)")]
+    #[php_method(
+        "__construct(path $pattern, int $flags = FilesystemIterator::KEY_AS_PATHNAME | FilesystemIterator::CURRENT_AS_FILEINFO)"
+    )]
     fn construct(ctx: &mut Ctx, this: &Object, pattern: Str, flags: i64) -> Result<()> {
         let is_bare = !pattern.is_empty() && !pattern.starts_with(GLOB);
         start(ctx, this, &if is_bare { Str::concat(&[GLOB, &pattern]) } else { pattern }, flags)

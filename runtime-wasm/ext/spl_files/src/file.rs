@@ -43,7 +43,14 @@ fn has(this: &Object, flag: i64) -> bool {
 }
 
 impl File {
-    pub fn open(ctx: &mut Ctx, this: &Object, path: &Str, mode: Str, use_include_path: bool, context: Option<&Resource>) -> Result<()> {
+    pub fn open(
+        ctx: &mut Ctx,
+        this: &Object,
+        path: &Str,
+        mode: Str,
+        use_include_path: bool,
+        context: Option<&Resource>,
+    ) -> Result<()> {
         if matches!(state(this).subject(), Subject::File(_)) {
             return Err(ctx.error("Cannot call constructor twice"));
         }
@@ -94,7 +101,8 @@ impl File {
         if self.stream.is_at_end(ctx)? {
             return Ok(None);
         }
-        let mut line = self.stream.read_line(ctx, Some(self.longest_line.get()).filter(|&limit| limit > 0))?.unwrap_or_default();
+        let mut line =
+            self.stream.read_line(ctx, Some(self.longest_line.get()).filter(|&limit| limit > 0))?.unwrap_or_default();
         if let Some(bare) = line.strip_suffix(b"\n").filter(|_| drops_ending) {
             line = bare.strip_suffix(b"\r").unwrap_or(bare).into();
         }
@@ -111,7 +119,8 @@ impl File {
     fn read_record(&self, ctx: &mut Ctx, this: &Object, dialect: Dialect) -> Result<Option<Array>> {
         let line = loop {
             let Some(line) = self.read(ctx, false, self.step())? else { return Ok(None) };
-            let is_bare_ending = has(this, READ_CSV) && has(this, DROP_NEW_LINE) && matches!(&line[..], b"\n" | b"\r\n");
+            let is_bare_ending =
+                has(this, READ_CSV) && has(this, DROP_NEW_LINE) && matches!(&line[..], b"\n" | b"\r\n");
             if !(has(this, SKIP_EMPTY) && (line.is_empty() || is_bare_ending)) {
                 break line;
             }
@@ -159,14 +168,28 @@ impl File {
     }
 
     /// From a method's arguments, of which the separator is argument `number`, and the object's own for those left out.
-    fn dialect_of(&self, ctx: &mut Ctx, number: usize, [separator, enclosure, escape]: [Option<&[u8]>; 3]) -> Result<Dialect> {
+    fn dialect_of(
+        &self,
+        ctx: &mut Ctx,
+        number: usize,
+        [separator, enclosure, escape]: [Option<&[u8]>; 3],
+    ) -> Result<Dialect> {
         let own = self.dialect.get();
         if escape.is_none() && !self.has_chosen_escape.get() {
             let advice = "either explicitly or via SplFileObject::setCsvControl()";
-            ctx.builtin_deprecated(text!("the $escape parameter must be provided, as its default value will change, {}", advice))?;
+            ctx.builtin_deprecated(text!(
+                "the $escape parameter must be provided, as its default value will change, {}",
+                advice
+            ))?;
         }
         let escape = escape.or(Some(own.escape.as_slice()));
-        Dialect::from_arguments(ctx, number, separator.unwrap_or(&[own.separator]), enclosure.unwrap_or(&[own.enclosure]), escape)
+        Dialect::from_arguments(
+            ctx,
+            number,
+            separator.unwrap_or(&[own.separator]),
+            enclosure.unwrap_or(&[own.enclosure]),
+            escape,
+        )
     }
 }
 
@@ -183,8 +206,17 @@ fn not_negative(ctx: &mut Ctx, number: i64) -> Result<i64> {
     }"
 )]
 mod spl_file_object {
-    #[php_method(r#"__construct(path $filename, string $mode = "r", bool $useIncludePath = false, ?resource $context = null)"#)]
-    fn construct(ctx: &mut Ctx, this: &Object, path: &Str, mode: Str, use_include_path: bool, context: Option<&Resource>) -> Result<()> {
+    #[php_method(
+        r#"__construct(path $filename, string $mode = "r", bool $useIncludePath = false, ?resource $context = null)"#
+    )]
+    fn construct(
+        ctx: &mut Ctx,
+        this: &Object,
+        path: &Str,
+        mode: Str,
+        use_include_path: bool,
+        context: Option<&Resource>,
+    ) -> Result<()> {
         File::open(ctx, this, path, mode, use_include_path, context)
     }
 
@@ -218,11 +250,23 @@ mod spl_file_object {
     #[php_method("fread(int $length): tentative string|false")]
     fn fread(ctx: &mut Ctx, this: &Object, length: i64) -> Result<Option<Str>> {
         let file = file(ctx, this)?;
-        if length > 0 { file.stream.read(ctx, length) } else { Err(ctx.argument_value_error(1, "must be greater than 0")) }
+        if length > 0 {
+            file.stream.read(ctx, length)
+        } else {
+            Err(ctx.argument_value_error(1, "must be greater than 0"))
+        }
     }
 
-    #[php_method(r#"fgetcsv(string $separator = ",", string $enclosure = "\"", string $escape = "\\"): tentative array|false"#)]
-    fn fgetcsv(ctx: &mut Ctx, this: &Object, separator: Option<&[u8]>, enclosure: Option<&[u8]>, escape: Option<&[u8]>) -> Result<Option<Array>> {
+    #[php_method(
+        r#"fgetcsv(string $separator = ",", string $enclosure = "\"", string $escape = "\\"): tentative array|false"#
+    )]
+    fn fgetcsv(
+        ctx: &mut Ctx,
+        this: &Object,
+        separator: Option<&[u8]>,
+        enclosure: Option<&[u8]>,
+        escape: Option<&[u8]>,
+    ) -> Result<Option<Array>> {
         let file = file(ctx, this)?;
         let dialect = file.dialect_of(ctx, 1, [separator, enclosure, escape])?;
         file.read_record(ctx, this, dialect)
@@ -246,8 +290,16 @@ mod spl_file_object {
         file.stream.write(ctx, &record)
     }
 
-    #[php_method(r#"setCsvControl(string $separator = ",", string $enclosure = "\"", string $escape = "\\"): tentative void"#)]
-    fn set_csv_control(ctx: &mut Ctx, this: &Object, separator: &[u8], enclosure: &[u8], escape: Option<&[u8]>) -> Result<()> {
+    #[php_method(
+        r#"setCsvControl(string $separator = ",", string $enclosure = "\"", string $escape = "\\"): tentative void"#
+    )]
+    fn set_csv_control(
+        ctx: &mut Ctx,
+        this: &Object,
+        separator: &[u8],
+        enclosure: &[u8],
+        escape: Option<&[u8]>,
+    ) -> Result<()> {
         let file = file(ctx, this)?;
         let kept = file.dialect.get().escape;
         let escape = escape.or(file.has_chosen_escape.get().then_some(kept.as_slice()));
@@ -288,7 +340,11 @@ mod spl_file_object {
     fn fgetc(ctx: &mut Ctx, this: &Object) -> Result<Option<Str>> {
         let file = file(ctx, this)?;
         file.forget_line();
-        Ok(file.stream.read(ctx, 1)?.filter(|byte| !byte.is_empty()).inspect(|byte| file.count_lines((*byte == "\n").into())))
+        Ok(file
+            .stream
+            .read(ctx, 1)?
+            .filter(|byte| !byte.is_empty())
+            .inspect(|byte| file.count_lines((*byte == "\n").into())))
     }
 
     #[php_method("fpassthru(): tentative int")]

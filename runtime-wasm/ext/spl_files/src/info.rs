@@ -28,7 +28,12 @@ fn ask<T>(ctx: &mut Ctx, this: &Object, question: fn(&mut Ctx, &Str) -> Result<T
 
 fn subclass(ctx: &mut Ctx, name: &Str, base: Class, alternative: &str) -> Result<Class> {
     let class = ctx.load_class(name)?.filter(|class| class.is_subclass_of(base));
-    class.ok_or_else(|| ctx.argument_type_error(1, text!("must be a class name derived from {}{}, {} given", base.name(), alternative, name)))
+    class.ok_or_else(|| {
+        ctx.argument_type_error(
+            1,
+            text!("must be a class name derived from {}{}, {} given", base.name(), alternative, name),
+        )
+    })
 }
 
 /// The constructor of a class, unless it is that of `base`.
@@ -169,7 +174,9 @@ mod spl_file_info {
     #[php_method("getLinkTarget(): tentative string|false")]
     fn get_link_target(ctx: &mut Ctx, this: &Object) -> Result<Vec<u8>> {
         let path = state(this).require_pathname(ctx)?;
-        fs::read_link(&path).map_err(|error| ctx.throw(&RUNTIME_EXCEPTION, text!("Unable to read link {}, error: {}", path, error.message())))
+        fs::read_link(&path).map_err(|error| {
+            ctx.throw(&RUNTIME_EXCEPTION, text!("Unable to read link {}, error: {}", path, error.message()))
+        })
     }
 
     #[php_method("getRealPath(): tentative string|false")]
@@ -194,7 +201,13 @@ mod spl_file_info {
     }
 
     #[php_method(r#"openFile(string $mode = "r", bool $useIncludePath = false, ?resource $context = null): tentative SplFileObject"#)]
-    fn open_file(ctx: &mut Ctx, this: &Object, mode: Str, use_include_path: bool, context: Option<&Resource>) -> Result<Object> {
+    fn open_file(
+        ctx: &mut Ctx,
+        this: &Object,
+        mode: Str,
+        use_include_path: bool,
+        context: Option<&Resource>,
+    ) -> Result<Object> {
         let path = existing_pathname(ctx, state(this))?;
         let class = state(this).file_class.get().unwrap_or(SPL_FILE_OBJECT.class());
         let object = ctx.instantiate(class)?;

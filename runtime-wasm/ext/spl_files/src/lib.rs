@@ -23,7 +23,10 @@ enum Subject {
     /// The constructor has not run.
     #[default]
     None,
-    Path { name: Str, directory: Str },
+    Path {
+        name: Str,
+        directory: Str,
+    },
     Directory(Rc<Directory>),
     File(Rc<File>),
 }

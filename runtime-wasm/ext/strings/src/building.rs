@@ -80,7 +80,9 @@ fn str_repeat(ctx: &mut Ctx, string: &[u8], times: i64) -> Result<Str> {
     Ok(out)
 }
 
-#[php_function("str_pad(string $string, int $length, string $pad_string = \" \", int $pad_type = STR_PAD_RIGHT): string")]
+#[php_function(
+    "str_pad(string $string, int $length, string $pad_string = \" \", int $pad_type = STR_PAD_RIGHT): string"
+)]
 fn str_pad(ctx: &mut Ctx, string: &Str, length: i64, pad_string: &[u8], pad_type: i64) -> Result<Str> {
     if length <= string.len() as i64 {
         return Ok(string.clone());

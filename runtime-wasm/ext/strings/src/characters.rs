@@ -12,7 +12,9 @@ fn ord(ctx: &mut Ctx, character: &[u8]) -> Result<i64> {
     match character {
         [_] => {}
         [] => ctx.builtin_deprecated("Providing an empty string is deprecated")?,
-        _ => ctx.builtin_deprecated("Providing a string that is not one byte long is deprecated. Use ord($str[0]) instead")?,
+        _ => ctx.builtin_deprecated(
+            "Providing a string that is not one byte long is deprecated. Use ord($str[0]) instead",
+        )?,
     }
     Ok(character.first().map_or(0, |&byte| byte.into()))
 }

@@ -65,7 +65,8 @@ fn substr_compare(
     if length > 0 && offset > haystack.len() as i64 {
         return Err(ctx.argument_value_error(3, "must be contained in argument #1 ($haystack)"));
     }
-    let (left, right) = (&haystack[crate::slicing::range(haystack.len(), offset, Some(length))], prefix(needle, length));
+    let (left, right) =
+        (&haystack[crate::slicing::range(haystack.len(), offset, Some(length))], prefix(needle, length));
     Ok(if case_insensitive { strcasecmp(left, right) } else { strcmp(left, right) })
 }
 
@@ -101,7 +102,8 @@ pub fn natural_compare(left: &[u8], right: &[u8], fold_case: bool) -> Ordering {
                 return order.then(by_end(left, right));
             }
         }
-        let first = |string: &[u8]| string.first().map_or(0, |byte| if fold_case { byte.to_ascii_uppercase() } else { *byte });
+        let first =
+            |string: &[u8]| string.first().map_or(0, |byte| if fold_case { byte.to_ascii_uppercase() } else { *byte });
         let order = first(left).cmp(&first(right));
         (left, right) = (left.get(1..).unwrap_or_default(), right.get(1..).unwrap_or_default());
         if order.is_ne() || left.is_empty() || right.is_empty() {

@@ -15,9 +15,17 @@ pub struct Dialect {
 impl Dialect {
     /// From a builtin's three arguments, of which the separator is argument `number`. Leaving out the escape is
     /// deprecated.
-    pub fn from_arguments(ctx: &mut Ctx, number: usize, separator: &[u8], enclosure: &[u8], escape: Option<&[u8]>) -> Result<Self> {
+    pub fn from_arguments(
+        ctx: &mut Ctx,
+        number: usize,
+        separator: &[u8],
+        enclosure: &[u8],
+        escape: Option<&[u8]>,
+    ) -> Result<Self> {
         let (&[separator], &[enclosure]) = (separator, enclosure) else {
-            return Err(ctx.argument_value_error(number + usize::from(separator.len() == 1), "must be a single character"));
+            return Err(
+                ctx.argument_value_error(number + usize::from(separator.len() == 1), "must be a single character")
+            );
         };
         let escape = match escape {
             Some([_, _, ..]) => return Err(ctx.argument_value_error(number + 2, "must be empty or a single character")),
@@ -73,7 +81,12 @@ pub fn parse(mut line: Str, dialect: Dialect, next_line: &mut dyn FnMut() -> Res
 }
 
 /// Reads from `at` to just past the closing enclosure, or to the end of the input.
-fn read_enclosed(line: &mut Str, at: &mut usize, dialect: Dialect, next_line: &mut dyn FnMut() -> Result<Option<Str>>) -> Result<Str> {
+fn read_enclosed(
+    line: &mut Str,
+    at: &mut usize,
+    dialect: Dialect,
+    next_line: &mut dyn FnMut() -> Result<Option<Str>>,
+) -> Result<Str> {
     let Dialect { enclosure, escape, .. } = dialect;
     let mut field = Str::new();
     loop {
@@ -116,7 +129,8 @@ pub fn write(ctx: &mut Ctx, fields: &Array, dialect: Dialect, line_end: &[u8]) -
             out.push(separator);
         }
         let field = field.to_str(ctx)?;
-        let is_special = |&byte: &u8| byte == separator || byte == enclosure || Some(byte) == escape || b"\n\r\t ".contains(&byte);
+        let is_special =
+            |&byte: &u8| byte == separator || byte == enclosure || Some(byte) == escape || b"\n\r\t ".contains(&byte);
         if !field.iter().any(is_special) {
             out.push_bytes(&field);
             continue;
@@ -136,7 +150,9 @@ pub fn write(ctx: &mut Ctx, fields: &Array, dialect: Dialect, line_end: &[u8]) -
     Ok(out)
 }
 
-#[php_function(r#"str_getcsv(string $string, string $separator = ",", string $enclosure = "\"", string $escape = "\\"): array"#)]
+#[php_function(
+    r#"str_getcsv(string $string, string $separator = ",", string $enclosure = "\"", string $escape = "\\"): array"#
+)]
 fn str_getcsv(ctx: &mut Ctx, string: Str, separator: &[u8], enclosure: &[u8], escape: Option<&[u8]>) -> Result<Array> {
     parse(string, Dialect::from_arguments(ctx, 2, separator, enclosure, escape)?, &mut || Ok(None))
 }

@@ -83,6 +83,8 @@ fn stripcslashes(string: &[u8]) -> Str {
         [] => (Some(b'\\'), 0),
         [b'x', digit, ..] if digit.is_ascii_hexdigit() => number(&escape[1..], 16, 2, 1),
         [b'0'..=b'7', ..] => number(escape, 8, 3, 0),
-        [byte, ..] => (Some(CONTROL_LETTERS.iter().position(|letter| letter == byte).map_or(*byte, |i| CONTROL_BYTES[i])), 1),
+        [byte, ..] => {
+            (Some(CONTROL_LETTERS.iter().position(|letter| letter == byte).map_or(*byte, |i| CONTROL_BYTES[i])), 1)
+        }
     })
 }

@@ -28,7 +28,13 @@ fn reorder(text: &[u8]) -> Vec<u8> {
     let mut backwards = Vec::with_capacity(text.len());
     let (mut start, mut last, mut hebrew) = (0, 0, is_hebrew(text[0]));
     loop {
-        let continues = |byte: u8| if hebrew { is_hebrew(byte) || is_neutral(byte) || byte == b'\n' } else { !is_hebrew(byte) && byte != b'\n' };
+        let continues = |byte: u8| {
+            if hebrew {
+                is_hebrew(byte) || is_neutral(byte) || byte == b'\n'
+            } else {
+                !is_hebrew(byte) && byte != b'\n'
+            }
+        };
         last += text[last + 1..].iter().take_while(|&&byte| continues(byte)).count();
         if hebrew {
             backwards.extend(text[start..=last].iter().map(|&byte| mirror(byte)));
@@ -66,7 +72,8 @@ fn hebrev(string: &[u8], max_chars_per_line: i64) -> Str {
             }
         }
         if max_chars_per_line > 0 && count >= max_chars_per_line {
-            start += text[start..start + count as usize].iter().position(|&b| is_blank(b) || is_newline(b)).unwrap_or(0);
+            start +=
+                text[start..start + count as usize].iter().position(|&b| is_blank(b) || is_newline(b)).unwrap_or(0);
         }
         if is_blank(text[start]) {
             text[start] = b'\n';

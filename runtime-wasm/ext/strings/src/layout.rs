@@ -2,12 +2,16 @@
 
 use phpc_core::prelude::*;
 
-#[php_function(r#"wordwrap(string $string, int $width = 75, string $break = "\n", bool $cut_long_words = false): string"#)]
+#[php_function(
+    r#"wordwrap(string $string, int $width = 75, string $break = "\n", bool $cut_long_words = false): string"#
+)]
 fn wordwrap(ctx: &mut Ctx, string: &Str, width: i64, line_break: &[u8], cut_long_words: bool) -> Result<Str> {
     match line_break {
         _ if string.is_empty() => Ok(Str::new()),
         [] => Err(ctx.argument_value_error(3, "must not be empty")),
-        _ if width == 0 && cut_long_words => Err(ctx.argument_value_error(4, "cannot be true when argument #2 ($width) is 0")),
+        _ if width == 0 && cut_long_words => {
+            Err(ctx.argument_value_error(4, "cannot be true when argument #2 ($width) is 0"))
+        }
         [byte] if !cut_long_words => Ok(wrap_in_place(string.clone(), width, *byte)),
         _ => Ok(wrap(string, width, line_break, cut_long_words)),
     }

@@ -32,7 +32,8 @@ fn describe(locales: &[&str]) -> Str {
     if locales.iter().all(|locale| *locale == locales[0]) {
         return locales[0].into();
     }
-    let settings: Vec<_> = CATEGORIES.iter().zip(locales).map(|(category, locale)| [*category, locale].join("=")).collect();
+    let settings: Vec<_> =
+        CATEGORIES.iter().zip(locales).map(|(category, locale)| [*category, locale].join("=")).collect();
     settings.join(";").into()
 }
 
@@ -86,9 +87,11 @@ fn setlocale(ctx: &mut Ctx, category: i64, locales: &Value, rest: &[Value]) -> R
 fn localeconv() -> Array {
     let mut conventions = Array::new();
     conventions.insert("decimal_point", ".");
-    let texts = "thousands_sep int_curr_symbol currency_symbol mon_decimal_point mon_thousands_sep positive_sign negative_sign";
+    let texts =
+        "thousands_sep int_curr_symbol currency_symbol mon_decimal_point mon_thousands_sep positive_sign negative_sign";
     texts.split(' ').for_each(|name| conventions.insert(name, ""));
-    let numbers = "int_frac_digits frac_digits p_cs_precedes p_sep_by_space n_cs_precedes n_sep_by_space p_sign_posn n_sign_posn";
+    let numbers =
+        "int_frac_digits frac_digits p_cs_precedes p_sep_by_space n_cs_precedes n_sep_by_space p_sign_posn n_sign_posn";
     numbers.split(' ').for_each(|name| conventions.insert(name, CHAR_MAX));
     conventions.insert("grouping", Array::new());
     conventions.insert("mon_grouping", Array::new());

@@ -57,7 +57,9 @@ fn pathinfo(path: &[u8], flags: i64) -> Value {
         (PATHINFO_EXTENSION, literal!("extension"), dot.map(|dot| &name[dot + 1..])),
         (PATHINFO_FILENAME, literal!("filename"), Some(&name[..dot.unwrap_or(name.len())])),
     ];
-    let mut chosen = parts.into_iter().filter_map(|(flag, key, part)| Some((Key::Str(key), part.filter(|_| flags & flag != 0)?.into())));
+    let mut chosen = parts
+        .into_iter()
+        .filter_map(|(flag, key, part)| Some((Key::Str(key), part.filter(|_| flags & flag != 0)?.into())));
     match flags {
         PATHINFO_ALL => Value::Array(chosen.collect()),
         _ => chosen.next().map_or("".into(), |(_, part)| part),

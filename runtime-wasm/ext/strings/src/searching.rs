@@ -152,7 +152,10 @@ fn substr_count(ctx: &mut Ctx, haystack: &[u8], needle: &[u8], offset: i64, leng
 #[inline]
 fn span(string: &[u8], characters: &[u8], offset: i64, length: Option<i64>, inside: bool) -> usize {
     let set = ByteSet::of(characters);
-    string[slicing::range(string.len(), offset, length)].iter().take_while(|&&byte| set.contains(byte) == inside).count()
+    string[slicing::range(string.len(), offset, length)]
+        .iter()
+        .take_while(|&&byte| set.contains(byte) == inside)
+        .count()
 }
 
 #[php_function("strspn(string $string, string $characters, int $offset = 0, ?int $length = null): int")]

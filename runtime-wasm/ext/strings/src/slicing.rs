@@ -43,7 +43,8 @@ fn substr_replace(ctx: &mut Ctx, string: &Value, replace: &Value, offset: &Value
     let mut next = |ctx: &mut Ctx, subject: &Value| {
         let subject = subject.to_str(ctx)?;
         let offset = offsets.next().map_or(Ok(0), |offset| offset.to_int(ctx))?;
-        let length = if length.is_null() { None } else { lengths.next().map(|length| length.to_int(ctx)).transpose()? };
+        let length =
+            if length.is_null() { None } else { lengths.next().map(|length| length.to_int(ctx)).transpose()? };
         let replacement = replacements.next().map_or(Ok(Str::new()), |replacement| replacement.to_str(ctx))?;
         Ok(Value::Str(splice(&subject, &replacement, offset, length)))
     };

@@ -38,7 +38,9 @@ fn translate_pairs(ctx: &mut Ctx, string: &Str, pairs: &Array) -> Result<Str> {
         let key = key.to_str();
         match key.first() {
             None => ctx.builtin_warning("Ignoring replacement of empty string")?,
-            Some(_) if pairs.len() == 1 => return Ok(replace_all(string, string, &key, &replacement.to_str(ctx)?, &mut 0)),
+            Some(_) if pairs.len() == 1 => {
+                return Ok(replace_all(string, string, &key, &replacement.to_str(ctx)?, &mut 0));
+            }
             Some(&first) => lengths_by_first[usize::from(first)] |= 1 << key.len().min(31),
         }
         if key.len() >= 31 {

@@ -10,6 +10,7 @@ pub fn next_character(bytes: &[u8]) -> (Option<char>, usize) {
         0xf0..0xf5 => 4,
         _ => return (None, 1),
     };
-    let length = 1 + bytes[1..].iter().take(expected - 1).take_while(|byte| matches!(byte, 0x80..0xc2 | 0xf5..)).count();
+    let length =
+        1 + bytes[1..].iter().take(expected - 1).take_while(|byte| matches!(byte, 0x80..0xc2 | 0xf5..)).count();
     (str::from_utf8(&bytes[..length]).ok().and_then(|text| text.chars().next()), length)
 }

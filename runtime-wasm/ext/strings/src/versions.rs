@@ -33,7 +33,10 @@ fn rank(part: &[u8]) -> (i8, Option<i64>) {
     const WORDS: [(&str, i8); 7] = [("dev", 0), ("a", 1), ("b", 2), ("RC", 3), ("rc", 3), ("#", NUMBER_RANK), ("p", 5)];
     if part.first().is_some_and(u8::is_ascii_digit) {
         let digits = part.iter().take_while(|byte| byte.is_ascii_digit());
-        return (NUMBER_RANK, Some(digits.fold(0i64, |n, digit| n.saturating_mul(10).saturating_add((digit - b'0').into()))));
+        return (
+            NUMBER_RANK,
+            Some(digits.fold(0i64, |n, digit| n.saturating_mul(10).saturating_add((digit - b'0').into()))),
+        );
     }
     (WORDS.iter().find(|(word, _)| part.starts_with(word.as_bytes())).map_or(-1, |(_, rank)| *rank), None)
 }
@@ -43,7 +46,8 @@ fn compare(left: &[u8], right: &[u8]) -> Ordering {
         return left.len().cmp(&right.len());
     }
     let (left, right) = (canonical(left), canonical(right));
-    let (mut left, mut right) = (left.split(|&byte| byte == b'.').map(rank), right.split(|&byte| byte == b'.').map(rank));
+    let (mut left, mut right) =
+        (left.split(|&byte| byte == b'.').map(rank), right.split(|&byte| byte == b'.').map(rank));
     // A version that goes on is newer, unless it goes on with a word such as `beta`.
     let against_end = |(kind, number): (i8, Option<i64>)| kind.cmp(&NUMBER_RANK).then(number.cmp(&None));
     loop {

@@ -63,7 +63,11 @@ fn highlight_string(ctx: &mut Ctx, string: &[u8], returns: bool) -> Result<Value
     highlight(ctx, string, returns)
 }
 
-#[php_function("highlight_file(path $filename, bool $return = false): string|bool", alias = "show_source", extension = "standard")]
+#[php_function(
+    "highlight_file(path $filename, bool $return = false): string|bool",
+    alias = "show_source",
+    extension = "standard"
+)]
 fn highlight_file(ctx: &mut Ctx, filename: &Str, returns: bool) -> Result<Value> {
     let Some(code) = phpc_files::read_file(ctx, filename, None)? else {
         ctx.builtin_warning(text!("Failed opening '{}' for highlighting", filename))?;

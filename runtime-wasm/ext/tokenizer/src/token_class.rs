@@ -67,7 +67,8 @@ mod php_token {
                 Some(true) => return Ok(true),
                 Some(false) => {}
                 None => {
-                    let message = text!("must only have elements of type string|int, {} given", kind.plain().type_name());
+                    let message =
+                        text!("must only have elements of type string|int, {} given", kind.plain().type_name());
                     return Err(ctx.argument_type_error(1, message));
                 }
             }

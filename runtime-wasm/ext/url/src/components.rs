@@ -126,7 +126,9 @@ fn parse_url(ctx: &mut Ctx, url: &[u8], component: i64) -> Result<Value> {
         ("fragment", text(url.fragment)),
     ];
     match component {
-        ..0 => Ok(parts.into_iter().filter_map(|(name, part)| Some((Key::from(name), part?))).collect::<Array>().into()),
+        ..0 => {
+            Ok(parts.into_iter().filter_map(|(name, part)| Some((Key::from(name), part?))).collect::<Array>().into())
+        }
         PHP_URL_SCHEME..=PHP_URL_FRAGMENT => Ok(parts[component as usize].1.clone().into()),
         _ => Err(ctx.argument_value_error(2, text!("must be a valid URL component identifier, {} given", component))),
     }

@@ -39,7 +39,10 @@ pub fn parse_query(ctx: &mut Ctx, query: &[u8]) -> Result<Array> {
     let pairs = cut(query, 0).0.split(|byte| separators.contains(byte)).filter(|pair| !pair.is_empty());
     for (pair, number) in pairs.zip(1..) {
         if number > most {
-            ctx.warning(text!("Input variables exceeded {}. To increase the limit change max_input_vars in php.ini.", most))?;
+            ctx.warning(text!(
+                "Input variables exceeded {}. To increase the limit change max_input_vars in php.ini.",
+                most
+            ))?;
             break;
         }
         let (name, value) = cut(pair, b'=');
@@ -121,10 +124,14 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn value(&mut self, ctx: &mut Ctx, name: Option<&Str>, value: &Value) -> Result<()> {
         let text = match value.to_plain() {
-            Value::Array(array) => return array.guard_recursion().map_or(Ok(()), |_visiting| self.elements(ctx, name, &array)),
+            Value::Array(array) => {
+                return array.guard_recursion().map_or(Ok(()), |_visiting| self.elements(ctx, name, &array));
+            }
             Value::Object(case) if case.is_enum() => {
                 let Some(value) = case.case_value() else {
-                    return Err(ctx.value_error(text!("Unbacked enum {} cannot be converted to a string", case.class().name())));
+                    return Err(
+                        ctx.value_error(text!("Unbacked enum {} cannot be converted to a string", case.class().name()))
+                    );
                 };
                 value.to_str(ctx)?
             }

@@ -54,7 +54,9 @@ fn settype(ctx: &mut Ctx, variable: &Ref, name: &Str) -> Result<bool> {
         b"array" => value.to_array(ctx)?.into(),
         b"object" => value.to_object(ctx)?.into(),
         b"bool" | b"boolean" => value.cast_to_bool(ctx)?.into(),
-        b"null" if value.as_float().is_some_and(f64::is_nan) => phpc_core::convert::float::warn_nan(ctx, "null")?.into(),
+        b"null" if value.as_float().is_some_and(f64::is_nan) => {
+            phpc_core::convert::float::warn_nan(ctx, "null")?.into()
+        }
         b"null" => Value::Null,
         b"resource" => return Err(ctx.value_error("Cannot convert to resource type")),
         _ => return Err(ctx.argument_value_error(2, "must be a valid type")),

@@ -5,7 +5,7 @@ use phpc_core::object::Walk;
 use phpc_core::prelude::*;
 use phpc_core::property::unmangle;
 
-use crate::{push_spaces};
+use crate::push_spaces;
 
 #[php_function("var_dump(mixed $value, mixed ...$values): void")]
 fn var_dump(ctx: &mut Ctx, value: &Value, values: &[Value]) -> Result<()> {

@@ -162,7 +162,8 @@ impl<'a> Compiler<'a> {
         let (otherwise, first, second) = match condition {
             Condition::Constant(holds) => return self.node(if *holds { yes } else { no }, follow),
             Condition::InCall(groups) => {
-                let is_meant = |group| groups.is_none_or(|groups| self.facts.pattern.references[groups].contains(&group));
+                let is_meant =
+                    |group| groups.is_none_or(|groups| self.facts.pattern.references[groups].contains(&group));
                 return self.node(if self.scope.subroutine.is_some_and(is_meant) { yes } else { no }, follow);
             }
             Condition::Captured(groups) => {

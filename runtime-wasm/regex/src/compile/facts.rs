@@ -84,7 +84,13 @@ impl<'a> Facts<'a> {
     }
 
     /// Analyses the group behind a reference once. Where that would not end, or would go deep, the answer is `unknown`.
-    fn of_group<T: Copy>(&self, to: Reference, cache: &[Cell<Option<T>>], unknown: T, fact: fn(&Self, &Node) -> T) -> T {
+    fn of_group<T: Copy>(
+        &self,
+        to: Reference,
+        cache: &[Cell<Option<T>>],
+        unknown: T,
+        fact: fn(&Self, &Node) -> T,
+    ) -> T {
         let (&[group], depth @ ..MAX_REFERENCE_DEPTH) = (&self.pattern.references[to][..], self.reference_depth.get())
         else {
             return unknown;

@@ -55,7 +55,9 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     fn undo(&mut self, length: usize) {
-        while self.state.trail.len() > length && let Some((register, old)) = self.state.trail.pop() {
+        while self.state.trail.len() > length
+            && let Some((register, old)) = self.state.trail.pop()
+        {
             self.state.registers[register as usize] = old;
         }
     }
@@ -175,7 +177,9 @@ impl<'a> Machine<'a> {
                 Inst::TakeMore(ref run) => {
                     let table = &tables[run.table as usize];
                     let take = |at, left| if left > 0 { text::step(regex, run, table, subject, at) } else { None };
-                    while !text::can_follow(table, subject, at) && let Some(next) = take(at, bound) {
+                    while !text::can_follow(table, subject, at)
+                        && let Some(next) = take(at, bound)
+                    {
                         (at, bound) = (next, bound - 1);
                     }
                     if text::can_follow(table, subject, at) {
@@ -218,7 +222,9 @@ impl<'a> Machine<'a> {
                     self.set(2 * group + 1, at as u32);
                     proceed!(1, at)
                 }
-                Inst::IfAt(register, target) => jump!(if self.get(register) == at as u32 { target } else { pc as Pc + 1 }),
+                Inst::IfAt(register, target) => {
+                    jump!(if self.get(register) == at as u32 { target } else { pc as Pc + 1 })
+                }
                 Inst::Restore(register) => proceed!(1, self.get(register) as usize),
                 Inst::Choice => {
                     self.push(pc + 1, at, 0);
@@ -232,7 +238,9 @@ impl<'a> Machine<'a> {
                 Inst::Unwind(choice) => self.unwind(choice),
                 Inst::Back { min, max } => {
                     let mut moved = 0;
-                    while moved < max && let Some(previous) = unicode::previous(subject, at, regex.utf) {
+                    while moved < max
+                        && let Some(previous) = unicode::previous(subject, at, regex.utf)
+                    {
                         (at, moved) = (previous, moved + 1);
                     }
                     if moved >= min {
@@ -241,7 +249,9 @@ impl<'a> Machine<'a> {
                     }
                 }
                 Inst::BackLess => {
-                    if bound > 0 && let Some((_, next)) = unicode::decode(subject, at, regex.utf) {
+                    if bound > 0
+                        && let Some((_, next)) = unicode::decode(subject, at, regex.utf)
+                    {
                         self.push(pc, next, bound - 1);
                     }
                     proceed!(1, at)

@@ -30,7 +30,9 @@ pub fn run_end(regex: &Regex, run: &Run, subject: &[u8], at: usize, max: u32) ->
 fn character_run_end(regex: &Regex, run: &Run, subject: &[u8], mut at: usize, max: u32) -> (usize, usize) {
     let table = &regex.tables[run.table as usize];
     let mut count = 0;
-    while count < max && let Some(next) = step(regex, run, table, subject, at) {
+    while count < max
+        && let Some(next) = step(regex, run, table, subject, at)
+    {
         (at, count) = (next, count + 1);
     }
     (at, count as usize)

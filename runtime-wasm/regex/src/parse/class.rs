@@ -227,7 +227,10 @@ impl Parser<'_> {
         }
         if let Some(end) = self.posix_end() {
             let named = self.peek() == Some(b':');
-            return fail_at(if named { "POSIX named classes are supported only within a class" } else { COLLATING }, end);
+            return fail_at(
+                if named { "POSIX named classes are supported only within a class" } else { COLLATING },
+                end,
+            );
         }
         self.skip_ignored_in_class();
         let negated = !self.quoting && self.eat(b'^');

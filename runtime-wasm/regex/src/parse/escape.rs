@@ -111,7 +111,8 @@ impl<'a> Parser<'a> {
         if end == Some(b'}') {
             self.skip_blanks();
         }
-        let number = self.group_number().or_else(|e| fail_at(e.message, if end.is_some() { start } else { e.offset }))?;
+        let number =
+            self.group_number().or_else(|e| fail_at(e.message, if end.is_some() { start } else { e.offset }))?;
         if let (Some(_), Some(end)) = (number, end) {
             if end == b'}' {
                 self.skip_blanks();

@@ -105,7 +105,9 @@ impl<'a> Parser<'a> {
                 (true, false) if !self.flags.options.duplicate_names => {
                     return self.fail("two named subpatterns have the same name (PCRE2_DUPNAMES not set)");
                 }
-                (false, true) => return self.fail("different names for subpatterns of the same number are not allowed"),
+                (false, true) => {
+                    return self.fail("different names for subpatterns of the same number are not allowed");
+                }
                 _ => {}
             }
         }

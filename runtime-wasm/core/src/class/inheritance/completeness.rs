@@ -3,8 +3,8 @@
 use phpc_abi::decl::flag;
 
 use super::{Checker, Obligation};
-use crate::class::linking::contract_of;
 use crate::class::enums;
+use crate::class::linking::contract_of;
 use crate::prelude::*;
 
 impl Checker {
@@ -30,12 +30,18 @@ impl Checker {
             } else {
                 text!(
                     "{} contains {} abstract {} and must therefore be declared abstract or implement the remaining {} ({})",
-                    subject, open.len(), methods, methods, list
+                    subject,
+                    open.len(),
+                    methods,
+                    methods,
+                    list
                 )
             };
             self.site.fail(ctx, message);
         }
-        if class.is_enum() && let Some(message) = enums::find_fault(class) {
+        if class.is_enum()
+            && let Some(message) = enums::find_fault(class)
+        {
             self.site.fail(ctx, message);
         }
     }
@@ -49,7 +55,12 @@ impl Checker {
             obligations.iter().any(|obligation| match obligation {
                 Obligation::Method(own, inherited) => own.func == func && contract_of(inherited).is_some(),
                 Obligation::TraitMethod(own, _) => own.func == func,
-                Obligation::Property(own, inherited) => !inherited.is(flag::PRIVATE) && [crate::property::Hook::Get, crate::property::Hook::Set].into_iter().any(|kind| own.hook(kind) == Some(func) && inherited.allows(kind)),
+                Obligation::Property(own, inherited) => {
+                    !inherited.is(flag::PRIVATE)
+                        && [crate::property::Hook::Get, crate::property::Hook::Set]
+                            .into_iter()
+                            .any(|kind| own.hook(kind) == Some(func) && inherited.allows(kind))
+                }
                 _ => false,
             })
         };
@@ -57,14 +68,24 @@ impl Checker {
         let hooks = own_properties().flat_map(|property| property.hooks).flatten();
         for func in class.methods().iter().map(|method| method.func).chain(hooks) {
             if func.is(flag::OVERRIDE) && func.scope == Some(class) && !overrides(func) {
-                let message = text!("{}() has #[\\Override] attribute, but no matching parent method exists", func.qualified_name());
+                let message = text!(
+                    "{}() has #[\\Override] attribute, but no matching parent method exists",
+                    func.qualified_name()
+                );
                 self.site_of(func).fail(ctx, message);
             }
         }
         for property in own_properties().filter(|property| property.is(flag::OVERRIDE)) {
-            let mut inherited = class.parent.iter().chain(class.interfaces()).filter_map(|supertype| supertype.property(&property.name));
+            let mut inherited = class
+                .parent
+                .iter()
+                .chain(class.interfaces())
+                .filter_map(|supertype| supertype.property(&property.name));
             if !inherited.any(|inherited| !inherited.is(flag::PRIVATE)) {
-                let message = text!("{} has #[\\Override] attribute, but no matching parent property exists", property.qualified_name());
+                let message = text!(
+                    "{} has #[\\Override] attribute, but no matching parent property exists",
+                    property.qualified_name()
+                );
                 self.site.fail(ctx, message);
             }
         }

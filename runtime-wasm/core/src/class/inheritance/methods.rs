@@ -67,16 +67,23 @@ impl Checker {
     pub(super) fn judge_signature(&mut self, func: Func, contract: Func) -> Judgement {
         let (child, parent) = (self.declared(func), self.declared(contract));
         let known = self.variance.missing.len();
-        let signatures::Compatibility { verdict, is_tentative } = signatures::compare(&mut self.variance, child, parent);
+        let signatures::Compatibility { verdict, is_tentative } =
+            signatures::compare(&mut self.variance, child, parent);
         if verdict == Verdict::Yes || is_tentative && func.is(flag::TENTATIVE_RETURN) {
             return Ok(());
         }
         let (child, parent) = (signatures::describe(child), signatures::describe(parent));
         let message = match self.variance.missing.get(known).filter(|_| verdict == Verdict::Unknown) {
-            Some(missing) => text!("Could not check compatibility between {} and {}, because class {} is not available", child, parent, missing),
+            Some(missing) => text!(
+                "Could not check compatibility between {} and {}, because class {} is not available",
+                child,
+                parent,
+                missing
+            ),
             None if is_tentative => text!(
                 "Return type of {} should either be compatible with {}, or the #[\\ReturnTypeWillChange] attribute should be used to temporarily suppress the notice",
-                child, parent
+                child,
+                parent
             ),
             None => text!("Declaration of {} must be compatible with {}", child, parent),
         };

@@ -55,14 +55,17 @@ fn has_lazy_slot(object: &Object) -> bool {
 }
 
 fn restore_defaults(object: &Object) {
-    for (slot, default) in object.slots().iter().zip(object.class().defaults()).filter(|(slot, _)| slot.is(Vacancy::Lazy)) {
+    for (slot, default) in
+        object.slots().iter().zip(object.class().defaults()).filter(|(slot, _)| slot.is(Vacancy::Lazy))
+    {
         slot.copy_from(default);
     }
 }
 
 /// The builtin class that keeps the class's objects from being lazy, if there is one.
 pub fn obstacle(class: Class) -> Option<Class> {
-    std::iter::successors(Some(class), |class| class.parent()).find(|class| class.is_builtin() && *class != STD_CLASS.class())
+    std::iter::successors(Some(class), |class| class.parent())
+        .find(|class| class.is_builtin() && *class != STD_CLASS.class())
 }
 
 fn check_class(ctx: &mut Ctx, class: Class) -> Result<()> {
@@ -137,7 +140,9 @@ pub fn is_lazy_property(object: &Object, property: &Property) -> bool {
 /// property stays lazy; otherwise it has its default.
 pub fn exempt(object: &Object, property: &Property, fill: Option<&mut dyn FnMut(&Object) -> Result<()>>) -> Result<()> {
     let object = &real_instance(object);
-    let Some(index) = property.slot.map(|index| index as usize).filter(|&index| index < object.slots().len()) else { return Ok(()) };
+    let Some(index) = property.slot.map(|index| index as usize).filter(|&index| index < object.slots().len()) else {
+        return Ok(());
+    };
     let slot = &object.slots()[index];
     let was_lazy = slot.is(Vacancy::Lazy);
     match fill {

@@ -17,10 +17,18 @@ pub(crate) fn comparison(flags: i64, of_keys: bool) -> Comparison {
             (Value::Int(left), Value::Int(right)) => Ok(left.cmp(right) as i32),
             _ => Ok(compare_floats(left.to_float(ctx)?, right.to_float(ctx)?)),
         },
-        (SORT_STRING, false) | (SORT_LOCALE_STRING, _) => |ctx, left, right| Ok(left.to_str(ctx)?.cmp(&right.to_str(ctx)?) as i32),
-        (SORT_STRING, true) => |ctx, left, right| Ok(folded(&left.to_str(ctx)?).cmp(folded(&right.to_str(ctx)?)) as i32),
-        (SORT_NATURAL, false) => |ctx, left, right| Ok(natural_compare(&left.to_str(ctx)?, &right.to_str(ctx)?, false) as i32),
-        (SORT_NATURAL, true) => |ctx, left, right| Ok(natural_compare(&left.to_str(ctx)?, &right.to_str(ctx)?, true) as i32),
+        (SORT_STRING, false) | (SORT_LOCALE_STRING, _) => {
+            |ctx, left, right| Ok(left.to_str(ctx)?.cmp(&right.to_str(ctx)?) as i32)
+        }
+        (SORT_STRING, true) => {
+            |ctx, left, right| Ok(folded(&left.to_str(ctx)?).cmp(folded(&right.to_str(ctx)?)) as i32)
+        }
+        (SORT_NATURAL, false) => {
+            |ctx, left, right| Ok(natural_compare(&left.to_str(ctx)?, &right.to_str(ctx)?, false) as i32)
+        }
+        (SORT_NATURAL, true) => {
+            |ctx, left, right| Ok(natural_compare(&left.to_str(ctx)?, &right.to_str(ctx)?, true) as i32)
+        }
         _ if of_keys => compare,
         _ => compare_grouping_cases,
     }
@@ -30,7 +38,9 @@ pub(crate) fn comparison(flags: i64, of_keys: bool) -> Comparison {
 fn compare_grouping_cases(ctx: &mut Ctx, left: &Value, right: &Value) -> Result<i32> {
     let order = compare(ctx, left, right)?;
     Ok(match right.plain().as_object() {
-        Some(case) if order == 1 && case.is_enum() => left.plain().as_object().map_or(-1, |other| other.id().cmp(&case.id()) as i32),
+        Some(case) if order == 1 && case.is_enum() => {
+            left.plain().as_object().map_or(-1, |other| other.id().cmp(&case.id()) as i32)
+        }
         _ => order,
     })
 }

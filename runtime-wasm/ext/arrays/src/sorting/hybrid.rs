@@ -10,7 +10,11 @@ pub(crate) fn stable_order(count: usize, compare: &mut dyn FnMut(usize, usize) -
     order(count, true, compare)
 }
 
-pub(crate) fn order(count: usize, is_stable: bool, compare: &mut dyn FnMut(usize, usize) -> Result<i32>) -> Result<Vec<u32>> {
+pub(crate) fn order(
+    count: usize,
+    is_stable: bool,
+    compare: &mut dyn FnMut(usize, usize) -> Result<i32>,
+) -> Result<Vec<u32>> {
     let mut indices: Vec<u32> = (0..count as u32).collect();
     Sorter { compare, is_stable }.sort(&mut indices)?;
     Ok(indices)

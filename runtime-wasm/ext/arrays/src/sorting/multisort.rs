@@ -22,14 +22,18 @@ fn columns<'a>(ctx: &mut Ctx, arguments: impl Iterator<Item = &'a Value>) -> Res
                 false
             }
             (Value::Int(flags), column) => match flags & !SORT_FLAG_CASE {
-                SORT_ASC | SORT_DESC => column.is_none_or(|column| column.is_descending.replace(flags == SORT_DESC).is_some()),
+                SORT_ASC | SORT_DESC => {
+                    column.is_none_or(|column| column.is_descending.replace(flags == SORT_DESC).is_some())
+                }
                 SORT_REGULAR..=SORT_NATURAL => column.is_none_or(|column| column.flags.replace(flags).is_some()),
                 _ => return Err(ctx.argument_value_error(number, "must be a valid sort flag")),
             },
             _ => return Err(ctx.argument_type_error(number, "must be an array or a sort flag")),
         };
         if is_repeated {
-            return Err(ctx.argument_type_error(number, "must be an array or a sort flag that has not already been specified"));
+            return Err(
+                ctx.argument_type_error(number, "must be an array or a sort flag that has not already been specified")
+            );
         }
     }
     Ok(columns)

@@ -40,11 +40,17 @@ fn rank_of_float(value: &Value) -> Option<u64> {
 fn rank_of_text(text: &[u8], offset: usize) -> u64 {
     match text[offset..].first_chunk() {
         Some(bytes) => u64::from_be_bytes(*bytes),
-        None => text[offset..].iter().zip((0..64).step_by(8).rev()).map(|(&byte, shift)| u64::from(byte) << shift).sum(),
+        None => {
+            text[offset..].iter().zip((0..64).step_by(8).rev()).map(|(&byte, shift)| u64::from(byte) << shift).sum()
+        }
     }
 }
 
-fn sorted_ranks(values: &[Value], is_descending: bool, rank: &dyn Fn(&Value) -> Option<u64>) -> Option<Vec<(u64, u32)>> {
+fn sorted_ranks(
+    values: &[Value],
+    is_descending: bool,
+    rank: &dyn Fn(&Value) -> Option<u64>,
+) -> Option<Vec<(u64, u32)>> {
     let flip = if is_descending { u64::MAX } else { 0 };
     let mut ranks = Vec::with_capacity(values.len());
     for (value, index) in values.iter().zip(0..) {
@@ -61,7 +67,8 @@ fn sorted_ranks(values: &[Value], is_descending: bool, rank: &dyn Fn(&Value) -> 
 pub(super) fn order(values: &[Value], flags: i64, is_descending: bool) -> Option<Vec<u32>> {
     match (values.first()?, flags) {
         (Value::Int(_) | Value::Float(_), SORT_REGULAR | SORT_NUMERIC) => {
-            let ranks = sorted_ranks(values, is_descending, &rank_of_int).or_else(|| sorted_ranks(values, is_descending, &rank_of_float))?;
+            let ranks = sorted_ranks(values, is_descending, &rank_of_int)
+                .or_else(|| sorted_ranks(values, is_descending, &rank_of_float))?;
             Some(ranks.iter().map(|rank| rank.1).collect())
         }
         (Value::Str(first), SORT_REGULAR | SORT_STRING) => order_of_text(values, first, flags, is_descending),

@@ -100,7 +100,11 @@ impl Backing {
 
     pub fn count(&self) -> usize {
         match self.object() {
-            Some(object) => object.stored_properties().keys().filter(|key| !is_hidden(key) || slot_of(&object, key).is_none()).count(),
+            Some(object) => object
+                .stored_properties()
+                .keys()
+                .filter(|key| !is_hidden(key) || slot_of(&object, key).is_none())
+                .count(),
             None => self.with(Array::len),
         }
     }

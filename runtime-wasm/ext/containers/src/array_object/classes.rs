@@ -65,7 +65,9 @@ macro_rules! array_class {
 fn choose_iterator_class(ctx: &mut Ctx, this: &Object, name: &Str, argument: usize) -> Result<()> {
     let class = ctx.load_class(name)?.filter(|class| class.is_subclass_of(ARRAY_ITERATOR.class()));
     if class.is_none() {
-        return Err(ctx.argument_type_error(argument, text!("must be a class name derived from ArrayIterator, {} given", name)));
+        return Err(
+            ctx.argument_type_error(argument, text!("must be a class name derived from ArrayIterator, {} given", name))
+        );
     }
     State::of(this).iterator_class.set(class);
     Ok(())

@@ -76,7 +76,9 @@ impl ObjectIterator for Loop {
         let backing = Backing::of(&self.object);
         let declared = backing.object().and_then(|object| object.class().property(&key.to_str()));
         match declared.filter(|property| property.is(flag::READONLY)) {
-            Some(property) => Err(ctx.error(text!("Cannot acquire reference to readonly property {}", property.qualified_name()))),
+            Some(property) => {
+                Err(ctx.error(text!("Cannot acquire reference to readonly property {}", property.qualified_name())))
+            }
             None => Ok(backing.reference(&key).into()),
         }
     }

@@ -27,7 +27,9 @@ pub fn store(ctx: &mut Ctx, this: &Object, source: &Value, flags: Option<i64>) -
             match object.state::<State>() {
                 _ if object.is(this) => Storage::Own,
                 // Sharing would close a circle.
-                Some(_) if backing::chain(object).any(|link| link.is(this)) => Storage::Array(Backing::of(object).snapshot()),
+                Some(_) if backing::chain(object).any(|link| link.is(this)) => {
+                    Storage::Array(Backing::of(object).snapshot())
+                }
                 Some(other) => {
                     flags = flags.or(Some(other.flags.get()));
                     Storage::Shared(object.clone())
@@ -69,7 +71,10 @@ pub fn offset_get(ctx: &mut Ctx, this: &Object, key: &Value) -> Result<Value> {
 
 pub fn append(ctx: &mut Ctx, this: &Object, value: &Value) -> Result<()> {
     if Backing::of(this).object().is_some() {
-        return Err(ctx.error(text!("Cannot append properties to objects, use {}::offsetSet() instead", base_class(this).class().name())));
+        return Err(ctx.error(text!(
+            "Cannot append properties to objects, use {}::offsetSet() instead",
+            base_class(this).class().name()
+        )));
     }
     State::of(this).dim_write(ctx, this, None, value).map(drop)
 }
@@ -155,7 +160,9 @@ pub fn unserialize(ctx: &mut Ctx, this: &Object, data: &Str) -> Result<()> {
             if !reader.sees_any_of(b"aOCr") {
                 return Ok(false);
             }
-            let Some(storage @ (Value::Array(_) | Value::Object(_))) = reader.value_after(ctx, "")? else { return Ok(false) };
+            let Some(storage @ (Value::Array(_) | Value::Object(_))) = reader.value_after(ctx, "")? else {
+                return Ok(false);
+            };
             store(ctx, this, &storage, None)?;
             if !reader.eat(";") {
                 return Ok(false);
@@ -174,8 +181,12 @@ pub fn to_data(_: &mut Ctx, this: &Object) -> Array {
 
 pub fn from_data(ctx: &mut Ctx, this: &Object, data: &Array) -> Result<()> {
     let [flags, storage, properties, class] = [0, 1, 2, 3].map(|index| data.get_int(index).map(Value::to_plain));
-    let (Some(Value::Int(flags)), Some(storage), Some(Value::Array(properties)), None | Some(Value::Null | Value::Str(_))) =
-        (flags, storage, properties, &class)
+    let (
+        Some(Value::Int(flags)),
+        Some(storage),
+        Some(Value::Array(properties)),
+        None | Some(Value::Null | Value::Str(_)),
+    ) = (flags, storage, properties, &class)
     else {
         return Err(ctx.throw(&UNEXPECTED_VALUE_EXCEPTION, serialization::ILL_TYPED));
     };
@@ -189,13 +200,18 @@ pub fn from_data(ctx: &mut Ctx, this: &Object, data: &Array) -> Result<()> {
     let Some(Value::Str(name)) = class else { return Ok(()) };
     let fault = match ctx.load_class(&name)? {
         None => "no such class exists",
-        Some(class) if !class.is_subclass_of(super::ARRAY_ITERATOR.class()) => "this class does not implement the Iterator interface",
+        Some(class) if !class.is_subclass_of(super::ARRAY_ITERATOR.class()) => {
+            "this class does not implement the Iterator interface"
+        }
         class => {
             State::of(this).iterator_class.set(class);
             return Ok(());
         }
     };
-    Err(ctx.throw(&INVALID_ARGUMENT_EXCEPTION, text!("Cannot deserialize ArrayObject with iterator class '{}'; {}", name, fault)))
+    Err(ctx.throw(
+        &INVALID_ARGUMENT_EXCEPTION,
+        text!("Cannot deserialize ArrayObject with iterator class '{}'; {}", name, fault),
+    ))
 }
 
 pub fn debug_info(_: &mut Ctx, this: &Object) -> Array {

@@ -36,7 +36,9 @@ pub(super) fn create(ctx: &mut Ctx, name: &[u8]) -> Result<Option<Rc<dyn Filter>
                 return Ok(Some(Str::new()));
             }
             match convert_quietly(ctx, &iconv, [&from, &to, &std::mem::take(&mut held)])? {
-                None => refuse(ctx, text!("iconv stream filter (\"{}\"=>\"{}\"): invalid multibyte sequence", from, to)),
+                None => {
+                    refuse(ctx, text!("iconv stream filter (\"{}\"=>\"{}\"): invalid multibyte sequence", from, to))
+                }
                 converted => Ok(converted),
             }
         })

@@ -119,7 +119,8 @@ fn handle_of(ctx: &mut Ctx, directory: &Object) -> Result<Resource> {
     match directory.slot(1) {
         Value::Resource(handle) if Stream::in_resource(&handle).is_some() => Ok(handle),
         Value::Resource(_) => {
-            Err(ctx.type_error(text!("{}(): cannot use Directory resource after it has been closed", ctx.builtin_name())))
+            Err(ctx
+                .type_error(text!("{}(): cannot use Directory resource after it has been closed", ctx.builtin_name())))
         }
         _ => Err(ctx.error("Internal directory stream has been altered")),
     }

@@ -45,8 +45,14 @@ impl ClassView {
 
     pub(super) fn instantiate(&self, ctx: &mut Ctx) -> Result<Object> {
         let (class, behavior) = (self.class, self.class.behavior());
-        if class.is_builtin() && class.has(flag::FINAL) && (behavior.is_native() || behavior.refusal().is_some() || class.has(flag::NOT_SERIALIZABLE) && !class.is_enum()) {
-            let reason = "is an internal class marked as final that cannot be instantiated without invoking its constructor";
+        if class.is_builtin()
+            && class.has(flag::FINAL)
+            && (behavior.is_native()
+                || behavior.refusal().is_some()
+                || class.has(flag::NOT_SERIALIZABLE) && !class.is_enum())
+        {
+            let reason =
+                "is an internal class marked as final that cannot be instantiated without invoking its constructor";
             return Err(refuse(ctx, text!("Class {} {}", class.name(), reason)));
         }
         ctx.instantiate(class)
@@ -64,7 +70,10 @@ impl ClassView {
             Some(constructor) => drop(ctx.call_with_array(&Callable::method(constructor, &object), arguments)?),
             None if arguments.is_empty() => {}
             None => {
-                return Err(refuse(ctx, text!("Class {} does not have a constructor, so you cannot pass any constructor arguments", name)));
+                return Err(refuse(
+                    ctx,
+                    text!("Class {} does not have a constructor, so you cannot pass any constructor arguments", name),
+                ));
             }
         }
         object.mark_constructed();
@@ -82,12 +91,23 @@ impl ClassView {
     pub(super) fn new_lazy(&self, ctx: &mut Ctx, callback: &Value, options: i64, is_proxy: bool) -> Result<Object> {
         let laziness = laziness(ctx, 1, callback, options, is_proxy)?;
         if options & SKIP_DESTRUCTOR != 0 {
-            return Err(ctx.argument_error(&REFLECTION_EXCEPTION, 2, "does not accept ReflectionClass::SKIP_DESTRUCTOR"));
+            return Err(ctx.argument_error(
+                &REFLECTION_EXCEPTION,
+                2,
+                "does not accept ReflectionClass::SKIP_DESTRUCTOR",
+            ));
         }
         lazy::create(ctx, self.class, laziness)
     }
 
-    pub(super) fn reset_as_lazy(&self, ctx: &mut Ctx, object: &Object, callback: &Value, options: i64, is_proxy: bool) -> Result<()> {
+    pub(super) fn reset_as_lazy(
+        &self,
+        ctx: &mut Ctx,
+        object: &Object,
+        callback: &Value,
+        options: i64,
+        is_proxy: bool,
+    ) -> Result<()> {
         self.check_instance(ctx, object)?;
         let laziness = laziness(ctx, 2, callback, options, is_proxy)?;
         if object.is_lazy() {

@@ -17,7 +17,8 @@ impl ClassView {
         let class = self.class;
         let is_member = |func: &Func| !func.is(flag::PRIVATE) || func.scope == Some(class);
         let declared = class.methods().iter().map(|method| method.func).filter(is_member);
-        let invoker = method::find(class, &self.object, &literal!("__invoke")).filter(|found| class.method(&found.func.name).is_none());
+        let invoker = method::find(class, &self.object, &literal!("__invoke"))
+            .filter(|found| class.method(&found.func.name).is_none());
         declared.map(|func| FunctionView { class: Some(class), ..FunctionView::of(func) }).chain(invoker).collect()
     }
 
@@ -30,7 +31,8 @@ impl ClassView {
         let Value::Object(object) = &self.object else { return Ok(Vec::new()) };
         let custom = object.native().map_or(Ok(None), |native| native.properties(ctx, object, Purpose::Variables))?;
         let all = custom.or_else(|| lazy::real_instance(object).dynamic_properties()).unwrap_or_default();
-        let is_declared = |name: &Str| self.class.property(name).is_some_and(|property| property.is_member_of(self.class));
+        let is_declared =
+            |name: &Str| self.class.property(name).is_some_and(|property| property.is_member_of(self.class));
         Ok(all.keys().map(|key| key.to_str()).filter(|name| !name.starts_with(b"\0") && !is_declared(name)).collect())
     }
 
@@ -62,13 +64,17 @@ impl ClassView {
         let Some(colons) = name.windows(2).position(|pair| pair == b"::") else {
             return Err(missing_property(ctx, self.class, name));
         };
-        let (class, name) = (crate::load_class(ctx, &Str::from(&name[..colons]).to_lowercase(), -1)?, Str::from(&name[colons + 2..]));
+        let (class, name) =
+            (crate::load_class(ctx, &Str::from(&name[..colons]).to_lowercase(), -1)?, Str::from(&name[colons + 2..]));
         if !self.class.is_subclass_of(class) {
             let (named, own) = (class.display_name(), self.class.display_name());
-            let message = text!("Fully qualified property name {}::${} does not specify a base class of {}", named, name, own);
+            let message =
+                text!("Fully qualified property name {}::${} does not specify a base class of {}", named, name, own);
             return Err(ctx.throw_with_code(&REFLECTION_EXCEPTION, message, -1));
         }
-        Self { class, object: Value::Null }.find_property(ctx, &name)?.ok_or_else(|| missing_property(ctx, class, &name))
+        Self { class, object: Value::Null }
+            .find_property(ctx, &name)?
+            .ok_or_else(|| missing_property(ctx, class, &name))
     }
 
     pub(super) fn static_property(&self, name: &Str) -> Option<&'static Property> {
@@ -80,7 +86,10 @@ impl ClassView {
         let property = self.static_property(name);
         let value = property.map(|property| property.static_value(ctx)).transpose()?;
         value.filter(|value| !value.is_undef()).or(default).ok_or_else(|| match property {
-            Some(property) => ctx.error(text!("Typed property {} must not be accessed before initialization", property.qualified_name())),
+            Some(property) => ctx.error(text!(
+                "Typed property {} must not be accessed before initialization",
+                property.qualified_name()
+            )),
             None => missing_property(ctx, self.class, name),
         })
     }
@@ -107,8 +116,13 @@ impl ClassView {
     pub(super) fn trait_aliases(&self) -> Array {
         let aliases = self.class.decl().trait_rules.iter().filter_map(|rule| {
             let TraitRule::Alias(source, method, Some(alias), _) = rule else { return None };
-            let owner = || self.class.traits().iter().find(|used| used.function(method).is_some()).map(|used| used.name().clone());
-            Some((Key::from(&alias[..]), text!("{}::{}", source.as_ref().map(Str::from).or_else(owner)?, method).into()))
+            let owner = || {
+                self.class.traits().iter().find(|used| used.function(method).is_some()).map(|used| used.name().clone())
+            };
+            Some((
+                Key::from(&alias[..]),
+                text!("{}::{}", source.as_ref().map(Str::from).or_else(owner)?, method).into(),
+            ))
         });
         aliases.collect()
     }

@@ -25,7 +25,8 @@ pub fn class_constant(ctx: &mut Ctx, constant: &Constant, indent: &str) -> Resul
 }
 
 fn case(ctx: &mut Ctx, case: &Constant, indent: &str) -> Result<Str> {
-    let backing = case.value(ctx)?.as_object().and_then(Object::case_value).map(|value| value.to_str(ctx)).transpose()?;
+    let backing =
+        case.value(ctx)?.as_object().and_then(Object::case_value).map(|value| value.to_str(ctx)).transpose()?;
     let backing = backing.map(|value| text!(" = {}", value)).unwrap_or_default();
     Ok(text!("{}{}Case {}{}\n", comment(case.decl.notes.as_ref(), indent), indent, case.name, backing))
 }
@@ -38,7 +39,9 @@ fn default(ctx: &mut Ctx, property: &Property) -> Result<Option<Str>> {
 }
 
 pub fn property(ctx: &mut Ctx, view: &PropertyView, indent: &str) -> Result<Str> {
-    let Some(property) = view.declared else { return Ok(text!("{}Property [ <dynamic> public ${} ]\n", indent, view.name)) };
+    let Some(property) = view.declared else {
+        return Ok(text!("{}Property [ <dynamic> public ${} ]\n", indent, view.name));
+    };
     let mut out = text!("{}{}Property [ ", comment(property.decl.notes.as_ref(), indent), indent);
     let modifiers = [
         (flag::ABSTRACT, "abstract"),
@@ -90,7 +93,14 @@ pub fn class(ctx: &mut Ctx, view: &ClassView, indent: &str) -> Result<Str> {
         out.append(text!("{}  @@ {} {}-{}\n", indent, unit.path, decl.line, decl.end_line));
     }
     let mut section = |title: &str, separator: &str, entries: Vec<Str>| {
-        out.append(text!("\n{}  - {} [{}] {\n{}{}  }\n", indent, title, entries.len(), join(entries.clone(), separator), indent));
+        out.append(text!(
+            "\n{}  - {} [{}] {\n{}{}  }\n",
+            indent,
+            title,
+            entries.len(),
+            join(entries.clone(), separator),
+            indent
+        ));
     };
     let properties = |ctx: &mut Ctx, is_static: bool| -> Result<Vec<Str>> {
         let wanted = view.declared_properties().filter(|declared| declared.is(flag::STATIC) == is_static);
@@ -98,7 +108,11 @@ pub fn class(ctx: &mut Ctx, view: &ClassView, indent: &str) -> Result<Str> {
     };
     let methods = |ctx: &mut Ctx, is_static: bool| -> Result<Vec<Str>> {
         let is_listed = |func: Func| func.is(flag::STATIC) == is_static && class.method(&func.name).is_some();
-        view.methods().iter().filter(|method| is_listed(method.func)).map(|method| function(ctx, method, inner)).collect()
+        view.methods()
+            .iter()
+            .filter(|method| is_listed(method.func))
+            .map(|method| function(ctx, method, inner))
+            .collect()
     };
     if class.cases().next().is_some() {
         section("Enum cases", "", class.cases().map(|constant| case(ctx, constant, inner)).collect::<Result<_>>()?);
@@ -109,7 +123,8 @@ pub fn class(ctx: &mut Ctx, view: &ClassView, indent: &str) -> Result<Str> {
     section("Static methods", "\n", methods(ctx, true)?);
     section("Properties", "", properties(ctx, false)?);
     if !view.object.is_null() {
-        let dynamic = view.dynamic_names(ctx)?.into_iter().map(|name| property(ctx, &PropertyView::dynamic(class, name), inner));
+        let dynamic =
+            view.dynamic_names(ctx)?.into_iter().map(|name| property(ctx, &PropertyView::dynamic(class, name), inner));
         section("Dynamic properties", "", dynamic.collect::<Result<_>>()?);
     }
     section("Methods", "\n", methods(ctx, false)?);

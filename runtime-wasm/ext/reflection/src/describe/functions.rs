@@ -39,7 +39,10 @@ fn provenance(view: &FunctionView) -> Str {
     out.append(if func.is(flag::DEPRECATED) { ", deprecated" } else { "" });
     view.extension_name().into_iter().for_each(|name| out.append(text!(":{}", name)));
     if let (Some(class), Some(scope)) = (view.class, func.scope) {
-        let replaced = scope.parent().and_then(|parent| parent.function(&func.name)).filter(|replaced| !replaced.is(flag::PRIVATE));
+        let replaced = scope
+            .parent()
+            .and_then(|parent| parent.function(&func.name))
+            .filter(|replaced| !replaced.is(flag::PRIVATE));
         if class != scope {
             out.append(text!(", inherits {}", scope.display_name()));
         } else if let Some(owner) = replaced.and_then(|replaced| replaced.scope) {
@@ -67,10 +70,14 @@ pub fn function(ctx: &mut Ctx, view: &FunctionView, indent: &str) -> Result<Str>
     if let Some(unit) = func.body.unit {
         out.append(text!("{}  @@ {} {} - {}\n", indent, unit.path, signature.line, signature.end_line));
     }
-    let bound: Vec<_> = signature.captures.iter().map(|(name, _)| name).chain(signature.statics.iter().map(|(name, _)| name)).collect();
+    let bound: Vec<_> =
+        signature.captures.iter().map(|(name, _)| name).chain(signature.statics.iter().map(|(name, _)| name)).collect();
     if is_closure && !bound.is_empty() {
         out.append(text!("\n{}  - Bound Variables [{}] {\n", indent, bound.len()));
-        bound.iter().enumerate().for_each(|(position, name)| out.append(text!("{}      Variable #{} [ ${} ]\n", indent, position, name)));
+        bound
+            .iter()
+            .enumerate()
+            .for_each(|(position, name)| out.append(text!("{}      Variable #{} [ ${} ]\n", indent, position, name)));
         out.append(text!("{}  }\n", indent));
     }
     if func.is_builtin() || !signature.params.is_empty() || signature.return_type.is_some() {

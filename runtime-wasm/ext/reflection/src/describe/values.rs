@@ -69,7 +69,8 @@ pub fn expression(ctx: &mut Ctx, shown: &ConstExpr, notes: Option<&Lazy<Notes>>)
         (ConstExpr::Array(elements), None) if !is_literal(shown) => {
             let mut parts = Vec::new();
             for (key, element) in elements {
-                let label = key.as_ref().map(|key| expression(ctx, key, None)).transpose()?.map(|key| text!("{} => ", key));
+                let label =
+                    key.as_ref().map(|key| expression(ctx, key, None)).transpose()?.map(|key| text!("{} => ", key));
                 parts.push(text!("{}{}", label.unwrap_or_default(), expression(ctx, element, None)?));
             }
             text!("[{}]", join(parts, ", "))
