@@ -228,7 +228,11 @@ impl Checker {
         }
         // Supertypes were opened first.
         let ready: Vec<Self> = OPEN.borrow_mut().extract_if(.., |open| class.is_subclass_of(open.class)).collect();
-        ready.into_iter().fold(Ok(()), |outcome, checker| checker.conclude(ctx).and(outcome))
+        let mut outcome = Ok(());
+        for checker in ready {
+            outcome = checker.conclude(ctx).and(outcome);
+        }
+        outcome
     }
 
     fn conclude(mut self, ctx: &mut Ctx) -> Result<()> {

@@ -308,8 +308,14 @@ pub fn dim_bind_ref(ctx: &mut Ctx, container: Place, key: Option<Operand>, refer
 
 pub fn dim_unset(ctx: &mut Ctx, container: Place, key: Operand) -> Result<()> {
     let key = match (container.through_ref().get_mut(), key.raw()) {
-        (Value::Array(array), Value::Int(index)) => return Ok(drop(array.remove(&Key::Int(*index)))),
-        (Value::Array(array), Value::Str(name)) => return Ok(drop(array.remove(&name.into()))),
+        (Value::Array(array), Value::Int(index)) => {
+            array.remove(&Key::Int(*index));
+            return Ok(());
+        }
+        (Value::Array(array), Value::Str(name)) => {
+            array.remove(&name.into());
+            return Ok(());
+        }
         _ => key,
     };
     match open(ctx, container, DimMode::Unset)? {

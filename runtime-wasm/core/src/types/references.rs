@@ -10,6 +10,7 @@ use crate::property::Property;
 type Sources = Vec<&'static Property>;
 
 /// The reference's word for its sources is zero, or owns a boxed list that is not empty.
+#[expect(clippy::mut_from_ref, reason = "the list lies behind a cell")]
 fn sources(reference: &Ref) -> Option<&mut Sources> {
     // SAFETY: only this module writes the word, and no borrow of the list is kept while PHP code runs.
     unsafe { (reference.type_sources().get() as *mut Sources).as_mut() }

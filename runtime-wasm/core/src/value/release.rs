@@ -35,7 +35,8 @@ pub(crate) unsafe fn array_died(mut table: NonNull<Table>) {
         if !ANY_POSTPONED.get() || depth != 0 {
             break;
         }
-        match { POSTPONED.borrow_mut().pop() } {
+        let postponed = POSTPONED.borrow_mut().pop();
+        match postponed {
             Some(next) => table = next,
             None => break ANY_POSTPONED.set(false),
         }

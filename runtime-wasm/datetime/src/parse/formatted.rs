@@ -27,7 +27,10 @@ pub fn formatted(format: &[u8], text: &[u8]) -> Reading {
     while let Some(letter) = letters.next() {
         let is_exhausted = reader.rest.0.is_empty();
         let outcome = match letter {
-            b'!' | b'|' | b'+' => Ok(reader.modifier(letter)),
+            b'!' | b'|' | b'+' => {
+                reader.modifier(letter);
+                Ok(())
+            }
             _ if is_exhausted => Err("Not enough data available to satisfy format"),
             b'\\' => letters.next().ok_or("Escaped character expected").and_then(|escaped| {
                 reader.rest.eat(&[escaped]).then_some(()).ok_or("The escaped character could not be found")

@@ -27,6 +27,7 @@ pub fn is_error(point: u32) -> bool {
     point >= TRUNCATED
 }
 
+#[expect(clippy::large_enum_variant, reason = "forms are static data")]
 enum Form {
     /// Each byte below this is the code point of the same number.
     Identity(u32),

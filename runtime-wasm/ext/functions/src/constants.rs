@@ -68,9 +68,9 @@ fn constant(ctx: &mut Ctx, name: &Str) -> Result<Value> {
     let Some((class, member)) = split_member(&name) else {
         return constant::lookup(ctx, &name)?.ok_or_else(|| ctx.error(text!("Undefined constant \"{}\"", name)));
     };
-    let class = match relative_class(ctx, &class)? {
-        Some(class) => class,
+    let found = match relative_class(ctx, &class)? {
+        Some(found) => found,
         None => ctx.require_class(&class)?,
     };
-    ctx.class_constant(class, &member, ctx.scope())
+    ctx.class_constant(found, &class, &member, ctx.scope())
 }

@@ -96,7 +96,8 @@ impl Native for Map {
     }
 
     fn dim_write(&self, ctx: &mut Ctx, _: &Object, key: Option<&Value>, value: &Value) -> Result<Option<()>> {
-        key_object(ctx, key).map(|key| Some(self.insert(key, value.clone())))
+        self.insert(key_object(ctx, key)?, value.clone());
+        Ok(Some(()))
     }
 
     fn dim_is_set(&self, ctx: &mut Ctx, _: &Object, key: &Value, truthy: bool) -> Result<Option<bool>> {

@@ -9,7 +9,7 @@ use phpc_files::{Opening, Stream};
 use phpc_spl::{LOGIC_EXCEPTION, RECURSIVE_ITERATOR, RUNTIME_EXCEPTION, SEEKABLE_ITERATOR};
 use phpc_strings::csv::{self, Dialect};
 
-use self::spl_file_object::{DROP_NEW_LINE, READ_AHEAD, READ_CSV, SKIP_EMPTY};
+use self::spl_file_object::{DROP_NEW_LINE, READ_CSV, SKIP_EMPTY};
 use crate::info::SPL_FILE_INFO;
 use crate::{Subject, before_last_slash, state};
 

@@ -42,8 +42,11 @@ fn close_abandoned(ctx: &mut Ctx) -> Result<()> {
 
 fn close_remaining(ctx: &mut Ctx) -> Result<()> {
     let next = || TO_CLOSE_AT_EXIT.borrow_mut().pop();
-    let streams = std::iter::from_fn(next).filter_map(|stream| stream.upgrade());
-    streams.fold(Ok(()), |outcome, stream| ctx.with_exception_aside(|ctx| stream.close(ctx)).and(outcome))
+    let mut outcome = Ok(());
+    for stream in std::iter::from_fn(next).filter_map(|stream| stream.upgrade()) {
+        outcome = ctx.with_exception_aside(|ctx| stream.close(ctx)).and(outcome);
+    }
+    outcome
 }
 
 impl Stream {
