@@ -116,11 +116,11 @@ impl Codes {
         }
     }
 
-    fn point(&self, code: u16) -> u32 {
+    pub fn point(&self, code: u16) -> u32 {
         self.points.get(usize::from(code)).filter(|&&point| point != NONE).map_or(INVALID, |&point| point.into())
     }
 
-    fn code(&self, point: u32) -> Option<u16> {
+    pub fn code(&self, point: u32) -> Option<u16> {
         self.codes.get(point as usize).copied().filter(|&code| code != NONE)
     }
 

@@ -15,7 +15,7 @@ pub fn convert(string: &Str, from: &'static Encoding, to: &'static Encoding) -> 
         _ => (from, to),
     };
     let mut encoder = to.encoder();
-    let illegal = substitution::current().write(&from.decode(string), &mut encoder);
+    let illegal = substitution::current().write(from.decode(string), &mut encoder);
     ILLEGAL_CHARACTERS.set(ILLEGAL_CHARACTERS.get() + illegal);
     encoder.finish().into()
 }
