@@ -2,7 +2,8 @@
 
 use anyhow::{Result, anyhow};
 use phpc_codegen_wasm::{Options, ProgramModule};
-use phpc_frontend::{Builtins, Source, ir};
+use phpc_frontend::builtins::Builtins;
+use phpc_frontend::{Source, ir};
 
 use crate::runtime::{BUILTINS, INTERFACE};
 

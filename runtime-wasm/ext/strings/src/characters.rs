@@ -76,24 +76,3 @@ fn str_rot13(string: &[u8]) -> Str {
     string.iter().map(rotate).collect()
 }
 
-#[php_function(
-    "#[Deprecated(since: '8.2', message: 'visit the php.net documentation for various alternatives')]
-    utf8_encode(string $string): string"
-)]
-fn utf8_encode(string: &[u8]) -> String {
-    string.iter().map(|&byte| char::from(byte)).collect()
-}
-
-#[php_function(
-    "#[Deprecated(since: '8.2', message: 'visit the php.net documentation for various alternatives')]
-    utf8_decode(string $string): string"
-)]
-fn utf8_decode(mut string: &[u8]) -> Str {
-    let mut out = Str::with_capacity(string.len());
-    while !string.is_empty() {
-        let (character, length) = crate::utf8::next_character(string);
-        out.push(character.and_then(|character| u8::try_from(character).ok()).unwrap_or(b'?'));
-        string = &string[length..];
-    }
-    out
-}
