@@ -2,7 +2,8 @@
 //! optional passes, and as a built module. The runtime checks for leaks each time.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 
 use libtest_mimic::{Arguments, Trial};
@@ -15,21 +16,13 @@ fn main() -> anyhow::Result<ExitCode> {
     let mut programs = phpt::find(&[root.join("tests")])?;
     programs.extend(examples(&root.join("examples"))?);
 
-    // A cache that ends with the run: several hundred built modules would fill the user's.
-    let cache = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
-    // SAFETY: no other thread has started yet.
-    unsafe { std::env::set_var("XDG_CACHE_HOME", cache.path()) };
-    let arguments = Arguments::from_args();
-    if !arguments.list {
-        anyhow::ensure!(
-            Command::new(PHPC).args(["run", "-r", ";"]).status()?.success(),
-            "phpc cannot run an empty script"
-        );
-    }
-
-    let trial = |path: PathBuf| Ok(Trial::test(path.strip_prefix(&root)?.display().to_string(), move || run(&path)));
+    let runner = Arc::new(Runner::new(PHPC.into(), vec!["phpc.leak_check=1".into()], Duration::from_secs(300))?);
+    let trial = |path: PathBuf| {
+        let runner = runner.clone();
+        Ok(Trial::test(path.strip_prefix(&root)?.display().to_string(), move || run(&runner, &path)))
+    };
     let trials = programs.into_iter().map(trial).collect::<anyhow::Result<_>>()?;
-    Ok(libtest_mimic::run(&arguments, trials).exit_code())
+    Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }
 
 /// Each script at the top of the folder. One without its `.out` file fails.
@@ -41,9 +34,7 @@ fn examples(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
     Ok(scripts)
 }
 
-fn run(path: &Path) -> Result<(), libtest_mimic::Failed> {
-    let runner =
-        Runner { phpc: PHPC.into(), settings: vec!["phpc.leak_check=1".into()], timeout: Duration::from_secs(300) };
+fn run(runner: &Runner, path: &Path) -> Result<(), libtest_mimic::Failed> {
     match runner.run(path, &[Mode::Script, Mode::Unoptimized, Mode::Built]) {
         Verdict::Passed => Ok(()),
         // Our own tests need nothing that can be absent.

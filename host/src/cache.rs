@@ -1,7 +1,7 @@
 //! The user's cache of compiled code. An entry is named by a hash of all that went into it, so it is never stale.
 
 use std::fs::{self, File};
-use std::io::{Read, Seek, Write};
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -49,6 +49,14 @@ impl Key {
         Self { folder, hash: hasher.finalize() }
     }
 
+    pub fn encode_list(keys: &[Self]) -> Vec<u8> {
+        keys.iter().flat_map(|key| *key.hash.as_bytes()).collect()
+    }
+
+    pub fn decode_list(folder: &'static str, bytes: &[u8]) -> Vec<Self> {
+        bytes.as_chunks().0.iter().map(|&hash| Self { folder, hash: hash.into() }).collect()
+    }
+
     fn path(&self) -> Option<PathBuf> {
         Some(ROOT.as_ref()?.join(self.folder).join(&self.hash.to_hex()[..32]))
     }
@@ -73,19 +81,22 @@ impl Key {
         }
     }
 
-    /// The contents of an entry, which are made if it is missing or damaged.
+    /// The contents of an entry, unless it is missing or damaged.
+    pub fn stored(&self) -> Option<Vec<u8>> {
+        let mut stored = fs::read(self.path()?).ok()?;
+        let (contents, _) =
+            stored.split_last_chunk().filter(|(contents, checksum)| blake3::hash(contents) == **checksum)?;
+        stored.truncate(contents.len());
+        Some(stored)
+    }
+
+    pub fn write(&self, contents: &[u8]) {
+        self.store(&[contents, blake3::hash(contents).as_bytes()].concat());
+    }
+
+    /// The contents of an entry, which are made if they are not stored.
     pub fn read(&self, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
-        let mut stored = Vec::new();
-        if self.open().is_some_and(|mut file| file.read_to_end(&mut stored).is_ok())
-            && let Some((contents, checksum)) = stored.split_last_chunk()
-            && blake3::hash(contents) == *checksum
-        {
-            stored.truncate(contents.len());
-            return Ok(stored);
-        }
-        let contents = make()?;
-        self.store(&[&contents[..], blake3::hash(&contents).as_bytes()].concat());
-        Ok(contents)
+        self.stored().map_or_else(|| make().inspect(|contents| self.write(contents)), Ok)
     }
 
     /// Opens a large entry. If it is missing or `open` refuses it, one process makes it while others wait.

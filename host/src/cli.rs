@@ -1,9 +1,9 @@
 //! The command line.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
 /// Compiles PHP ahead of time to WebAssembly.
 #[derive(Parser)]
@@ -15,6 +15,21 @@ pub enum Command {
     Build(Build),
     /// Run .phpt tests
     Test(Test),
+}
+
+impl Command {
+    /// Programs start `PHP_BINARY` with the options of `php`, and so does a `#!` line. Those mean `phpc run`.
+    pub fn of_this_process() -> Self {
+        let mut words: Vec<OsString> = std::env::args_os().collect();
+        let is_for_php = |word: &OsString| match word.as_encoded_bytes() {
+            [b'-', b'd' | b'n' | b'r', ..] | b"-" => true,
+            _ => !word.to_str().is_some_and(Self::has_subcommand) && Path::new(word).is_file(),
+        };
+        if words.get(1).is_some_and(is_for_php) {
+            words.insert(1, "run".into());
+        }
+        Self::parse_from(words)
+    }
 }
 
 #[derive(Args)]
@@ -40,8 +55,14 @@ pub struct Run {
     /// Compile quickly to slow code
     #[arg(long)]
     pub no_optimize: bool,
+    /// Measure the time by function, and write the stacks to a file
+    #[arg(long, value_name = "FILE", num_args = 0..=1, require_equals = true, default_missing_value = "phpc.folded")]
+    pub profile: Option<PathBuf>,
+    /// As in `php`: read no php.ini, which phpc never does
+    #[arg(short = 'n', hide = true)]
+    pub no_ini: bool,
     /// The script or module, or - for standard input; then its arguments
-    #[arg(value_name = "FILE", trailing_var_arg = true, required_unless_present = "code")]
+    #[arg(value_name = "FILE", trailing_var_arg = true)]
     pub arguments: Vec<OsString>,
 }
 

@@ -10,6 +10,7 @@ mod diagnostics;
 mod files;
 mod loader;
 pub mod phpt;
+mod profile;
 mod program;
 mod project;
 mod runtime;
@@ -18,7 +19,6 @@ mod settings;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
 
 use crate::bundle::Bundle;
 use crate::cli::Command;
@@ -39,7 +39,7 @@ fn dispatch() -> Result<u8> {
     if let Some(bundle) = Bundle::in_this_executable()? {
         return commands::run::run_executable(bundle);
     }
-    match Command::parse() {
+    match Command::of_this_process() {
         Command::Run(options) => commands::run::run(options),
         Command::Build(options) => commands::build::build(&options),
         Command::Test(options) => commands::test::test(&options),

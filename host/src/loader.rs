@@ -1,5 +1,9 @@
 //! Compiles what a running program asks for: its entry script, included files and `eval`.
 
+mod entry;
+mod prefetch;
+
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -8,8 +12,12 @@ use phpc_codegen_wasm::Options;
 use phpc_engine::{Engine, Module, Unit};
 use phpc_frontend::{Source, SourceKind};
 
+use self::prefetch::Prefetch;
 use crate::cache::Key;
 use crate::{compiler, runtime};
+
+/// The cache's folder of compiled files.
+const UNITS: &str = "units";
 
 /// The code that `phpc run` was given.
 pub struct Script {
@@ -34,6 +42,8 @@ struct Job {
 
 pub struct Loader {
     engine: Engine,
+    /// What every unit's key depends on.
+    version: OnceCell<Vec<u8>>,
     optimize: bool,
     /// The setting `disable_functions`.
     disabled: Vec<u8>,
@@ -43,18 +53,21 @@ pub struct Loader {
     loaded: HashMap<Key, (Unit, Arc<Job>)>,
     /// Each plain unit that has been handed out, in order.
     history: Vec<Arc<Job>>,
+    prefetch: Option<Prefetch>,
 }
 
 impl Loader {
     pub fn new(engine: &Engine, optimize: bool) -> Self {
         Self {
             engine: engine.clone(),
+            version: OnceCell::new(),
             optimize,
             disabled: Vec::new(),
             entry: None,
             fits: None,
             loaded: HashMap::new(),
             history: Vec::new(),
+            prefetch: None,
         }
     }
 
@@ -65,7 +78,8 @@ impl Loader {
     }
 
     pub fn for_script(self, script: Script) -> Self {
-        Self { entry: Some(script), ..self }
+        let prefetch = script.path.starts_with(b"/").then(|| Prefetch::start(&self.engine, &script.path));
+        Self { entry: Some(script), prefetch, ..self }
     }
 
     pub fn for_built_module(self, fits: impl Fn() -> bool + Send + 'static) -> Self {
@@ -74,8 +88,10 @@ impl Loader {
 
     fn load(&mut self, job: Arc<Job>, form: Form) -> Result<(Unit, Arc<Job>)> {
         let Job { script: Script { code, path, kind }, options } = &*job;
-        let how = format!("{options:?} {kind:?} {form:?} {}", self.engine.identity());
-        let key = Key::new("units", &[&compiler::version(), how.as_bytes(), &self.disabled, path, code]);
+        let version =
+            self.version.get_or_init(|| [compiler::version(), self.engine.identity().to_le_bytes().into()].concat());
+        let how = format!("{options:?} {kind:?} {form:?}");
+        let key = Key::new(UNITS, &[version, how.as_bytes(), &self.disabled, path, code]);
         if let Some(loaded) = self.loaded.get(&key) {
             return Ok(loaded.clone());
         }
@@ -84,29 +100,28 @@ impl Loader {
             "this module needs to compile PHP, but another version of phpc built it: build it again"
         );
 
-        let entry = key.read(|| {
-            let reduced = (!self.disabled.is_empty()).then(|| runtime::builtins_without(&self.disabled));
-            let source = Source { bytes: code, path, kind: *kind };
-            let module = compiler::generate(
-                &compiler::lower_with(&source, reduced.as_ref().unwrap_or(&runtime::BUILTINS))?,
-                *options,
-            )?;
-            let wasm = match form {
-                Form::Plain => module.wasm,
-                Form::Resumable => phpc_link::resumable_unit(&module.wasm, false)?,
-                Form::Replacement => phpc_link::resumable_unit(&module.wasm, true)?,
-            };
-            let mut entry = self.engine.precompile(&wasm).with_context(|| {
-                format!("internal compiler error: no native code for {}", String::from_utf8_lossy(path))
-            })?;
-            entry.extend([module.memory_size, module.table_size].map(u32::to_le_bytes).as_flattened());
-            Ok(entry)
-        })?;
-        let (native, sizes) = entry.split_at(entry.len() - 8);
-        let [memory_size, table_size] = [0, 1].map(|index| u32::from_le_bytes(sizes.as_chunks().0[index]));
-        // SAFETY: it is what the closure above made, and the cache has checked its hash.
-        let unit = Unit { module: unsafe { self.engine.load(native) }?, memory_size, table_size };
+        let prefetch = self.prefetch.as_mut().filter(|_| !options.entry_script);
+        let unit = match prefetch.and_then(|prefetch| prefetch.take(key)) {
+            Some(unit) => unit,
+            None => entry::decode(&self.engine, &key.read(|| self.make_entry(&job, form))?)?,
+        };
         Ok(self.loaded.entry(key).or_insert((unit, job)).clone())
+    }
+
+    fn make_entry(&self, Job { script, options }: &Job, form: Form) -> Result<Vec<u8>> {
+        let reduced = (!self.disabled.is_empty()).then(|| runtime::builtins_without(&self.disabled));
+        let source = Source { bytes: &script.code, path: &script.path, kind: script.kind };
+        let unit = compiler::lower_with(&source, reduced.as_ref().unwrap_or(&runtime::BUILTINS))?;
+        let module = compiler::generate(&unit, *options)?;
+        let wasm = match form {
+            Form::Plain => module.wasm,
+            Form::Resumable => phpc_link::resumable_unit(&module.wasm, false)?,
+            Form::Replacement => phpc_link::resumable_unit(&module.wasm, true)?,
+        };
+        let native = self.engine.precompile(&wasm).with_context(|| {
+            format!("internal compiler error: no native code for {}", String::from_utf8_lossy(&script.path))
+        })?;
+        Ok(entry::encode(native, module.memory_size, module.table_size))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
 
 use anyhow::Result;
 use wasmtime::{Collector, Config, OptLevel, ProfilingStrategy, RegallocAlgorithm};
@@ -23,6 +24,22 @@ pub enum Effort {
 /// Native code that is ready to instantiate.
 #[derive(Clone)]
 pub struct Module(pub(crate) wasmtime::Module);
+
+pub struct Function {
+    pub name: String,
+    /// The addresses that its code has while the module is loaded.
+    pub code: Range<usize>,
+}
+
+impl Module {
+    pub fn functions(&self) -> impl Iterator<Item = Function> {
+        let start = self.0.text().as_ptr().addr();
+        self.0.functions().map(move |function| Function {
+            name: function.name.unwrap_or_else(|| format!("function {}", function.index.as_u32())),
+            code: start + function.offset..start + function.offset + function.len,
+        })
+    }
+}
 
 #[derive(Clone)]
 pub struct Engine(pub(crate) wasmtime::Engine);

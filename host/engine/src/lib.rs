@@ -2,8 +2,15 @@
 
 mod engine;
 mod process;
+mod sampling;
 mod services;
 mod wasi;
 
-pub use engine::{Effort, Engine, Module, STACK_SIZE};
+pub use engine::{Effort, Engine, Function, Module, STACK_SIZE};
 pub use process::{Compiler, Grant, Process, Rights, Source, Unit};
+pub use sampling::{Samples, sample};
+
+/// The result of a C function that sets `errno`.
+fn checked(status: libc::c_int) -> std::io::Result<()> {
+    if status < 0 { Err(std::io::Error::last_os_error()) } else { Ok(()) }
+}

@@ -1,18 +1,18 @@
 //! `phpc run`, and what a built executable does.
 
 use std::ffi::{OsStr, OsString};
-use std::io::{self, Read};
+use std::io::{self, IsTerminal, Read};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use phpc_engine::{Effort, Engine, Grant, Module, Process, Rights};
 use phpc_frontend::SourceKind;
 
 use crate::bundle::{self, Bundle};
 use crate::loader::{Loader, Script};
-use crate::{cli, program, runtime, settings};
+use crate::{cli, profile, program, runtime, settings};
 
 /// What PHP calls a script that has no file.
 const NO_FILE: &str = "Standard input code";
@@ -43,7 +43,11 @@ pub fn run(options: cli::Run) -> Result<u8> {
         };
         (runtime::load(&engine)?, loader.for_script(script))
     };
-    Process { arguments, environment, settings, rights, compiler: Box::new(loader) }.run(&engine, &module)
+    let process = Process { arguments, environment, settings, rights, compiler: Box::new(loader) };
+    match options.profile {
+        Some(path) => profile::run(process, &engine, &module, &path),
+        None => process.run(&engine, &module),
+    }
 }
 
 pub fn run_executable(bundle: Bundle) -> Result<u8> {
@@ -80,6 +84,10 @@ fn read_script(code: Option<OsString>, arguments: &mut Vec<OsString>) -> Result<
     if let Some(code) = code {
         arguments.insert(0, NO_FILE.into());
         return Ok(Some(Script { code: code.into_vec(), path: "Command line code".into(), kind: SourceKind::Eval }));
+    }
+    if arguments.is_empty() {
+        ensure!(!io::stdin().is_terminal(), "name a script to run, or - to type one");
+        arguments.push("-".into());
     }
     if arguments[0] == "-" {
         arguments[0] = NO_FILE.into();

@@ -5,18 +5,13 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
+use crate::cli;
 use crate::phpt::{self, Mode, Runner, Verdict};
-use crate::{cli, runtime};
 
 pub fn test(options: &cli::Test) -> Result<u8> {
     let tests = phpt::find(&options.paths)?;
-    // Once, and outside any test's time limit.
-    runtime::load(&phpc_engine::Engine::new(phpc_engine::Effort::Quick)?)?;
-    let runner = Runner {
-        phpc: std::env::current_exe().context("cannot find this executable")?,
-        settings: options.settings.clone(),
-        timeout: Duration::from_secs(options.timeout.into()),
-    };
+    let phpc = std::env::current_exe().context("cannot find this executable")?;
+    let runner = Runner::new(phpc, options.settings.clone(), Duration::from_secs(options.timeout.into()))?;
     let mode = match (options.built, options.no_optimize) {
         (true, _) => Mode::Built,
         (_, true) => Mode::Unoptimized,

@@ -3,10 +3,11 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::child::{self, Finished};
 use super::expectation::{Expectation, Kind};
@@ -42,10 +43,14 @@ pub enum Mode {
 }
 
 pub struct Runner {
-    pub phpc: PathBuf,
+    phpc: PathBuf,
     /// As `-d` takes them. A test's own come after these.
-    pub settings: Vec<String>,
-    pub timeout: Duration,
+    settings: Vec<String>,
+    timeout: Duration,
+    /// In lower case.
+    extensions: Vec<String>,
+    /// Held by a test that says that it conflicts with others.
+    turn: Mutex<()>,
 }
 
 /// A section written out as a script. It lies beside the test, so that it finds the test's other files.
@@ -78,10 +83,22 @@ struct Test<'a> {
     path: &'a Path,
     directory: &'a Path,
     sections: Sections,
+    /// The test's own temporary folder.
     scratch: tempfile::TempDir,
+    /// For the built module and its native code, which is large and of no later use to the cache.
+    products: tempfile::TempDir,
 }
 
 impl Runner {
+    /// This also has the runtime compiled, outside any test's time limit.
+    pub fn new(phpc: PathBuf, settings: Vec<String>, timeout: Duration) -> Result<Self> {
+        let list = ["run", "-r", "echo strtolower(implode(',', get_loaded_extensions()));"];
+        let listed = Command::new(&phpc).args(list).stderr(Stdio::inherit()).output().context("cannot start phpc")?;
+        ensure!(listed.status.success(), "phpc cannot run a script: {}", String::from_utf8_lossy(&listed.stdout));
+        let extensions = String::from_utf8_lossy(&listed.stdout).split(',').map(String::from).collect();
+        Ok(Self { phpc, settings, timeout, extensions, turn: Mutex::default() })
+    }
+
     /// Runs a test in each of the ways, until one fails. A `.php` file is a test too, of the `.out` file beside it.
     pub fn run(&self, path: &Path, modes: &[Mode]) -> Verdict {
         let run = || {
@@ -92,7 +109,8 @@ impl Runner {
                 Sections::parse(&text)?
             };
             let directory = path.parent().context("it is not a file")?;
-            Test { runner: self, path: &path, directory, sections, scratch: tempfile::tempdir()? }.run(modes)
+            let (scratch, products) = (tempfile::tempdir()?, tempfile::tempdir()?);
+            Test { runner: self, path: &path, directory, sections, scratch, products }.run(modes)
         };
         run().unwrap_or_else(|error| Verdict::Failed { reason: format!("{error:#}"), details: String::new() })
     }
@@ -100,6 +118,8 @@ impl Runner {
 
 impl Test<'_> {
     fn run(&self, modes: &[Mode]) -> Result<Verdict> {
+        let has_conflicts = self.sections.get("CONFLICTS").is_some() || self.directory.join("CONFLICTS").exists();
+        let _turn = has_conflicts.then(|| self.runner.turn.lock());
         if let Some(reason) = self.reason_to_skip()? {
             return Ok(Verdict::Skipped(reason));
         }
@@ -154,15 +174,9 @@ impl Test<'_> {
         if let Some(name) = UNSUPPORTED_SECTIONS.iter().find(|name| self.sections.get(name).is_some()) {
             return Ok(Some(format!("phpc test does not run --{name}-- sections")));
         }
-        let extensions = self.sections.text("EXTENSIONS");
-        if !extensions.trim().is_empty() {
-            let mut command = self.phpc_run();
-            command.args(["-r", "foreach ($argv as $i => $name) if ($i && !extension_loaded($name)) echo \" $name\";"]);
-            command.args(extensions.split_whitespace());
-            let missing = child::run(command, b"", self.runner.timeout)?.output;
-            if !missing.is_empty() {
-                return Ok(Some(format!("missing extension:{}", String::from_utf8_lossy(&missing))));
-            }
+        let is_missing = |name: &&str| !self.runner.extensions.iter().any(|loaded| loaded.eq_ignore_ascii_case(name));
+        if let Some(name) = self.sections.text("EXTENSIONS").split_whitespace().find(is_missing) {
+            return Ok(Some(format!("missing extension: {name}")));
         }
         let answer = self.run_section("SKIPIF", "skip.php")?;
         match answer.trim().split_at_checked(4) {
@@ -189,11 +203,12 @@ impl Test<'_> {
             Mode::Script => command.arg(&script.path),
             Mode::Unoptimized => command.arg("--no-optimize").arg(&script.path),
             Mode::Built => {
-                let module = self.scratch.path().join("test.wasm");
+                let module = self.products.path().join("test.wasm");
                 let mut build = Command::new(&self.runner.phpc);
                 build.args(["build", "-o"]).arg(&module).arg(&script.path);
                 let built = child::run(build, b"", self.runner.timeout)?;
                 if built.status == 0 {
+                    command.env("XDG_CACHE_HOME", self.products.path());
                     // Optimising the runtime again for every test would take most of the time.
                     command.args(["--allow-all", "--no-optimize"]).arg(module)
                 } else if built.output.windows(23).any(|words| words == b"internal compiler error") {

@@ -135,7 +135,7 @@ requests! {
         AccountNumber,
         /// `(number)`. Replies with the user's name.
         UserName,
-        /// `(is socket)`. Gives the reading end in the high half and the writing end in the low.
+        /// `(kind)`, one of [`channel`]. Gives the reading end in the high half and the writing end in the low.
         Pipe,
         /// `(arguments, environment, directory, descriptors)`. The first two are texts ended by zero bytes; the last
         /// is pairs of 32-bit words, the child's number and then ours. Gives the process's number.
@@ -155,6 +155,14 @@ requests! {
         /// Replies with the path of the running executable.
         Executable,
     }
+}
+
+/// What [`Request::Pipe`] makes.
+pub mod channel {
+    pub const PIPE: i64 = 0;
+    pub const SOCKETS: i64 = 1;
+    /// A pseudoterminal, whose master comes first.
+    pub const TERMINAL: i64 = 2;
 }
 
 /// The flags of [`Request::Open`].

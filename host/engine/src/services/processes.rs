@@ -3,30 +3,28 @@
 use std::ffi::{CStr, CString, OsStr};
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
+use std::ptr::{null, null_mut};
 
-use phpc_abi::service::Request;
+use phpc_abi::service::{Request, channel};
 use rustix::io::{Errno, fcntl_dupfd_cloexec, retry_on_intr};
 use rustix::process::{self, Pid, WaitOptions};
 
 use super::{Answer, Arguments, Descriptors};
-
-fn checked(status: libc::c_int) -> io::Result<()> {
-    if status < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
-}
+use crate::checked;
 
 pub(super) fn serve(request: Request, arguments: &Arguments<'_>, descriptors: &mut Descriptors) -> io::Result<Answer> {
     let child = || Pid::from_raw(arguments.number(0).clamp(0, i32::MAX.into()) as i32).ok_or(Errno::SRCH);
     Ok(match request {
         Request::Pipe => {
-            let (reader, writer): (OwnedFd, OwnedFd) = if arguments.flag(0) {
-                UnixStream::pair().map(|(one, other)| (one.into(), other.into()))?
-            } else {
-                io::pipe().map(|(reader, writer)| (reader.into(), writer.into()))?
+            let (reader, writer) = match arguments.number(0) {
+                channel::SOCKETS => UnixStream::pair().map(|(one, other)| (one.into(), other.into()))?,
+                channel::TERMINAL => open_terminal()?,
+                _ => io::pipe().map(|(reader, writer)| (reader.into(), writer.into()))?,
             };
             Answer::Number(descriptors.add(reader) << 32 | descriptors.add(writer))
         }
@@ -81,6 +79,17 @@ pub(super) fn serve(request: Request, arguments: &Arguments<'_>, descriptors: &m
         Request::Executable => Answer::path(std::env::current_exe()?),
         _ => return Err(Errno::NOSYS.into()),
     })
+}
+
+fn open_terminal() -> io::Result<(OwnedFd, OwnedFd)> {
+    let (mut master, mut slave) = (0, 0);
+    // SAFETY: on success `openpty` has written two new descriptors, which nothing else owns.
+    let (master, slave) = unsafe {
+        checked(libc::openpty(&mut master, &mut slave, null_mut(), null(), null()))?;
+        (OwnedFd::from_raw_fd(master), OwnedFd::from_raw_fd(slave))
+    };
+    // Copies close on `exec`.
+    Ok((master.try_clone()?, slave.try_clone()?))
 }
 
 fn account_number(name: &[u8], is_group: bool) -> io::Result<u32> {

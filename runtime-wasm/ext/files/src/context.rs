@@ -7,6 +7,22 @@ use phpc_core::value::ResourceData;
 
 use crate::Stream;
 
+php_constants! {
+    const STREAM_NOTIFY_RESOLVE: i64 = 1;
+    const STREAM_NOTIFY_CONNECT: i64 = 2;
+    const STREAM_NOTIFY_AUTH_REQUIRED: i64 = 3;
+    const STREAM_NOTIFY_MIME_TYPE_IS: i64 = 4;
+    const STREAM_NOTIFY_FILE_SIZE_IS: i64 = 5;
+    const STREAM_NOTIFY_REDIRECTED: i64 = 6;
+    const STREAM_NOTIFY_PROGRESS: i64 = 7;
+    const STREAM_NOTIFY_COMPLETED: i64 = 8;
+    const STREAM_NOTIFY_FAILURE: i64 = 9;
+    const STREAM_NOTIFY_AUTH_RESULT: i64 = 10;
+    const STREAM_NOTIFY_SEVERITY_INFO: i64 = 0;
+    const STREAM_NOTIFY_SEVERITY_WARN: i64 = 1;
+    const STREAM_NOTIFY_SEVERITY_ERR: i64 = 2;
+}
+
 #[derive(Default)]
 struct Context {
     options: Array,

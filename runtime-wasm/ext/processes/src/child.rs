@@ -24,9 +24,9 @@ impl Owned {
         service::request(Request::Duplicate, &mut [descriptor.argument()]).map(|copy| Self(Descriptor(copy as u32)))
     }
 
-    /// The reading end and the writing end.
-    pub fn pipe(is_socket: bool) -> os::Result<(Self, Self)> {
-        let ends = service::request(Request::Pipe, &mut [Number(is_socket.into())])?;
+    /// The reading end and the writing end of one of the kinds in `channel`.
+    pub fn pipe(kind: i64) -> os::Result<(Self, Self)> {
+        let ends = service::request(Request::Pipe, &mut [Number(kind)])?;
         Ok((Self(Descriptor((ends >> 32) as u32)), Self(Descriptor(ends as u32))))
     }
 

@@ -1,7 +1,9 @@
 //! `proc_open` and what works on its result.
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
+use phpc_core::abi::service::channel;
 use phpc_core::os::fs::Descriptor;
 use phpc_core::os::service::Argument::Number;
 use phpc_core::os::service::{self, Request};
@@ -34,6 +36,9 @@ impl Drop for Process {
 /// The child's end, and the parent's with its mode.
 type Ends = (Owned, Option<(Owned, &'static [u8])>);
 
+/// The master and the slave of the one pseudoterminal that a child's descriptors share.
+type Terminal = LazyCell<os::Result<(Owned, Owned)>>;
+
 fn refuse<T>(ctx: &mut Ctx, message: Str) -> Result<Option<T>> {
     ctx.builtin_warning(message).map(|()| None)
 }
@@ -43,7 +48,12 @@ fn share(ctx: &mut Ctx, stream: &Stream) -> Result<Option<os::Result<Ends>>> {
 }
 
 /// `None` after a warning.
-fn prepare(ctx: &mut Ctx, description: &Value, earlier: &[(i32, Owned)]) -> Result<Option<os::Result<Ends>>> {
+fn prepare(
+    ctx: &mut Ctx,
+    description: &Value,
+    earlier: &[(i32, Owned)],
+    terminal: &Terminal,
+) -> Result<Option<os::Result<Ends>>> {
     let parts = match description {
         Value::Array(parts) => parts,
         Value::Resource(resource) => {
@@ -60,10 +70,10 @@ fn prepare(ctx: &mut Ctx, description: &Value, earlier: &[(i32, Owned)]) -> Resu
     let text = |ctx: &mut Ctx, index: i64, what: &str| part(ctx, index, what)?.to_str(ctx);
     Ok(Some(match &text(ctx, 0, "handle qualifier")?[..] {
         b"pipe" if text(ctx, 1, "mode parameter for 'pipe'")?.starts_with(b"w") => {
-            Owned::pipe(false).map(|(reader, writer)| (writer, Some((reader, &b"r"[..]))))
+            Owned::pipe(channel::PIPE).map(|(reader, writer)| (writer, Some((reader, &b"r"[..]))))
         }
-        b"pipe" => Owned::pipe(false).map(|(reader, writer)| (reader, Some((writer, &b"w"[..])))),
-        b"socket" => Owned::pipe(true).map(|(theirs, ours)| (theirs, Some((ours, &b"r+"[..])))),
+        b"pipe" => Owned::pipe(channel::PIPE).map(|(reader, writer)| (reader, Some((writer, &b"w"[..])))),
+        b"socket" => Owned::pipe(channel::SOCKETS).map(|(theirs, ours)| (theirs, Some((ours, &b"r+"[..])))),
         b"null" => Owned::null().map(|null| (null, None)),
         b"file" => {
             let (path, mode) =
@@ -87,7 +97,9 @@ fn prepare(ctx: &mut Ctx, description: &Value, earlier: &[(i32, Owned)]) -> Resu
             };
             Owned::copy_of(descriptor).map(|copy| (copy, None))
         }
-        b"pty" => return refuse(ctx, literal!("PTY (pseudoterminal) not supported on this system")),
+        b"pty" => terminal.as_ref().map_err(|error| *error).and_then(|(master, slave)| {
+            Ok((Owned::copy_of(slave.get())?, Some((Owned::copy_of(master.get())?, &b"r+"[..]))))
+        }),
         other => return refuse(ctx, text!("{} is not a valid descriptor spec/mode", other)),
     }))
 }
@@ -131,10 +143,10 @@ fn proc_open(
     let failed = |ctx: &mut Ctx, step: &str, error: Errno| {
         ctx.builtin_warning(text!("{} failed: {}", step, error.message())).map(|()| false.into())
     };
-    let (mut theirs, mut ours) = (Vec::new(), Vec::new());
+    let (mut theirs, mut ours, terminal) = (Vec::new(), Vec::new(), Terminal::new(|| Owned::pipe(channel::TERMINAL)));
     for (key, description) in descriptions {
         let Key::Int(number) = key else { return Err(ctx.argument_value_error(2, "must be an integer indexed array")) };
-        match prepare(ctx, &description.to_plain(), &theirs)? {
+        match prepare(ctx, &description.to_plain(), &theirs, &terminal)? {
             None => return Ok(false.into()),
             Some(Err(error)) => return failed(ctx, "Opening a descriptor", error),
             Some(Ok((their_end, our_end))) => {

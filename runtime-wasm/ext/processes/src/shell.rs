@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use phpc_core::abi::service::channel;
 use phpc_core::output;
 use phpc_core::prelude::*;
 use phpc_files::{Plain, Stream};
@@ -16,7 +17,7 @@ static LAST_STATUS: Global<Cell<i64>> = Global::new(Cell::new(0));
 fn open_pipe(ctx: &mut Ctx, command: &Str, mode: &[u8]) -> Result<Option<Rc<Stream>>> {
     child::require_right(ctx)?;
     let environment = child::environment_of(ctx, &phpc_functions::environment())?;
-    let started = Owned::pipe(false).and_then(|(reader, writer)| {
+    let started = Owned::pipe(channel::PIPE).and_then(|(reader, writer)| {
         let (ours, theirs) = if mode.starts_with(b"r") { (reader, (1, writer)) } else { (writer, (0, reader)) };
         Ok((ours, Child::start(&child::through_shell(command), &environment, b"", &[theirs])?))
     });

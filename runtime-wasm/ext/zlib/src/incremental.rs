@@ -7,7 +7,7 @@ use phpc_core::class::Behavior;
 use phpc_core::object::Native;
 use phpc_core::prelude::*;
 
-use crate::{Compression, Compressor, Decompressor, ENCODINGS, Fault, Flush, is_encoding};
+use crate::{Compression, Compressor, Decompressor, ENCODINGS, Fault, Flush, Strategy, is_encoding};
 use crate::{ZLIB_BUF_ERROR, ZLIB_DATA_ERROR, ZLIB_NEED_DICT, ZLIB_OK, ZLIB_STREAM_END, ZLIB_SYNC_FLUSH};
 
 static DEFLATING: Behavior =
@@ -74,7 +74,7 @@ fn narrow(encoding: i64, bits: i64) -> i64 {
 }
 
 fn flush_of(ctx: &mut Ctx, mode: i64) -> Result<Flush> {
-    let modes = [Flush::NoFlush, Flush::PartialFlush, Flush::SyncFlush, Flush::FullFlush, Flush::Finish, Flush::Block];
+    let modes = [Flush::None, Flush::Partial, Flush::Sync, Flush::Full, Flush::Finish, Flush::Block];
     let rule = "must be one of ZLIB_NO_FLUSH, ZLIB_PARTIAL_FLUSH, ZLIB_SYNC_FLUSH, ZLIB_FULL_FLUSH, ZLIB_BLOCK, or ZLIB_FINISH";
     usize::try_from(mode)
         .ok()
@@ -105,17 +105,17 @@ fn deflate_init(ctx: &mut Ctx, encoding: i64, options: &Value) -> Result<Option<
     if !Compressor::takes(window) {
         return ctx.builtin_warning("Failed allocating zlib.deflate context").map(|()| None);
     }
-    let mut compressor = Compressor::new(Compression { level, window, memory, strategy });
-    // As in PHP, gzip goes without: its header cannot name one.
-    dictionary.inspect(|dictionary| _ = compressor.set_dictionary(dictionary));
+    let strategies = [Strategy::Default, Strategy::Filtered, Strategy::HuffmanOnly, Strategy::Runs, Strategy::Fixed];
+    let how = Compression { level, window, memory, strategy: strategies[strategy as usize] };
+    let compressor = Compressor::new(how).with_dictionary(&dictionary.unwrap_or_default());
     Ok(Some(Object::with_state(DEFLATE_CONTEXT.class(), Deflating(compressor.into()))))
 }
 
 #[php_function("deflate_add(DeflateContext $context, string $data, int $flush_mode = ZLIB_SYNC_FLUSH): string|false")]
-fn deflate_add(ctx: &mut Ctx, context: &Object, data: &[u8], mode: i64) -> Result<Str> {
+fn deflate_add(ctx: &mut Ctx, context: &Object, data: &[u8], mode: i64) -> Result<Vec<u8>> {
     let flush = flush_of(ctx, mode)?;
     Ok(if data.is_empty() && flush != Flush::Finish {
-        Str::new()
+        Vec::new()
     } else {
         state::<Deflating>(context).0.borrow_mut().run(data, flush)
     })

@@ -1,13 +1,23 @@
 //! DEFLATE in its three containers. The functions on gzip files are with the other streams, in `phpc-files`.
+//!
+//! A *window* is zlib's number for both the size of the window and the container: negative for none, 16 more for gzip,
+//! and for reading 32 more for either container.
 
 #![forbid(unsafe_code)]
 
-mod codec;
+mod deflate;
 mod incremental;
+mod inflate;
+mod output;
 mod whole;
 
-pub use codec::{Compression, Compressor, Decompressor, Fault, Flush, GZIP, Progress, RAW, ZLIB};
+pub use deflate::{Compression, Compressor, Flush, Strategy};
+pub use inflate::{Decompressor, Fault, Progress};
 use phpc_core::prelude::*;
+
+pub const RAW: i64 = -15;
+pub const ZLIB: i64 = 15;
+pub const GZIP: i64 = 31;
 
 php_extension!("zlib");
 
@@ -28,8 +38,8 @@ php_constants! {
     const ZLIB_FULL_FLUSH: i64 = 3;
     const ZLIB_BLOCK: i64 = 5;
     const ZLIB_FINISH: i64 = 4;
-    const ZLIB_VERSION: &str = "1.3.0-zlib-rs";
-    const ZLIB_VERNUM: i64 = 0x1300;
+    const ZLIB_VERSION: &str = "1.3.2";
+    const ZLIB_VERNUM: i64 = 0x1320;
     const ZLIB_OK: i64 = 0;
     const ZLIB_STREAM_END: i64 = 1;
     const ZLIB_NEED_DICT: i64 = 2;

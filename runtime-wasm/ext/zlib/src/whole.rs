@@ -6,26 +6,26 @@ use crate::{Compression, Compressor, Decompressor, ENCODINGS, Fault, Flush, GZIP
 use crate::{ZLIB_ENCODING_DEFLATE, ZLIB_ENCODING_GZIP, ZLIB_ENCODING_RAW};
 
 /// The level and the encoding each come with the number of their argument.
-fn encode(ctx: &mut Ctx, data: &[u8], level: (i64, usize), encoding: (i64, usize)) -> Result<Str> {
+fn encode(ctx: &mut Ctx, data: &[u8], level: (i64, usize), encoding: (i64, usize)) -> Result<Vec<u8>> {
     if !(-1..=9).contains(&level.0) {
         return Err(ctx.argument_value_error(level.1, "must be between -1 and 9"));
     }
     if !is_encoding(encoding.0) {
         return Err(ctx.argument_value_error(encoding.1, text!("must be one of {}", ENCODINGS)));
     }
-    Ok(Compressor::new(Compression { level: level.0, window: encoding.0, memory: 9, strategy: 0 })
+    Ok(Compressor::new(Compression { level: level.0, window: encoding.0, memory: 9, ..Compression::DEFAULT })
         .run(data, Flush::Finish))
 }
 
 #[php_function("zlib_encode(string $data, int $encoding, int $level = -1): string|false")]
-fn zlib_encode(ctx: &mut Ctx, data: &[u8], encoding: i64, level: i64) -> Result<Str> {
+fn zlib_encode(ctx: &mut Ctx, data: &[u8], encoding: i64, level: i64) -> Result<Vec<u8>> {
     encode(ctx, data, (level, 3), (encoding, 2))
 }
 
 #[php_function("gzdeflate(string $data, int $level = -1, int $encoding = ZLIB_ENCODING_RAW): string|false")]
 #[php_function("gzencode(string $data, int $level = -1, int $encoding = ZLIB_ENCODING_GZIP): string|false")]
 #[php_function("gzcompress(string $data, int $level = -1, int $encoding = ZLIB_ENCODING_DEFLATE): string|false")]
-fn compress(ctx: &mut Ctx, data: &[u8], level: i64, encoding: i64) -> Result<Str> {
+fn compress(ctx: &mut Ctx, data: &[u8], level: i64, encoding: i64) -> Result<Vec<u8>> {
     encode(ctx, data, (level, 2), (encoding, 3))
 }
 
@@ -66,15 +66,4 @@ fn gzdecode(ctx: &mut Ctx, data: &[u8], max_length: i64) -> Result<Option<Str>> 
 #[php_function("gzuncompress(string $data, int $max_length = 0): string|false")]
 fn gzuncompress(ctx: &mut Ctx, data: &[u8], max_length: i64) -> Result<Option<Str>> {
     decode(ctx, data, max_length, &[ZLIB])
-}
-
-/// On the command line no client accepts an encoding, so output passes as it is.
-#[php_function("ob_gzhandler(string $data, int $flags): string|false")]
-fn ob_gzhandler(_data: &[u8], _flags: i64) -> bool {
-    false
-}
-
-#[php_function("zlib_get_coding_type(): string|false")]
-fn zlib_get_coding_type() -> bool {
-    false
 }

@@ -1,8 +1,9 @@
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use phpc_core::prelude::*;
-use phpc_zlib::{Compression, Compressor, Decompressor, Flush, GZIP};
+use phpc_zlib::{Compression, Compressor, Decompressor, Flush, GZIP, Strategy};
 
 use super::Backend;
 use crate::stream::{SEEK_END, SEEK_SET, Traits};
@@ -14,7 +15,7 @@ const PIECE: i64 = 8192;
 struct Reader {
     /// Read from the file but not decompressed yet.
     input: Vec<u8>,
-    output: Vec<u8>,
+    output: VecDeque<u8>,
     /// Of the member that is being read. A file may have several.
     member: Option<Decompressor>,
     /// Whether the file is compressed at all, once that is known.
@@ -34,14 +35,14 @@ impl Reader {
         let has_header = self.input.starts_with(b"\x1f\x8b");
         self.is_finished = self.input.is_empty();
         if !*self.is_compressed.get_or_insert(has_header) {
-            self.output.append(&mut self.input);
+            self.output.extend(self.input.drain(..));
         } else if self.member.is_none() && !has_header {
             self.is_finished = true;
         } else {
             let mut output = Str::new();
             let progress =
                 self.member.get_or_insert_with(|| Decompressor::new(GZIP)).run(&self.input, &mut output, usize::MAX);
-            self.output.extend_from_slice(&output);
+            self.output.extend(&output[..]);
             self.input.drain(..progress.as_ref().map_or(0, |progress| progress.consumed));
             self.is_finished |= progress.is_err();
             self.member.take_if(|_| progress.is_ok_and(|progress| progress.has_ended));
@@ -68,10 +69,10 @@ impl Gzip {
         for letter in mode {
             match letter {
                 b'0'..=b'9' => how.level = (letter - b'0').into(),
-                b'f' => how.strategy = 1,
-                b'h' => how.strategy = 2,
-                b'R' => how.strategy = 3,
-                b'F' => how.strategy = 4,
+                b'f' => how.strategy = Strategy::Filtered,
+                b'h' => how.strategy = Strategy::HuffmanOnly,
+                b'R' => how.strategy = Strategy::Runs,
+                b'F' => how.strategy = Strategy::Fixed,
                 b'c' => return Ok(None),
                 _ => {}
             }
@@ -97,7 +98,8 @@ impl Gzip {
             reader.make_output(ctx, &self.file)?;
         }
         let count = count.min(reader.output.len());
-        take(reader.output.drain(..count).as_slice());
+        take(&reader.output.make_contiguous()[..count]);
+        reader.output.drain(..count);
         self.reader.replace(reader);
         Ok(count)
     }
@@ -120,11 +122,11 @@ impl Backend for Gzip {
     }
 
     fn write(&self, ctx: &mut Ctx, _: &Stream, bytes: &[u8]) -> Result<Option<usize>> {
-        Ok(Some(if self.compress(ctx, bytes, Flush::NoFlush)? { bytes.len() } else { 0 }))
+        Ok(Some(if self.compress(ctx, bytes, Flush::None)? { bytes.len() } else { 0 }))
     }
 
     fn flush(&self, ctx: &mut Ctx) -> Result<bool> {
-        self.compress(ctx, b"", Flush::SyncFlush)
+        self.compress(ctx, b"", Flush::Sync)
     }
 
     /// A reader goes back by starting again, and a writer goes forward by writing zeroes.
@@ -144,8 +146,7 @@ impl Backend for Gzip {
         }
         while left > 0 {
             let count = left.min(PIECE) as usize;
-            let has_more =
-                self.compress(ctx, &vec![0; count], Flush::NoFlush)? || self.take(ctx, count, |_| ())? == count;
+            let has_more = self.compress(ctx, &vec![0; count], Flush::None)? || self.take(ctx, count, |_| ())? == count;
             left = if has_more { left - count as i64 } else { 0 };
         }
         if left == 0 {

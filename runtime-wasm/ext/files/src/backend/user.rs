@@ -28,6 +28,8 @@ pub struct User {
     /// It is let go when the stream closes.
     object: Cell<Option<Object>>,
     is_directory: bool,
+    /// What `stream_open` says that it has opened.
+    pub opened_path: Option<Str>,
 }
 
 /// Reads what `stream_stat` or `url_stat` returned.
@@ -47,7 +49,7 @@ impl User {
             ctx.call_on(constructor, &object, &[])?;
         }
         object.mark_constructed();
-        Ok(Self { class, object: Cell::new(Some(object)), is_directory })
+        Ok(Self { class, object: Cell::new(Some(object)), is_directory, opened_path: None })
     }
 
     pub fn object(&self) -> Option<Object> {

@@ -59,9 +59,9 @@ fn deflater(how: Compression) -> Rc<dyn Filter> {
         is_dirty |= !input.is_empty();
         let flush = match flush {
             Flush::Final => phpc_zlib::Flush::Finish,
-            Flush::Partial if std::mem::take(&mut is_dirty) => phpc_zlib::Flush::SyncFlush,
-            _ => phpc_zlib::Flush::NoFlush,
+            Flush::Partial if std::mem::take(&mut is_dirty) => phpc_zlib::Flush::Sync,
+            _ => phpc_zlib::Flush::None,
         };
-        Ok(Some(compressor.run(input, flush)))
+        Ok(Some(compressor.run(input, flush).into()))
     })
 }

@@ -15,10 +15,10 @@ fn open(ctx: &mut Ctx, filename: &Str, mode: &[u8], use_include_path: bool) -> R
         return refuse(ctx, "Cannot open a zlib stream for reading and writing at the same time!");
     }
     let path = filename.strip_prefix(b"compress.zlib://").unwrap_or(filename).into();
-    let Some(file) = crate::open(ctx, &path, mode, &Opening { use_include_path, ..Opening::default() })? else {
-        return Ok(None);
-    };
-    Gzip::open(ctx, file, mode, None)?.map_or_else(|| refuse(ctx, "gzopen failed"), |stream| Ok(Some(stream)))
+    let opening = Opening::new(ctx, None, use_include_path)?;
+    let Some(file) = crate::open(ctx, &path, mode, &opening)? else { return Ok(None) };
+    Gzip::open(ctx, file, mode, opening.context.as_ref())?
+        .map_or_else(|| refuse(ctx, "gzopen failed"), |stream| Ok(Some(stream)))
 }
 
 #[php_function("gzopen(path $filename, string $mode, bool $use_include_path = false)", extension = "zlib")]

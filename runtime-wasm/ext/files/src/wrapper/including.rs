@@ -5,8 +5,8 @@ use phpc_core::unit::include::{self, Fetched};
 
 use super::registry::{find, scheme_of};
 use super::{Opening, STREAM_URL_STAT_QUIET, Wrapper, uncached_status};
-use crate::backend::Tuning;
-use crate::{context, report};
+use crate::backend::{Tuning, User};
+use crate::report;
 
 /// The directories of the include path, some of which may be URLs.
 fn directories(mut list: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -54,17 +54,19 @@ fn fetch(ctx: &mut Ctx, name: &Str, keyword: &'static str, is_skipped: &dyn Fn(&
         if scheme_of(path).is_none() && matches!(find(b"file"), Some(Wrapper::Plain)) {
             return Ok(Fetched::Local(path.clone()));
         }
-        if is_skipped(path) {
+        if found.as_ref().is_some_and(is_skipped) {
             return Ok(Fetched::Skipped);
         }
-        let opening =
-            Opening { context: context::given(ctx, None)?, use_include_path: found.is_none(), for_include: true };
+        let opening = Opening { context: None, use_include_path: found.is_none(), for_include: true };
         let Some(stream) = super::open(ctx, path, b"rb", &opening)? else { return Ok(Fetched::Failed) };
-        let source = stream.once(ctx, |ctx, stream| {
+        stream.once(ctx, |ctx, stream| {
             stream.tune(ctx, Tuning::ReadBuffer(0))?;
-            stream.read_source(ctx)
-        })?;
-        Ok(source.map_or(Fetched::Failed, |source| Fetched::Source { source, path: path.clone() }))
+            let path = stream.backend_as::<User>().and_then(|user| user.opened_path.clone()).unwrap_or(path.clone());
+            if is_skipped(&path) {
+                return Ok(Fetched::Skipped);
+            }
+            Ok(stream.read_source(ctx)?.map_or(Fetched::Failed, |source| Fetched::Source { source, path }))
+        })
     })
 }
 

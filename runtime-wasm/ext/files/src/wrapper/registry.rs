@@ -157,3 +157,9 @@ fn stream_wrapper_restore(ctx: &mut Ctx, scheme: Str) -> Result<bool> {
 fn stream_get_wrappers() -> Array {
     table().iter().map(|(scheme, _)| Value::from(scheme.clone())).collect()
 }
+
+/// There are no sockets.
+#[php_function("stream_get_transports(): array")]
+fn stream_get_transports() -> Array {
+    Array::new()
+}

@@ -28,9 +28,13 @@ impl Registration {
     pub(super) fn open(&self, ctx: &mut Ctx, url: &[u8], mode: &[u8], opening: &Opening) -> Opened {
         let options =
             (i64::from(opening.use_include_path) * STREAM_USE_PATH) | (i64::from(opening.for_include) * FOR_INCLUDE);
-        let arguments = [url.into(), mode.into(), options.into(), Ref::new(Value::Null).into()];
+        let path = Ref::new(Value::Null);
+        let arguments = [url.into(), mode.into(), options.into(), path.clone().into()];
         let opened = self.start(ctx, url, opening.context.as_ref(), false, &arguments)?;
-        Ok(opened.map(|user| Stream::new(user, mode, Traits::SEEKABLE)))
+        Ok(opened.map(|mut user| {
+            user.opened_path = path.get().as_str().cloned();
+            Stream::new(user, mode, Traits::SEEKABLE)
+        }))
     }
 
     pub(super) fn open_directory(&self, ctx: &mut Ctx, url: &[u8], context: Option<&Resource>) -> Opened {
