@@ -30,6 +30,7 @@ extensions! {
     "json" json
     "lifetime" lifetime
     "math" math
+    "mbregex" mbregex
     "mbstring" mbstring
     "output" output
     "password" password

@@ -3,12 +3,13 @@
 mod machine;
 mod text;
 
-use crate::program::{Regex, Start};
+use crate::program::{Landmark, Regex, Start};
 use machine::{Choice, Machine, Outcome};
 use std::ops::Range;
 
-/// The value of a register that is not set.
-const UNSET: u32 = u32::MAX;
+/// The value of a register that is not set. Its bytes differ so that clearing a few registers is not compiled to
+/// `memory.fill`, a slow call into the engine.
+const UNSET: u32 = u32::MAX - 1;
 
 /// Where and how to look for a match.
 #[derive(Clone, Copy)]
@@ -102,7 +103,8 @@ impl Regex {
     }
 
     fn scan(&self, subject: &[u8], search: &Search, last: usize, captures: &mut Captures) -> Result<bool, MatchError> {
-        let mut at = self.next_start(subject, search.start);
+        let mut landmark_before = 0;
+        let mut at = self.next_start(subject, search.start, &mut landmark_before);
         if at > last {
             return Ok(false);
         }
@@ -116,7 +118,7 @@ impl Regex {
             match machine.attempt(at) {
                 Outcome::Matched => return Ok(true),
                 Outcome::Error(error) => return Err(error),
-                Outcome::RetryFrom(next) if next <= last => at = self.next_start(subject, next),
+                Outcome::RetryFrom(next) if next <= last => at = self.next_start(subject, next, &mut landmark_before),
                 Outcome::RetryFrom(_) | Outcome::Committed => break,
             }
         }
@@ -127,22 +129,34 @@ impl Regex {
         self.required.map_or(Some(subject.len()), |byte| Some(from + text::find_byte(byte, &subject[from..])?))
     }
 
-    /// The next position worth an attempt. The end of the subject always is.
-    #[inline]
-    fn next_start(&self, subject: &[u8], from: usize) -> usize {
-        let rest = &subject[from..];
-        let skipped = match self.start {
-            Start::Anchored | Start::Anywhere => Some(0),
+    /// The next position worth an attempt. The end of the subject always is. Up to `landmark_before`, the landmark has
+    /// nothing more to tell.
+    #[inline(always)]
+    fn next_start(&self, subject: &[u8], mut from: usize, landmark_before: &mut usize) -> usize {
+        if let Some(landmark) = &self.landmark
+            && from.saturating_add(landmark.nearest as usize) >= *landmark_before
+        {
+            (from, *landmark_before) = self.approach(landmark, subject, from);
+        }
+        let found = match self.start {
+            Start::Anchored | Start::Anywhere => Some(from),
             Start::Line if from == 0 => Some(0),
-            Start::Line => text::find_byte(b'\n', &subject[from - 1..]),
-            Start::Prefix(ref finder) => finder.find(rest),
-            Start::Byte(byte) => text::find_byte(byte, rest),
-            Start::TwoBytes(a, b) => memchr::memchr2(a, b, rest),
-            Start::Set(table) => {
-                let table = &self.tables[table as usize];
-                rest.iter().position(|&byte| table[usize::from(byte)] != 0)
-            }
+            Start::Line => text::find_byte(b'\n', &subject[from - 1..]).map(|skipped| from + skipped),
+            Start::Prefix(ref finder) => finder.find(&subject[from..]).map(|skipped| from + skipped),
+            Start::Set(table) => Some(self.tables[table as usize].next_stop(subject, from)),
         };
-        from + skipped.unwrap_or(rest.len())
+        found.unwrap_or(subject.len())
+    }
+
+    /// The first position from which a match could reach the next landmark, and the position after that landmark.
+    fn approach(&self, landmark: &Landmark, subject: &[u8], from: usize) -> (usize, usize) {
+        let table = &self.tables[landmark.table as usize];
+        let found = table.next_stop(subject, from.saturating_add(landmark.nearest as usize));
+        if found >= subject.len() {
+            return (subject.len(), usize::MAX);
+        }
+        let limit = from.max(found.saturating_sub(landmark.farthest as usize));
+        let barrier = subject[limit..found].iter().rposition(|&byte| !table.is_first(byte));
+        (barrier.map_or(limit, |index| limit + index + 1), found + 1)
     }
 }

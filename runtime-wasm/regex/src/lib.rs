@@ -10,6 +10,7 @@ mod exec;
 mod parse;
 mod program;
 mod set;
+mod table;
 mod unicode;
 
 pub use exec::{Captures, MatchError, Search};

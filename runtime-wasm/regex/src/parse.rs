@@ -5,6 +5,7 @@ mod escape;
 mod group;
 mod newline;
 mod prologue;
+mod set_expression;
 
 use crate::ast::{Assertion, Greed, Node, Pattern, Reference, Repeat, Settings, UNBOUNDED, Verb};
 use crate::set::CharSet;

@@ -6,6 +6,7 @@
 
 use crate::ast::{Assertion, Settings};
 use crate::set::CharSet;
+use crate::table::{Table, Word};
 use memchr::memmem::Finder;
 use std::ops::Range;
 
@@ -14,11 +15,6 @@ pub type Pc = u32;
 pub type Register = u32;
 /// An index into [`Regex::tables`].
 pub type TableId = u32;
-
-/// Two sets of bytes: each entry has the bits `FIRST` and `SECOND`. The instruction says what they mean.
-pub type Table = [u8; 256];
-pub const FIRST: u8 = 1;
-pub const SECOND: u8 = 2;
 
 /// Group `n` has the registers `2n` and `2n + 1`. These come after the groups', counted from [`Regex::state`].
 pub const MARK: Register = 0;
@@ -29,9 +25,9 @@ pub const STATE_REGISTERS: Register = 3;
 #[derive(Clone, Copy)]
 pub enum Inst {
     Byte(u8),
-    Bytes {
-        start: u32,
-        length: u32,
+    Word {
+        word: Word,
+        length: u8,
     },
     /// One byte of the `FIRST` set.
     Set(TableId),
@@ -57,8 +53,9 @@ pub enum Inst {
         first: Pc,
         second: Pc,
     },
-    /// The next byte's entry in the table picks one of the jumps that follow.
-    Switch(TableId),
+    /// Tries in turn the branches of one of [`Regex::forks`] that the next bytes allow.
+    Fork(u32),
+    NextBranch(u32),
     Save(Register),
     /// Sets a group from the start kept in a register, so that a back-reference inside it sees the previous capture.
     Close {
@@ -105,6 +102,7 @@ pub enum Inst {
 }
 
 /// A repeat of one character. In its table, `FIRST` are the members and `SECOND` the bytes that can follow the repeat.
+/// A scan stops where the members end, and for a lazy repeat also at a byte that can follow.
 #[derive(Clone, Copy)]
 pub struct Run {
     pub table: TableId,
@@ -118,11 +116,24 @@ pub struct Run {
 #[derive(Clone, Copy)]
 pub enum Scan {
     Bytes,
-    /// Every byte but this one is a member.
-    Until(u8),
     Everything,
     /// The table has only the ASCII members; this class has all.
     Characters(u16),
+}
+
+pub struct Fork {
+    /// For each byte, a bit for each branch that can start with it.
+    pub candidates: Box<[u32; 256]>,
+    pub branches: Vec<Branch>,
+}
+
+impl Fork {
+    pub const BRANCHES: usize = u32::BITS as usize;
+}
+
+pub struct Branch {
+    pub head: Word,
+    pub start: Pc,
 }
 
 /// A group compiled once more, to be called. A call restores the registers that it writes.
@@ -137,9 +148,17 @@ pub enum Start {
     Anywhere,
     Line,
     Prefix(Box<Finder<'static>>),
-    Byte(u8),
-    TwoBytes(u8, u8),
+    /// At a stop of the table.
     Set(TableId),
+}
+
+/// A byte that every match has, and that is quicker to look for than a start.
+pub struct Landmark {
+    /// It stops at that byte. `FIRST` are the bytes that a match can have before it.
+    pub table: TableId,
+    /// The fewest and most bytes before it.
+    pub nearest: u32,
+    pub farthest: u32,
 }
 
 /// A compiled pattern.
@@ -147,7 +166,7 @@ pub struct Regex {
     pub(crate) code: Vec<Inst>,
     pub(crate) tables: Vec<Table>,
     pub(crate) classes: Vec<CharSet>,
-    pub(crate) literals: Vec<u8>,
+    pub(crate) forks: Vec<Fork>,
     pub(crate) subroutines: Vec<Subroutine>,
     pub(crate) references: Vec<Vec<u32>>,
     pub(crate) marks: Vec<Vec<u8>>,
@@ -155,6 +174,7 @@ pub struct Regex {
     pub(crate) state: Register,
     pub(crate) registers: Register,
     pub(crate) start: Start,
+    pub(crate) landmark: Option<Landmark>,
     /// A byte that every match contains.
     pub(crate) required: Option<u8>,
     pub(crate) min_length: usize,

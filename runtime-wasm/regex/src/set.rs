@@ -39,6 +39,21 @@ impl ByteSet {
         })
     }
 
+    pub fn only_member(&self) -> Option<u8> {
+        self.bytes().next().filter(|_| self.count() == 1)
+    }
+
+    /// A mask of the bits in which all members agree, and those bits.
+    pub fn common_bits(&self) -> (u8, u8) {
+        let (all, any) = self.bytes().fold((!0, 0), |(all, any), byte| (all & byte, any | byte));
+        (!(all ^ any), all & any)
+    }
+
+    /// Whether the common bits tell the members from all other bytes, as for a letter in either case.
+    pub fn is_told_by_bits(&self) -> bool {
+        matches!(self.count(), 1 | 2) && self.count() == 1 << self.common_bits().0.count_zeros()
+    }
+
     /// Eight members from byte `8 * index` on, as one byte each that is 0 or 1.
     pub fn spread(&self, index: usize) -> u64 {
         let bits = self.0[index / 8] >> (index % 8 * 8) & 0xff;
@@ -128,12 +143,30 @@ impl CharSet {
             touches
         });
         if self.categories == !0 || self.ranges == [(256, MAX_CODE_POINT)] {
-            self = Self { low: self.low, inverted: true, ..Self::default() };
+            self = Self { low: self.low, inverted: !self.inverted, ..Self::default() };
         }
         if negated {
             (self.low, self.inverted) = (!self.low, !self.inverted);
         }
         self
+    }
+
+    /// The characters for which `keeps` holds, given whether each of two finished sets has them.
+    pub fn combine(&self, other: &Self, keeps: fn(bool, bool) -> bool) -> Self {
+        let ranges = self.ranges.iter().chain(&other.ranges);
+        let mut bounds: Vec<u32> = ranges.flat_map(|&(first, last)| [first, last + 1]).chain(0..=256).collect();
+        if self.categories | other.categories != 0 {
+            bounds.extend(unicode::category_changes());
+        }
+        bounds.push(MAX_CODE_POINT + 1);
+        bounds.sort_unstable();
+        let mut set = Self::default();
+        for pair in bounds.windows(2).filter(|pair| pair[0] < pair[1]) {
+            if keeps(self.contains(pair[0]), other.contains(pair[0])) {
+                set.add_range(pair[0], pair[1] - 1);
+            }
+        }
+        set.finish(false)
     }
 
     pub fn contains(&self, c: u32) -> bool {

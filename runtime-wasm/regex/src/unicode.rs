@@ -31,6 +31,11 @@ pub fn category(c: u32) -> u32 {
     1 << run_value(CATEGORY_RUNS, c)
 }
 
+/// The code points at which the general category changes.
+pub fn category_changes() -> impl Iterator<Item = u32> {
+    CATEGORY_RUNS.iter().map(|run| run >> 8)
+}
+
 /// The ranges below U+0100 that are in one of the categories.
 pub fn latin1_ranges(mask: u32) -> impl Iterator<Item = (u32, u32)> {
     let runs = CATEGORY_RUNS.windows(2).take_while(|pair| pair[0] >> 8 < 256);
@@ -90,10 +95,10 @@ pub fn previous(text: &[u8], at: usize, utf: bool) -> Option<usize> {
     text.get(..at)?.iter().rposition(|&b| !utf || !is_continuation(b))
 }
 
-pub fn encode(c: u32, utf: bool, out: &mut Vec<u8>) {
+pub fn encode(c: u32, utf: bool, mut emit: impl FnMut(u8)) {
     match char::from_u32(c) {
-        Some(c) if utf => out.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()),
-        _ => out.push(c as u8),
+        Some(c) if utf => c.encode_utf8(&mut [0; 4]).bytes().for_each(emit),
+        _ => emit(c as u8),
     }
 }
 

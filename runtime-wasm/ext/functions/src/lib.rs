@@ -18,6 +18,7 @@ mod scopes;
 mod settings;
 mod startup;
 mod ticks;
+mod xml_errors;
 
 pub use environment::environment;
 pub use headers::content_type;

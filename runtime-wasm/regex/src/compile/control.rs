@@ -3,6 +3,7 @@
 //! Inside an atomic group or an assertion the follow set is everything: the first way to match it is final, whatever
 //! comes next.
 
+use super::branches::Opening;
 use super::{Compiler, LATER, Result};
 use crate::ast::{Condition, Conditional, Look, Node, Reference, Verb};
 use crate::program::{Inst, Pc, Subroutine};
@@ -108,9 +109,9 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn lookaround(&mut self, look: &'a Look) -> Result {
         if let [only] = &look.branches[..]
-            && let Some(bytes) = self.single_byte(only)
+            && let Some(bytes) = self.facts.single_byte(only)
         {
-            let table = self.table(bytes, ByteSet::EMPTY);
+            let table = self.set_table(bytes);
             self.emit(Inst::Peek { table, behind: look.behind, negated: look.negated });
         } else if look.negated {
             let unmatched = self.test(look, Inst::Jump(LATER), true)?;
@@ -143,7 +144,7 @@ impl<'a> Compiler<'a> {
         if !look.behind {
             return self.alternatives(&look.branches, ByteSet::ALL);
         }
-        self.choose(&vec![ByteSet::ALL; look.branches.len()], &mut |compiler, index| {
+        self.choose(&vec![Opening::anything(); look.branches.len()], &mut |compiler, index| {
             let branch = &look.branches[index];
             let (min, max) = compiler.facts.lookbehind_length(look, branch)?;
             let end = (min != max).then(|| compiler.new_register());

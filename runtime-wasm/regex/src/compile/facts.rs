@@ -1,4 +1,4 @@
-//! What can be known of a pattern before it runs: first bytes, lengths, anchors and required text.
+//! What can be known of a pattern before it runs: first bytes and lengths.
 
 use crate::CompileError;
 use crate::ast::{Assertion, Condition, Look, Node, Pattern, Reference, UNBOUNDED, Verb};
@@ -8,6 +8,9 @@ use std::cell::Cell;
 
 /// How many references deep an analysis follows, which bounds its recursion.
 const MAX_REFERENCE_DEPTH: u32 = 4;
+
+/// How many leading bytes of a node are worth knowing.
+const MAX_HEAD: usize = 32;
 
 /// The bytes that can come next where a node matches. The end of the subject is always taken to be possible.
 #[derive(Clone, Copy)]
@@ -147,6 +150,38 @@ impl<'a> Facts<'a> {
         branches.iter().fold(First::of(ByteSet::EMPTY), |first, branch| first.or(self.first(branch)))
     }
 
+    /// The bytes that a node matches, if it always matches exactly one.
+    pub fn single_byte(&self, node: &Node) -> Option<ByteSet> {
+        match node {
+            Node::Char(c) if *c < 128 || !self.pattern.utf => Some(ByteSet::of(*c as u8)),
+            Node::Set(set) if !self.pattern.utf || set.is_ascii() => Some(set.low),
+            Node::AnyByte => Some(ByteSet::ALL),
+            _ => None,
+        }
+    }
+
+    /// What each of the first bytes of a match can be, as far as their places are fixed.
+    pub fn head(&self, node: &Node) -> Vec<ByteSet> {
+        let mut head = Vec::new();
+        self.extend_head(node, &mut head);
+        head
+    }
+
+    /// Tells whether it has appended all of the node.
+    pub fn extend_head(&self, node: &Node, head: &mut Vec<ByteSet>) -> bool {
+        match node {
+            Node::Char(c) => {
+                unicode::encode(*c, self.pattern.utf, |byte| head.push(ByteSet::of(byte)));
+                true
+            }
+            Node::Assert(_) => true,
+            Node::Sequence(items) => items.iter().all(|item| head.len() < MAX_HEAD && self.extend_head(item, head)),
+            Node::Capture(_, body) | Node::Atomic(body) => self.extend_head(body, head),
+            Node::Repeat(repeat) if repeat.min > 0 => self.extend_head(&repeat.body, head) && repeat.max == 1,
+            _ => self.single_byte(node).map(|bytes| head.push(bytes)).is_some(),
+        }
+    }
+
     pub fn length(&self, node: &Node) -> Length {
         const UNKNOWN: Length = (0, UNBOUNDED);
         let either = |a: Length, b: Length| (a.0.min(b.0), a.1.max(b.1));
@@ -185,52 +220,5 @@ impl<'a> Facts<'a> {
             length => return Ok(length),
         };
         Err(CompileError { message, offset: look.offset })
-    }
-}
-
-/// Whether every match of the node starts with one of the assertions.
-pub fn starts_with(node: &Node, anchors: &[Assertion]) -> bool {
-    match node {
-        Node::Assert(assertion) => anchors.contains(assertion),
-        Node::Sequence(items) => items.first().is_some_and(|item| starts_with(item, anchors)),
-        Node::Alternatives(branches) => branches.iter().all(|branch| starts_with(branch, anchors)),
-        Node::Capture(_, body) | Node::Atomic(body) => starts_with(body, anchors),
-        _ => false,
-    }
-}
-
-/// Appends the text that every match starts with, and tells whether that is all of the node.
-pub fn prefix(node: &Node, utf: bool, text: &mut Vec<u8>) -> bool {
-    match node {
-        Node::Char(c) => {
-            unicode::encode(*c, utf, text);
-            true
-        }
-        Node::Assert(_) => true,
-        Node::Sequence(items) => items.iter().all(|item| prefix(item, utf, text)),
-        Node::Capture(_, body) | Node::Atomic(body) => prefix(body, utf, text),
-        _ => false,
-    }
-}
-
-/// The last ASCII character that every match contains.
-pub fn required_byte(node: &Node) -> Option<u8> {
-    match node {
-        Node::Char(c @ ..128) => Some(*c as u8),
-        Node::Sequence(items) => items.iter().rev().find_map(required_byte),
-        Node::Alternatives(branches) => branches.iter().map(required_byte).reduce(|a, b| a.filter(|_| a == b))?,
-        Node::Capture(_, body) | Node::Atomic(body) => required_byte(body),
-        Node::Repeat(repeat) if repeat.min > 0 => required_byte(&repeat.body),
-        _ => None,
-    }
-}
-
-/// The unbounded repeat that the pattern opens with, after any simple assertions.
-pub fn leading_repeat(node: &Node) -> Option<&Node> {
-    match node {
-        Node::Repeat(repeat) if repeat.max == UNBOUNDED => Some(node),
-        Node::Sequence(items) => leading_repeat(items.iter().find(|item| !matches!(item, Node::Assert(_)))?),
-        Node::Capture(_, body) => leading_repeat(body),
-        _ => None,
     }
 }

@@ -1,5 +1,6 @@
 //! Quantifiers.
 
+use super::facts::Length;
 use super::{Compiler, LATER, Result};
 use crate::ast::{Greed, Node, Repeat, UNBOUNDED};
 use crate::program::{Inst, Pc, Run, Scan};
@@ -7,17 +8,17 @@ use crate::set::{ByteSet, CharSet};
 
 impl<'a> Compiler<'a> {
     pub(super) fn repeat(&mut self, repeat: &'a Repeat, follow: ByteSet, leading: bool) -> Result {
+        let &Repeat { min, max, greed, .. } = repeat;
         match &repeat.body {
-            _ if repeat.max == 0 => Ok(()),
-            Node::Char(c) => self.run(&CharSet::of(&[(*c, *c)]), repeat, follow, leading),
-            Node::Set(set) => self.run(set, repeat, follow, leading),
-            _ if repeat.greed == Greed::Possessive => self.atomic(|compiler| compiler.unroll(repeat, ByteSet::ALL)),
+            _ if max == 0 => Ok(()),
+            Node::Char(c) => self.run(&CharSet::of(&[(*c, *c)]), (min, max), greed, follow, leading),
+            Node::Set(set) => self.run(set, (min, max), greed, follow, leading),
+            _ if greed == Greed::Possessive => self.atomic(|compiler| compiler.unroll(repeat, ByteSet::ALL)),
             _ => self.unroll(repeat, follow),
         }
     }
 
-    fn run(&mut self, set: &CharSet, repeat: &Repeat, follow: ByteSet, leading: bool) -> Result {
-        let &Repeat { min, max, greed, .. } = repeat;
+    fn run(&mut self, set: &CharSet, (min, max): Length, greed: Greed, follow: ByteSet, leading: bool) -> Result {
         // Where characters need not be counted, a set with all of the longer ones can be matched byte by byte.
         let members = match self.regex.utf {
             true if set.has_all_beyond_ascii() && min <= 1 && max == UNBOUNDED => Some(set.low),
@@ -27,12 +28,13 @@ impl<'a> Compiler<'a> {
         let scan = match members {
             None => Scan::Characters(self.class(set)?),
             Some(ByteSet::ALL) => Scan::Everything,
-            Some(bytes) => (!bytes).bytes().next().filter(|_| bytes.count() == 255).map_or(Scan::Bytes, Scan::Until),
+            Some(_) => Scan::Bytes,
         };
-        let follow = follow & self.character_starts();
-        let table = self.table(members.unwrap_or(set.low & ByteSet::ASCII), follow);
-        let run = Run { table, min: min as u16, max, scan, leading };
+        let (members, follow) = (members.unwrap_or(set.low & ByteSet::ASCII), follow & self.character_starts());
         let has_one_end = min == max || set.first_bytes(self.regex.utf) & follow == ByteSet::EMPTY;
+        let stops = if greed == Greed::Lazy && !has_one_end { !members | follow } else { !members };
+        let table = self.table(members, follow, stops);
+        let run = Run { table, min: min as u16, max, scan, leading };
         match greed {
             Greed::Greedy if !has_one_end => self.regex.code.extend([Inst::Greedy(run), Inst::GiveBack(table)]),
             Greed::Lazy if !has_one_end => self.regex.code.extend([Inst::Lazy(run), Inst::TakeMore(run)]),
@@ -43,11 +45,28 @@ impl<'a> Compiler<'a> {
 
     /// Emits the choice between another iteration at `body` and the exit, which is to be landed.
     fn iterate_or_exit(&mut self, greed: Greed, body: Pc, first: ByteSet, follow: ByteSet) -> Pc {
-        let split = match greed {
-            Greed::Lazy => Inst::Split { table: self.table(follow, first), first: LATER, second: body },
-            _ => Inst::Split { table: self.table(first, follow), first: body, second: LATER },
-        };
-        self.emit(split)
+        match greed {
+            Greed::Lazy => self.split(follow, LATER, first, body),
+            _ => self.split(first, body, follow, LATER),
+        }
+    }
+
+    /// Emits the body of an endless loop. In one such as `(?:[^"\\]|\\.)*"`, a character that only one branch can take and
+    /// that cannot end the loop is taken together with all of its kind that follow.
+    fn loop_body(&mut self, body: &'a Node, first: ByteSet, follow: ByteSet) -> Result {
+        let Node::Alternatives(branches) = body else { return self.node(body, first | follow) };
+        let first_of = |branch| self.facts.first(branch).before(ByteSet::ALL);
+        let (mut seen, mut contested) = (follow, ByteSet::EMPTY);
+        for bytes in branches.iter().map(first_of) {
+            (contested, seen) = (contested | seen & bytes, seen | bytes);
+        }
+        let (utf, follow) = (self.regex.utf, first | follow);
+        self.choose(&self.openings(branches, follow), &mut |compiler, index| match &branches[index] {
+            Node::Set(set) if set.first_bytes(utf) & contested == ByteSet::EMPTY => {
+                compiler.run(set, (1, UNBOUNDED), Greed::Possessive, follow, false)
+            }
+            branch => compiler.node(branch, follow),
+        })
     }
 
     fn unroll(&mut self, repeat: &'a Repeat, follow: ByteSet) -> Result {
@@ -70,7 +89,7 @@ impl<'a> Compiler<'a> {
             // An iteration that matches nothing ends the loop.
             let entered_at = (!self.facts.always_advances(body)).then(|| self.new_register());
             self.regex.code.extend(entered_at.map(Inst::Save));
-            self.node(body, first | follow)?;
+            self.loop_body(body, first, follow)?;
             exits.extend(entered_at.map(|register| self.emit(Inst::IfAt(register, LATER))));
             exits.push(self.iterate_or_exit(greed, top, first, follow));
         }

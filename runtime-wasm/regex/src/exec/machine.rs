@@ -1,8 +1,8 @@
 //! Runs a program from one position.
 
 use super::{Captures, MatchError, Search, UNSET, text};
-use crate::ast::UNBOUNDED;
-use crate::program::{CALLS_END, CURRENT_CALL, FIRST, Inst, MARK, Pc, Regex, Register, SECOND};
+use crate::program::{CALLS_END, CURRENT_CALL, Fork, Inst, MARK, Pc, Regex, Register};
+use crate::table::{FIRST, SECOND, Word};
 use crate::unicode;
 
 /// Bounds the choices, the trail and the call records, to some tens of megabytes together.
@@ -13,7 +13,7 @@ const MAX_ENTRIES: usize = 1 << 20;
 pub struct Choice {
     pc: Pc,
     at: u32,
-    /// For the instruction at `pc`: how far a repeat may still go.
+    /// For the instruction at `pc`: how far a repeat may still go, or which branches are left.
     bound: u32,
     trail: u32,
 }
@@ -67,6 +67,24 @@ impl<'a> Machine<'a> {
         self.state.choices.push(Choice { pc: pc as Pc, at: at as u32, bound, trail: self.state.trail.len() as u32 });
     }
 
+    /// Finds the first of the candidates that the next bytes allow, and leaves a choice at `retry` if another may do.
+    #[inline(always)]
+    fn enter_branch(&mut self, fork: &Fork, candidates: u32, retry: usize, at: usize) -> Option<Pc> {
+        let bytes = Word::load(self.subject, at);
+        let first_allowed = |mut left: u32| loop {
+            let branch = fork.branches.get(left.trailing_zeros() as usize)?;
+            if branch.head.accepts(bytes) {
+                break Some((branch.start, left));
+            }
+            left &= left - 1;
+        };
+        let (start, left) = first_allowed(candidates)?;
+        if let Some((_, left)) = first_allowed(left & (left - 1)) {
+            self.push(retry, at, left);
+        }
+        Some(start)
+    }
+
     /// Drops the choices above the latest one for `pc`.
     fn unwind(&mut self, pc: Pc) {
         let kept = self.state.choices.iter().rposition(|choice| choice.pc == pc).map_or(0, |index| index + 1);
@@ -113,16 +131,13 @@ impl<'a> Machine<'a> {
             }
             match code[pc] {
                 Inst::Byte(byte) => proceed_if_some!((subject.get(at) == Some(&byte)).then_some(at + 1)),
-                Inst::Bytes { start, length } => {
-                    let literal = &regex.literals[start as usize..][..length as usize];
-                    if let Some(here) = subject.get(at..at + literal.len())
-                        && here.iter().zip(literal).all(|(a, b)| a == b)
-                    {
-                        proceed!(1, at + literal.len())
+                Inst::Word { ref word, length } => {
+                    if at + usize::from(length) <= subject.len() && word.accepts(Word::load(subject, at)) {
+                        proceed!(1, at + usize::from(length))
                     }
                 }
                 Inst::Set(table) => {
-                    if subject.get(at).is_some_and(|&byte| tables[table as usize][usize::from(byte)] != 0) {
+                    if subject.get(at).is_some_and(|&byte| tables[table as usize].is_first(byte)) {
                         proceed!(1, at + 1)
                     }
                 }
@@ -133,26 +148,26 @@ impl<'a> Machine<'a> {
                 }
                 Inst::Peek { table, behind, negated } => {
                     let byte = subject.get(at.wrapping_sub(behind.into()));
-                    if byte.is_some_and(|&byte| tables[table as usize][usize::from(byte)] != 0) != negated {
+                    if byte.is_some_and(|&byte| tables[table as usize].is_first(byte)) != negated {
                         proceed!(1, at)
                     }
                 }
                 Inst::Possessive(ref run) => {
-                    let (end, count) = text::run_end(regex, run, subject, at, run.max);
+                    let (end, count) = text::run_end(regex, run, subject, at);
                     if run.leading {
                         retry_from = retry_from.max(end);
                     }
                     proceed_if_some!((count >= run.min.into()).then_some(end))
                 }
                 Inst::Greedy(ref run) => {
-                    let (end, count) = text::run_end(regex, run, subject, at, run.max);
+                    let (end, count) = text::run_end(regex, run, subject, at);
                     if run.leading {
                         retry_from = retry_from.max(end);
                     }
                     if count >= run.min.into() {
                         let floor = match end - at == count {
                             true => at + usize::from(run.min),
-                            false => text::run_end(regex, run, subject, at, run.min.into()).0,
+                            false => text::take_members(regex, run, subject, at, run.min.into()).0,
                         };
                         bound = floor as u32;
                         proceed!(1, end)
@@ -168,30 +183,25 @@ impl<'a> Machine<'a> {
                     }
                 }
                 Inst::Lazy(ref run) => {
-                    let (end, count) = text::run_end(regex, run, subject, at, run.min.into());
+                    let (end, count) = text::take_members(regex, run, subject, at, run.min.into());
                     if count == run.min.into() {
-                        bound = if run.max == UNBOUNDED { UNBOUNDED } else { run.max - count as u32 };
+                        bound = run.max - count as u32;
                         proceed!(1, end)
                     }
                 }
                 Inst::TakeMore(ref run) => {
-                    let table = &tables[run.table as usize];
-                    let take = |at, left| if left > 0 { text::step(regex, run, table, subject, at) } else { None };
-                    while !text::can_follow(table, subject, at)
-                        && let Some(next) = take(at, bound)
-                    {
-                        (at, bound) = (next, bound - 1);
-                    }
-                    if text::can_follow(table, subject, at) {
-                        if let Some(next) = take(at, bound) {
-                            self.push(pc, next, bound - 1);
+                    if let Some((exit, left)) = text::next_exit(regex, run, subject, at, bound) {
+                        if left > 0
+                            && let Some(next) = text::step(regex, run, &tables[run.table as usize], subject, exit)
+                        {
+                            self.push(pc, next, left - 1);
                         }
-                        proceed!(1, at)
+                        proceed!(1, exit)
                     }
                 }
                 Inst::Jump(target) => jump!(target),
                 Inst::Split { table, first, second } => {
-                    let ways = subject.get(at).map_or(FIRST | SECOND, |&b| tables[table as usize][usize::from(b)]);
+                    let ways = subject.get(at).map_or(FIRST | SECOND, |&b| tables[table as usize].entry(b));
                     // Every loop passes a split, so the stacks cannot outgrow their bound by much.
                     if self.state.choices.len() + self.state.trail.len() >= MAX_ENTRIES
                         && let Some(error) = self.exceeded_limit()
@@ -203,14 +213,20 @@ impl<'a> Machine<'a> {
                             self.push(second as usize, at, 0);
                         }
                         jump!(first)
-                    } else if ways != 0 {
+                    } else if ways & SECOND != 0 {
                         jump!(second)
                     }
                 }
-                Inst::Switch(table) => {
-                    let index = subject.get(at).map_or(0, |&byte| tables[table as usize][usize::from(byte)]);
-                    if let Inst::Jump(target) = code[pc + 1 + usize::from(index)] {
-                        jump!(target)
+                Inst::Fork(fork) => {
+                    let fork = &regex.forks[fork as usize];
+                    let candidates = subject.get(at).map_or(!0, |&byte| fork.candidates[usize::from(byte)]);
+                    if let Some(start) = self.enter_branch(fork, candidates, pc + 1, at) {
+                        jump!(start)
+                    }
+                }
+                Inst::NextBranch(fork) => {
+                    if let Some(start) = self.enter_branch(&regex.forks[fork as usize], bound, pc, at) {
+                        jump!(start)
                     }
                 }
                 Inst::Save(register) => {

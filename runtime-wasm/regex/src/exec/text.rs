@@ -1,7 +1,8 @@
 //! Tests of the subject that need no backtracking.
 
 use crate::ast::Assertion;
-use crate::program::{FIRST, Regex, Run, SECOND, Scan, Table};
+use crate::program::{Regex, Run, Scan};
+use crate::table::{SECOND, Table};
 use crate::unicode::{self, GraphemeKind, decode};
 
 /// Most searches end within a few bytes, sooner than `memchr` gets going.
@@ -11,23 +12,29 @@ pub fn find_byte(byte: u8, text: &[u8]) -> Option<usize> {
     near.iter().position(|&b| b == byte).or_else(|| Some(near.len() + memchr::memchr(byte, far)?))
 }
 
-/// Where a run of at most `max` members from `at` ends, and how many it has.
+/// The subject up to `count` bytes after `at`.
 #[inline(always)]
-pub fn run_end(regex: &Regex, run: &Run, subject: &[u8], at: usize, max: u32) -> (usize, usize) {
-    let rest = &subject[at..];
-    let window = &rest[..rest.len().min(max as usize)];
-    let table = &regex.tables[run.table as usize];
-    let length = match run.scan {
-        Scan::Bytes => window.iter().position(|&byte| table[usize::from(byte)] & FIRST == 0),
-        Scan::Until(byte) => find_byte(byte, window),
-        Scan::Everything => None,
-        Scan::Characters(_) => return character_run_end(regex, run, subject, at, max),
-    };
-    let length = length.unwrap_or(window.len());
-    (at + length, length)
+fn window(subject: &[u8], at: usize, count: u32) -> &[u8] {
+    &subject[..subject.len().min(at.saturating_add(count as usize))]
 }
 
-fn character_run_end(regex: &Regex, run: &Run, subject: &[u8], mut at: usize, max: u32) -> (usize, usize) {
+/// Where the longest run from `at` ends, and how many members it has.
+#[inline(always)]
+pub fn run_end(regex: &Regex, run: &Run, subject: &[u8], at: usize) -> (usize, usize) {
+    let window = window(subject, at, run.max);
+    let end = match run.scan {
+        Scan::Everything => window.len(),
+        _ => regex.tables[run.table as usize].next_stop(window, at),
+    };
+    if matches!(run.scan, Scan::Characters(_)) && subject.get(end).is_some_and(|byte| !byte.is_ascii()) {
+        let (last, more) = take_members(regex, run, subject, end, run.max - (end - at) as u32);
+        return (last, end - at + more);
+    }
+    (end, end - at)
+}
+
+/// Likewise for at most `max` members, taken one by one.
+pub fn take_members(regex: &Regex, run: &Run, subject: &[u8], mut at: usize, max: u32) -> (usize, usize) {
     let table = &regex.tables[run.table as usize];
     let mut count = 0;
     while count < max
@@ -38,11 +45,25 @@ fn character_run_end(regex: &Regex, run: &Run, subject: &[u8], mut at: usize, ma
     (at, count as usize)
 }
 
+/// Takes up to `left` members of a lazy run, until what comes after it could match. Gives the position and what is left.
+#[inline(always)]
+pub fn next_exit(regex: &Regex, run: &Run, subject: &[u8], mut at: usize, mut left: u32) -> Option<(usize, u32)> {
+    let table = &regex.tables[run.table as usize];
+    loop {
+        let stop = table.next_stop(window(subject, at, left), at);
+        left -= (stop - at) as u32;
+        if can_follow(table, subject, stop) {
+            return Some((stop, left));
+        }
+        (left, at) = (left.checked_sub(1)?, step(regex, run, table, subject, stop)?);
+    }
+}
+
 /// The position after one member of a run.
 #[inline(always)]
 pub fn step(regex: &Regex, run: &Run, table: &Table, subject: &[u8], at: usize) -> Option<usize> {
     match (*subject.get(at)?, run.scan) {
-        (byte, _) if table[usize::from(byte)] & FIRST != 0 => Some(at + 1),
+        (byte, _) if table.is_first(byte) => Some(at + 1),
         (128.., Scan::Characters(class)) => class_member_end(regex, class.into(), subject, at),
         _ => None,
     }
@@ -56,7 +77,7 @@ pub fn class_member_end(regex: &Regex, class: u32, subject: &[u8], at: usize) ->
 /// Whether what comes after a run could match at `at`.
 #[inline(always)]
 pub fn can_follow(table: &Table, subject: &[u8], at: usize) -> bool {
-    subject.get(at).is_none_or(|&byte| table[usize::from(byte)] & SECOND != 0)
+    subject.get(at).is_none_or(|&byte| table.entry(byte) & SECOND != 0)
 }
 
 #[inline(always)]

@@ -33,6 +33,7 @@ const ALPHANUMERIC: u32 = categories(b"l") | categories(b"n");
 const SPACE: u32 = categories(b"z") | VOWEL_SEPARATOR;
 const GRAPHIC: u32 = !(categories(b"z") | categories(b"c")) | (categories(b"cf") & !(VOWEL_SEPARATOR | BIDI_ISOLATE));
 
+pub const UNCLOSED_CLASS: &str = "missing terminating ] for character class";
 const INVALID_RANGE: &str = "invalid range in character class";
 const COLLATING: &str = "POSIX collating elements are not supported";
 const MALFORMED_PROPERTY: &str = "malformed \\P or \\p sequence";
@@ -163,7 +164,7 @@ impl Parser<'_> {
     }
 
     /// After a `[`: the position past `:name:]`, `.name.]` or `=name=]`, if one follows.
-    fn posix_end(&self) -> Option<usize> {
+    pub(super) fn posix_end(&self) -> Option<usize> {
         let mark = self.peek().filter(|mark| b":.=".contains(mark))?;
         let mut at = self.at + 1;
         loop {
@@ -192,7 +193,7 @@ impl Parser<'_> {
         if add_posix(set, name, unicode, negated) { Ok(()) } else { self.fail("unknown POSIX class name") }
     }
 
-    fn skip_ignored_in_class(&mut self) {
+    pub(super) fn skip_ignored_in_class(&mut self) {
         self.skip_quote_marks();
         while !self.quoting && self.flags.blanks_in_classes_ignored && (self.eat(b' ') || self.eat(b'\t')) {
             self.skip_quote_marks();
@@ -200,8 +201,8 @@ impl Parser<'_> {
     }
 
     /// Reads one item. A character is returned, since it may start a range; a set is added.
-    fn class_item(&mut self, set: &mut CharSet) -> Result<Option<u32>> {
-        let Some(c) = self.next_char() else { return self.fail("missing terminating ] for character class") };
+    pub(super) fn class_item(&mut self, set: &mut CharSet) -> Result<Option<u32>> {
+        let Some(c) = self.next_char() else { return self.fail(UNCLOSED_CLASS) };
         match u8::try_from(c) {
             _ if self.quoting => Ok(Some(c)),
             Ok(b'[') => self.posix_end().map_or(Ok(Some(c)), |end| self.posix_item(set, end).map(|()| None)),
@@ -232,6 +233,11 @@ impl Parser<'_> {
                 end,
             );
         }
+        self.bracketed_set().map(Node::set)
+    }
+
+    /// The items of a class, and its `]`.
+    pub(super) fn bracketed_set(&mut self) -> Result<CharSet> {
         self.skip_ignored_in_class();
         let negated = !self.quoting && self.eat(b'^');
         self.skip_ignored_in_class();
@@ -251,7 +257,7 @@ impl Parser<'_> {
                 self.skip_ignored_in_class();
             }
             if !self.quoting && self.eat(b']') {
-                return Ok(Node::set(set.finish(negated)));
+                return Ok(set.finish(negated));
             }
         }
     }

@@ -57,7 +57,7 @@ impl<'a> Parser<'a> {
             }
             _ if self.eat(b'(') => self.conditional()?,
             _ if self.eat(b'C') => return self.callout().map(|()| None),
-            _ if self.eat(b'[') => return self.fail("extended character classes (?[...]) are not supported"),
+            _ if self.eat(b'[') => Node::set(self.extended_class()?),
             _ => return self.option_group(),
         }))
     }
