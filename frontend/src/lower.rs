@@ -38,7 +38,7 @@ use crate::builtins::Builtins;
 use crate::diagnostics::{Diagnostics, Severity, Stage};
 use crate::ir::{Operand, Terminator, Unit};
 use crate::names::Names;
-use crate::syntax::{BodyFacts, Program, SourceText, Span};
+use crate::syntax::{BodyFacts, DocComments, Program, SourceText, Span};
 use crate::{Source, SourceKind};
 
 struct Lowerer<'a, 'd> {
@@ -49,6 +49,7 @@ struct Lowerer<'a, 'd> {
     unit: Unit,
     literals: Literals,
     names: Names,
+    comments: DocComments<'a>,
     /// By lower-case name.
     hoisted: HashMap<String, HoistedFunction>,
     strict_types: bool,
@@ -75,6 +76,7 @@ pub fn lower(
         unit: Unit::default(),
         literals: Literals::default(),
         names: Names::default(),
+        comments: DocComments::new(text.as_str()),
         hoisted: HashMap::new(),
         strict_types: false,
         ticks: 0,

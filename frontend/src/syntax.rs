@@ -1,15 +1,17 @@
 //! The syntax tree. This module alone knows which parser makes it.
 
+mod comments;
 mod errors;
 mod scan;
 mod text;
 
+pub use comments::DocComments;
 pub use php_ast::{
     ArrayElementKind, AssignOp, BinaryOp, CallableCreateKind, CastKind, ClassMemberKind, EnumMemberKind, ExprKind,
     IncludeKind, MagicConstKind, Modifiers, NameKind, NamespaceBody, PropertyHookBody, PropertyHookKind, Span,
     StmtKind, StringPart, TraitAdaptationKind, TypeHintKind, UnaryPostfixOp, UnaryPrefixOp, UseKind, Visibility,
 };
-pub use php_ast::{ClosureUseVar, Comment, Ident};
+pub use php_ast::{ClosureUseVar, Ident};
 pub use php_rs_parser::bumpalo::Bump as Arena;
 use php_rs_parser::{ParseOptions, PhpVersion};
 pub use scan::{BodyFacts, free_variables};

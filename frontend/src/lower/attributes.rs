@@ -1,11 +1,11 @@
 //! Attributes and doc comments.
 
 use phpc_abi::codec::{Lazy, Text};
-use phpc_abi::decl::{AttributeDecl, Notes, flag};
+use phpc_abi::decl::{AttributeDecl, ConstExpr, Notes, flag};
 
 use super::Lowerer;
 use super::constants::Substitute;
-use crate::syntax::{Attribute, Span};
+use crate::syntax::{Attribute, ExprKind, Span};
 
 /// What an attribute is applied to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,17 +69,23 @@ impl Annotations {
     }
 }
 
-impl Lowerer<'_, '_> {
-    /// `declaration` is where PHP reports what it finds.
+impl<'a> Lowerer<'a, '_> {
+    fn doc_comment(&mut self, head_end: u32) -> Option<&'a str> {
+        self.comments.take(self.text.token_after(head_end, &[]).start)
+    }
+
+    /// `declaration` is where PHP reports what it finds, and the doc comment is the one at the token after `head_end`.
     pub(super) fn annotations(
         &mut self,
         attributes: &[Attribute],
-        doc_comment: Option<&str>,
+        head_end: u32,
         target: Target,
         declaration: Span,
     ) -> Annotations {
         let names: Vec<_> = attributes.iter().map(|attribute| self.names.class(&attribute.name)).collect();
         let delays = names.iter().any(|name| name.eq_ignore_ascii_case("DelayedTargetValidation"));
+        let doc_comment =
+            self.doc_comment(head_end).filter(|_| !matches!(target, Target::Parameter(_) | Target::Constant));
         let notes = Notes { doc_comment: doc_comment.map(|text| self.bytes(text)), ..Notes::default() };
         let mut annotations = Annotations { flags: 0, notes };
         for (attribute, name) in attributes.iter().zip(&names) {
@@ -110,17 +116,27 @@ impl Lowerer<'_, '_> {
     }
 
     fn attribute(&mut self, attribute: &Attribute, name: &str, declaration: Span) -> AttributeDecl {
-        let mut arguments = Vec::new();
+        let (mut arguments, mut sources) = (Vec::new(), Vec::new());
         for argument in attribute.args.iter() {
             let label = argument.name.as_ref().map(|label| self.bytes(&label.join_parts()));
             if let Some(label) = label.as_ref().filter(|_| arguments.iter().any(|(earlier, _)| *earlier == label)) {
                 self.error(declaration, format!("Duplicate named parameter ${}", String::from_utf8_lossy(label)));
             }
-            arguments
-                .extend(argument.value().map(|value| (label, self.constant_expression(value, Substitute::Constants))));
+            let Some(expr) = argument.value() else { continue };
+            let value = self.constant_expression(expr, Substitute::Constants);
+            let source = match (&expr.kind, &value) {
+                // The closure is lowered just after the code that makes it.
+                (ExprKind::Closure(_), ConstExpr::Code(code)) => {
+                    let closure = self.unit.functions.get(*code as usize + 1);
+                    closure.map(|closure| [b"Closure(", &closure.decl.name[..], b")"].concat().into())
+                }
+                _ => self.value_source(expr, &value),
+            };
+            sources.extend(source.map(|source| (arguments.len() as u32, source)));
+            arguments.push((label, value));
         }
         let line = self.text.line(attribute.span.start);
-        AttributeDecl { name: self.bytes(name), arguments, line, delayed_error: None }
+        AttributeDecl { name: self.bytes(name), arguments, sources, line, delayed_error: None }
     }
 
     /// Why a builtin attribute does not fit the declaration, though its kind of target is right.

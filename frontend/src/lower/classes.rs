@@ -16,9 +16,9 @@ use crate::fold;
 use crate::ir::Operand;
 use crate::names::{ClassKeyword, Symbol};
 use crate::syntax::{
-    Attribute, ClassConstDecl, ClassDecl, ClassMember, ClassMemberKind, Comment, EnumCase, EnumDecl, EnumMemberKind,
-    Expr, ExprKind, Ident, MethodDecl, Modifiers, Name, Span, Stmt, StmtKind, TraitAdaptationKind, TraitUseDecl,
-    Visibility, bare, unknown_syntax,
+    Attribute, ClassConstDecl, ClassDecl, ClassMember, ClassMemberKind, EnumCase, EnumDecl, EnumMemberKind, Expr,
+    ExprKind, Ident, MethodDecl, Modifiers, Name, Span, Stmt, StmtKind, TraitAdaptationKind, TraitUseDecl, Visibility,
+    bare, unknown_syntax,
 };
 
 /// The state of the class that is being lowered.
@@ -57,7 +57,8 @@ struct Header<'r, 'a> {
     parent: Option<&'r Name<'a>>,
     interfaces: &'r [Name<'a>],
     attributes: &'r [Attribute<'a>],
-    doc_comment: &'r Option<Comment<'a>>,
+    /// Where its members start.
+    body: Span,
 }
 
 pub fn visibility_flag(visibility: Visibility) -> u32 {
@@ -75,10 +76,6 @@ pub fn modifier_flags(modifiers: &Modifiers) -> u32 {
         | flag_if(modifiers.is_abstract, flag::ABSTRACT)
         | flag_if(modifiers.is_final, flag::FINAL)
         | flag_if(modifiers.is_readonly, flag::READONLY)
-}
-
-pub fn comment_text<'a>(comment: &Option<Comment<'a>>) -> Option<&'a str> {
-    comment.as_ref().map(|comment| comment.text)
 }
 
 /// The magic methods that are called from outside the class.
@@ -168,27 +165,27 @@ impl Lowerer<'_, '_> {
 
     /// Lowers a statement that declares any kind of class, and gives the class's index.
     pub(super) fn class_statement(&mut self, statement: &Stmt) -> u32 {
-        let header = |name, flags, interfaces, attributes, doc_comment| Header {
+        let header = |name, flags, interfaces, attributes, body| Header {
             name: Some(name),
             flags,
             parent: None,
             interfaces,
             attributes,
-            doc_comment,
+            body,
         };
         match &statement.kind {
             StmtKind::Class(class) => self.ordinary_class(class, statement.span),
             StmtKind::Interface(it) => {
-                let header = header(it.name, flag::INTERFACE, &it.extends[..], &it.attributes[..], &it.doc_comment);
+                let header = header(it.name, flag::INTERFACE, &it.extends[..], &it.attributes[..], it.body.span);
                 self.class_like(header, statement.span, |this| this.members(&it.body.members))
             }
             StmtKind::Trait(it) => {
-                let header = header(it.name, flag::TRAIT, &[], &it.attributes, &it.doc_comment);
+                let header = header(it.name, flag::TRAIT, &[], &it.attributes, it.body.span);
                 self.class_like(header, statement.span, |this| this.members(&it.body.members))
             }
             StmtKind::Enum(it) => {
                 let flags = flag::ENUM | flag::FINAL | flag::NO_DYNAMIC_PROPERTIES | flag::NOT_SERIALIZABLE;
-                let header = header(it.name, flags, &it.implements, &it.attributes, &it.doc_comment);
+                let header = header(it.name, flags, &it.implements, &it.attributes, it.body.span);
                 self.class_like(header, statement.span, |this| this.enum_members(it))
             }
             _ => unreachable!("not a class"),
@@ -205,7 +202,7 @@ impl Lowerer<'_, '_> {
             parent: class.extends.as_ref(),
             interfaces: &class.implements,
             attributes: &class.attributes,
-            doc_comment: &class.doc_comment,
+            body: class.body.span,
         };
         self.class_like(header, span, |this| this.members(&class.body.members))
     }
@@ -213,8 +210,10 @@ impl Lowerer<'_, '_> {
     fn class_like(&mut self, header: Header, span: Span, members: impl FnOnce(&mut Self)) -> u32 {
         let index = self.unit.classes.len() as u32;
         self.unit.classes.push(decl::ClassDecl::default());
-        let start =
-            header.name.map_or_else(|| self.text.after_attributes(header.attributes, span.start), |n| n.span.start);
+        let start = header.name.map_or_else(
+            || self.text.after_attributes(header.attributes, span.start),
+            |name| self.text.keyword_before(span.start, name.span),
+        );
         let (span, line) = (Span::new(start, span.end), self.text.line(start));
         let label = match header.name {
             Some(name) => self.declared_name(Symbol::Class, name),
@@ -247,7 +246,7 @@ impl Lowerer<'_, '_> {
         let outer_class = self.class.replace(scope);
         // Constant expressions of the class belong to no function.
         let outer_function = std::mem::take::<FunctionScope>(&mut self.function);
-        let annotations = self.annotations(header.attributes, comment_text(header.doc_comment), Target::Class, span);
+        let annotations = self.annotations(header.attributes, header.body.start, Target::Class, span);
         self.own_class().decl.flags |= annotations.flags;
         self.own_class().decl.notes = annotations.into_notes(None);
         members(self);
@@ -284,7 +283,7 @@ impl Lowerer<'_, '_> {
         self.own_class().decl.backing_type = backing.map(keyword_type);
         for member in declaration.body.members.iter() {
             match &member.kind {
-                EnumMemberKind::Case(case) => self.enum_case(case),
+                EnumMemberKind::Case(case) => self.enum_case(case, member.span.start),
                 EnumMemberKind::Method(method) => self.method_member(method, member.span),
                 EnumMemberKind::ClassConst(constant) => self.constant_member(constant),
                 EnumMemberKind::TraitUse(traits) => self.trait_use(traits),
@@ -295,7 +294,8 @@ impl Lowerer<'_, '_> {
     }
 
     fn method_member(&mut self, method: &MethodDecl, span: Span) {
-        let (name, span) = (method.name.or_error(), Span::new(method.name.span.start, span.end));
+        let (name, span) =
+            (method.name.or_error(), Span::new(self.text.keyword_before(span.start, method.name.span), span.end));
         let lower_case = name.to_ascii_lowercase();
         let flags = modifier_flags(&method.modifiers)
             | flag_if(method.by_ref, flag::BY_REF)
@@ -313,7 +313,7 @@ impl Lowerer<'_, '_> {
             implied_return_type: (lower_case == "__tostring").then(|| keyword_type(keyword::STRING)),
             body: method.body.map_or(FunctionBody::Abstract, |body| FunctionBody::Statements(&body.stmts)),
             attributes: &method.attributes,
-            doc_comment: comment_text(&method.doc_comment),
+            head_end: method.name.span.end,
             class: Some(self.own_class().index),
             span,
             ..FunctionSyntax::default()
@@ -339,8 +339,7 @@ impl Lowerer<'_, '_> {
             let message = format!("Cannot use {given} as value for class constant {class}::{name} of type {ty}");
             self.error(span, message);
         }
-        let doc_comment = comment_text(&constant.doc_comment);
-        let annotations = self.annotations(&constant.attributes, doc_comment, Target::ClassConstant, span);
+        let annotations = self.annotations(&constant.attributes, constant.value.span.end, Target::ClassConstant, span);
         let flags = modifier_flags(&constant.modifiers) | annotations.flags;
         if fold::tags(&value).is_some() && flags & flag::DEPRECATED == 0 {
             self.own_class().known_constants.insert(name.to_owned(), value.clone());
@@ -357,10 +356,9 @@ impl Lowerer<'_, '_> {
         self.own_class().decl.constants.push(decl);
     }
 
-    fn enum_case(&mut self, case: &EnumCase) {
-        let span = case.name.span;
-        let annotations =
-            self.annotations(&case.attributes, comment_text(&case.doc_comment), Target::ClassConstant, span);
+    fn enum_case(&mut self, case: &EnumCase, start: u32) {
+        let (span, keyword) = (case.name.span, self.text.keyword_before(start, case.name.span));
+        let annotations = self.annotations(&case.attributes, keyword, Target::ClassConstant, span);
         let decl = ConstantDecl {
             name: self.bytes(case.name.or_error()),
             flags: flag::PUBLIC | flag::ENUM_CASE | annotations.flags,

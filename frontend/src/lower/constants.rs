@@ -155,11 +155,15 @@ impl Lowerer<'_, '_> {
                 self.emit(Op::Constant, [name, flag_operand(fallback)])
             }
             ExprKind::ClassConstAccess(access) if is_class_name_fetch(access.member) => {
-                if !matches!(access.class.kind, ExprKind::Name(_)) {
+                let ExprKind::Name(name) = &access.class.kind else {
                     return match &bare(access.class).kind {
                         ExprKind::String(name) => self.string(name.to_string_lossy().trim_start_matches('\\')),
                         _ => self.apply(Op::ObjectClassName, access.class),
                     };
+                };
+                if !self.is_scope_known() {
+                    let keyword = self.string(&name.join_parts().to_ascii_lowercase());
+                    return self.emit(Op::ScopeName, [keyword, flag_operand(self.function.in_constant)]);
                 }
                 let class = self.unchained_class(access.class);
                 self.emit(Op::ClassName, [class])
@@ -181,6 +185,14 @@ impl Lowerer<'_, '_> {
         self.emit(Op::ClassConstant, operands)
     }
 
+    /// The code of a constant expression.
+    pub(super) fn constant_value(&mut self, expr: &Expr) -> Operand {
+        let outer = std::mem::replace(&mut self.function.in_constant, true);
+        let value = self.expr(expr);
+        self.function.in_constant = outer;
+        value
+    }
+
     /// A constant expression of a declaration: data if it has one of the common shapes, and otherwise code.
     pub(super) fn constant_expression(&mut self, expr: &Expr, substitute: Substitute) -> ConstExpr {
         if let Some(data) = self.constant_data(expr, substitute) {
@@ -192,7 +204,7 @@ impl Lowerer<'_, '_> {
         let line = self.text.line(expr.span.start);
         (scope.output.signature.line, scope.output.signature.end_line) = (line, line);
         let (outer, outer_line) = (std::mem::replace(&mut self.function, scope), self.line);
-        let value = self.expr(expr);
+        let value = self.constant_value(expr);
         self.terminate(Terminator::Return(value));
         self.function.output.class = None;
         self.finish_function(id, outer);

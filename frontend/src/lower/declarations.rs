@@ -180,8 +180,9 @@ impl Lowerer<'_, '_> {
             self.error(constant.name.span, format!("Cannot redeclare constant '{short_name}'"));
         }
         let name = self.declared_name(Symbol::Constant, constant.name);
-        let operands = [self.string(&name), self.expr(&constant.value)];
-        let annotations = self.annotations(&constant.attributes, None, Target::Constant, constant.name.span);
+        let operands = [self.string(&name), self.constant_value(&constant.value)];
+        let annotations =
+            self.annotations(&constant.attributes, constant.value.span.end, Target::Constant, constant.name.span);
         let notes = annotations.into_notes(None).map_or(0, |notes| {
             self.unit.decl.constant_notes.push(notes);
             self.unit.decl.constant_notes.len() as u32

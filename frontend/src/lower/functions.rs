@@ -34,6 +34,8 @@ pub struct FunctionScope {
     pub has_this: bool,
     /// Whether the code may be bound to another class than the one that it is written in.
     pub is_rebindable: bool,
+    /// Whether the expression that is being lowered is a constant one.
+    pub in_constant: bool,
     /// The value of `__PROPERTY__`.
     pub property: Text,
 }
@@ -98,7 +100,8 @@ pub struct FunctionSyntax<'r, 'a> {
     pub implied_return_type: Option<TypeDecl>,
     pub body: FunctionBody<'r, 'a>,
     pub attributes: &'r [Attribute<'a>],
-    pub doc_comment: Option<&'r str>,
+    /// The end of its name, or of what stands for one.
+    pub head_end: u32,
     /// The index of the class, for a method or a hook.
     pub class: Option<u32>,
     /// The property of a hook.
@@ -144,8 +147,8 @@ impl Lowerer<'_, '_> {
             return_type: function.return_type.as_ref(),
             body: FunctionBody::Statements(&function.body.stmts),
             attributes: &function.attributes,
-            doc_comment: function.doc_comment.as_ref().map(|comment| comment.text),
-            span: Span::new(function.name.span.start, span.end),
+            head_end: function.name.span.end,
+            span: Span::new(self.text.keyword_before(span.start, function.name.span), span.end),
             ..FunctionSyntax::default()
         };
         self.lower_function(id, syntax);
@@ -164,7 +167,7 @@ impl Lowerer<'_, '_> {
         let (outer, outer_line) = (std::mem::replace(&mut self.function, scope), self.line);
 
         let target = if syntax.class.is_some() { Target::Method } else { Target::Function };
-        let annotations = self.annotations(syntax.attributes, syntax.doc_comment, target, syntax.span);
+        let annotations = self.annotations(syntax.attributes, syntax.head_end, target, syntax.span);
         self.function.output.decl.flags |= annotations.flags;
         self.function.output.signature.notes = annotations.into_notes(None);
         self.return_type(&syntax);
@@ -284,7 +287,7 @@ impl Lowerer<'_, '_> {
     fn anonymous_function(&mut self, syntax: FunctionSyntax) -> Operand {
         let text = self.text;
         let span = Span::new(text.after_attributes(syntax.attributes, syntax.span.start), syntax.span.end);
-        let doc_comment = text.doc_comment_before(span.start).or_else(|| text.doc_comment_before(syntax.span.start));
+        let head_end = text.token_after(span.start, &["static", "function", "fn", "&"]).start;
         let outer = match self.qualified_function_name() {
             name if name.is_empty() => self.source.path.to_vec(),
             name if self.function.is(flag::CLOSURE) => name,
@@ -292,10 +295,7 @@ impl Lowerer<'_, '_> {
         };
         let name = [b"{closure:", &outer[..], format!(":{}}}", text.line(span.start)).as_bytes()].concat().into();
         let id = self.reserve_function();
-        self.lower_function(
-            id,
-            FunctionSyntax { name, flags: syntax.flags | flag::CLOSURE, doc_comment, span, ..syntax },
-        );
+        self.lower_function(id, FunctionSyntax { name, flags: syntax.flags | flag::CLOSURE, head_end, span, ..syntax });
         Operand::Immediate(id.0)
     }
 }

@@ -105,7 +105,8 @@ impl Lowerer<'_, '_> {
                 format!("Cannot use {given} as default value for parameter ${name} of type {ty}"),
             );
         }
-        let annotations = self.annotations(&param.attributes, None, Target::Parameter(is_promoted(param)), function);
+        let annotations =
+            self.annotations(&param.attributes, param.name.span.end, Target::Parameter(is_promoted(param)), function);
         if is_promoted(param) {
             self.promoted_property(param, ty.clone());
         }
@@ -144,7 +145,7 @@ impl Lowerer<'_, '_> {
             self.start(missing);
             match default {
                 Some(default) => {
-                    let value = self.expr(default);
+                    let value = self.constant_value(default);
                     self.line = line;
                     self.emit(Op::Assign, [variable, value]);
                 }

@@ -191,6 +191,9 @@ impl Lowerer<'_, '_> {
         };
         for &(link, line) in &path.links {
             self.line = line;
+            if self.function.in_constant {
+                self.emit(Op::CheckConstantBase, [value, flag_operand(matches!(link, Link::Property(_)))]);
+            }
             value = match link {
                 Link::Dim(Operand::Absent) => self.throw_error("Cannot use [] for reading"),
                 Link::Dim(key) => self.emit(if quiet { Op::DimReadQuiet } else { Op::DimRead }, [value, key]),

@@ -4,7 +4,7 @@ use phpc_abi::decl::{self, ConstExpr, TypeDecl, flag, keyword};
 
 use super::Lowerer;
 use super::attributes::Target;
-use super::classes::{comment_text, modifier_flags};
+use super::classes::modifier_flags;
 use super::constants::Substitute;
 use super::functions::{FunctionBody, FunctionSyntax, flag_if};
 use super::types::{coerce_default, describe, keyword_type};
@@ -38,7 +38,8 @@ fn property_flags(modifiers: &Modifiers, in_readonly_class: bool) -> u32 {
         | match modifiers.set_visibility.or(implied).filter(|&set| set != get) {
             Some(Visibility::Private) => flag::PRIVATE_SET | flag::FINAL,
             Some(Visibility::Protected) => flag::PROTECTED_SET,
-            _ => 0,
+            // The runtime is not to take `public(set) readonly` for a plain `readonly`.
+            _ => flag_if(implied.is_some(), flag::PUBLIC_SET),
         }
 }
 
@@ -63,8 +64,8 @@ impl Lowerer<'_, '_> {
             };
             self.error(span, message);
         }
-        let doc_comment = comment_text(&property.doc_comment);
-        let annotations = self.annotations(&property.attributes, doc_comment, Target::Property(false), span);
+        let head_end = property.default.as_ref().map_or(span, |value| value.span).end;
+        let annotations = self.annotations(&property.attributes, head_end, Target::Property(false), span);
         self.function.property = Default::default();
         let source =
             property.default.as_ref().zip(default.as_ref()).and_then(|(expr, value)| self.value_source(expr, value));
@@ -83,8 +84,8 @@ impl Lowerer<'_, '_> {
         if self.class.is_none() {
             return;
         }
-        let doc_comment = comment_text(&param.doc_comment);
-        let annotations = self.annotations(&param.attributes, doc_comment, Target::Property(true), param.name.span);
+        let annotations =
+            self.annotations(&param.attributes, param.name.span.end, Target::Property(true), param.name.span);
         let flags = flag::PROMOTED | annotations.flags;
         let decl = decl::PropertyDecl { flags, ty, notes: annotations.into_notes(None), ..Default::default() };
         self.add_property(decl, param.name, &param.modifiers, &param.hooks);
@@ -140,7 +141,7 @@ impl Lowerer<'_, '_> {
             implied_return_type: if is_get { property.ty.clone() } else { Some(keyword_type(keyword::VOID)) },
             body,
             attributes: &hook.attributes,
-            doc_comment: self.text.doc_comment_before(hook.span.start),
+            head_end: hook.name_span.end,
             class: Some(self.own_class().index),
             property: property.name.clone(),
             span: Span::new(hook.name_span.start, hook.span.end),

@@ -74,13 +74,11 @@ impl<'a> SourceText<'a> {
         spans.find(|&span| !skipped.contains(&self.slice(span))).unwrap_or(Span::new(offset, offset))
     }
 
-    /// The doc comment that only white space separates from `offset`.
-    pub fn doc_comment_before(&self, offset: u32) -> Option<&str> {
-        let before = self.text.get(..offset as usize)?.trim_ascii_end();
-        let inside = before.strip_suffix("*/")?;
-        let after_earlier_comment = inside.rfind("*/").map_or(0, |end| end + 2);
-        let comment = &before[after_earlier_comment + inside[after_earlier_comment..].rfind("/**")?..];
-        comment.as_bytes()[3].is_ascii_whitespace().then_some(comment)
+    /// The offset of the keyword before a declaration's name, from whose line PHP counts the declaration.
+    pub fn keyword_before(&self, start: u32, name: Span) -> u32 {
+        let tokens = phpc_tokens::Lexer::in_script(self.slice(Span::new(start, name.start)).as_bytes());
+        let words = tokens.filter(|token| !token.kind.is_ignorable() && token.end - token.start > 1);
+        words.last().map_or(name.start, |keyword| start + keyword.start as u32)
     }
 
     /// Where an offset of the parsed text lies in the source's bytes.

@@ -141,6 +141,8 @@ record! {
         name: Text,
         /// Each with its name, if it has one.
         arguments: Vec<(Option<Text>, ConstExpr)>,
+        /// The arguments that are not literals, each after its position, as PHP would print them.
+        sources: Vec<(u32, Text)>,
         line: u32,
         /// What `#[DelayedTargetValidation]` put off until the attribute is instantiated.
         delayed_error: Option<Text>,

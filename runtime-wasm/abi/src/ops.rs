@@ -248,6 +248,10 @@ macro_rules! with_ops {
             ParentClass parent_class() -> Class [];
             StaticClass static_class() -> Class [];
             ClassName class_name(class: Class) -> Value(STR) [pure];
+            /// `self::class`, `parent::class` or `static::class`, in code that may have no class.
+            ScopeName scope_name(keyword: Value, in_constant: Immediate) -> Value(STR) [];
+            /// Fails if a constant expression may not take a property, or else an element, from the value.
+            CheckConstantBase check_constant_base(base: Value, is_property: Immediate) -> Nothing [];
             /// `$object::class`.
             ObjectClassName object_class_name(object: Value) -> Value(STR) [];
             /// Declares a class of the unit. An anonymous one is declared only the first time.

@@ -22,14 +22,15 @@ use phpc_abi::decl::{ClassDecl, flag};
 pub use behavior::Behavior;
 pub(crate) use classes::conceal;
 pub use constants::Constant;
+pub(crate) use declaring::Declaration;
 pub use declaring::{hoist, redeclaration};
 pub(crate) use linking::hidden;
 pub use linking::link_builtin;
-pub use members::Members;
 pub use methods::{Magic, Method, MethodLookup, find_constructor, find_method, find_static_method, may_call};
 pub(crate) use registry::find;
 pub use registry::{add_alias, declared_classes, set_autoloader};
 
+use self::members::{Members, Name};
 use crate::object::Slot;
 use crate::prelude::*;
 use crate::property::Property;
@@ -79,7 +80,6 @@ const _: () = {
     assert!(std::mem::offset_of!(ClassInfo, parent) == phpc_abi::layout::class::PARENT as usize);
 };
 
-#[derive(Default)]
 struct Tables {
     methods: Members<Method>,
     properties: Members<&'static Property>,
@@ -208,8 +208,8 @@ impl ClassInfo {
 
     /// By its name in any letter case.
     #[inline]
-    pub fn method(&self, name: &Str) -> Option<&Method> {
-        self.tables().methods.get_any_case(name)
+    pub fn method(&self, name: &[u8]) -> Option<&Method> {
+        self.tables().methods.get(Name::any_case(name))
     }
 
     /// The function of the method with this name, whatever its visibility.
@@ -229,7 +229,7 @@ impl ClassInfo {
 
     #[inline]
     pub fn property(&self, name: &Str) -> Option<&'static Property> {
-        self.tables().properties.get(name).copied()
+        self.tables().properties.get(Name::exact(name)).copied()
     }
 
     pub fn constants(&self) -> &[&'static Constant] {
@@ -237,7 +237,7 @@ impl ClassInfo {
     }
 
     pub fn constant(&self, name: &Str) -> Option<&'static Constant> {
-        self.tables().constants.get(name).copied()
+        self.tables().constants.get(Name::exact(name)).copied()
     }
 
     /// The property that each slot of an object holds.

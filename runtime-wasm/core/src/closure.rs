@@ -103,8 +103,10 @@ impl Closure {
     /// The static variables, then the captured ones, by name.
     pub fn static_variables(&self, ctx: &mut Ctx) -> Result<Array> {
         let values = self.statics().iter().map(|variable| variable.as_ref().map(Ref::get)).collect();
-        let mut variables = static_variables(ctx, self.function(), values)?;
-        self.used_variables().iter().for_each(|(name, value)| variables.set(&name, value.clone()));
+        let mut variables = self.used_variables();
+        static_variables(ctx, self.function(), values)?
+            .iter()
+            .for_each(|(name, value)| variables.set(&name, value.clone()));
         Ok(variables)
     }
 

@@ -1,7 +1,7 @@
 //! Global constants, and the evaluation of constant expressions.
 
 use phpc_abi::codec::Lazy;
-use phpc_abi::decl::{ConstExpr, Notes};
+use phpc_abi::decl::{AttributeDecl, ConstExpr, Notes};
 
 use crate::builtin;
 use crate::prelude::*;
@@ -173,6 +173,21 @@ pub fn evaluate(
     })
 }
 
+/// The arguments of an attribute, by position and then by name.
+pub fn attribute_arguments(
+    ctx: &mut Ctx,
+    attribute: &AttributeDecl,
+    unit: Option<&'static Unit>,
+    scope: Option<Class>,
+) -> Result<Array> {
+    let mut arguments = Array::new();
+    for (name, expression) in &attribute.arguments {
+        let value = evaluate(ctx, expression, unit, scope)?;
+        add_element(&mut arguments, name.as_ref().map(|name| Str::from(name).into()), value);
+    }
+    Ok(arguments)
+}
+
 /// The value of a class's constant or default, whose errors are placed at its declaration.
 pub(crate) fn evaluate_member(
     ctx: &mut Ctx,
@@ -181,7 +196,9 @@ pub(crate) fn evaluate_member(
     class: Class,
     line: u32,
 ) -> Result<Value> {
-    ctx.as_written_at(unit, line, |ctx| evaluate(ctx, expression, unit, Some(class)))
+    // PHP places the absence of a lone global constant where the value was needed.
+    let place = unit.filter(|_| !matches!(expression, ConstExpr::Constant(..)));
+    ctx.as_written_at(place, line, |ctx| evaluate(ctx, expression, unit, Some(class)))
 }
 
 /// A class by name, where `self` and `parent` are relative to `scope`.

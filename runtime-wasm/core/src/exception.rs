@@ -209,45 +209,24 @@ impl Ctx {
         unit: Option<&'static Unit>,
         scope: Option<Class>,
     ) -> Result<[Option<Str>; N]> {
-        let mut strings = [const { None }; N];
         let attributes = notes.map(|notes| notes.get().attributes).unwrap_or_default();
         let Some(attribute) = attributes.iter().find(|attribute| attribute.name.eq_ignore_ascii_case(class)) else {
-            return Ok(strings);
+            return Ok([const { None }; N]);
         };
-        for (position, (name, expression)) in attribute.arguments.iter().enumerate() {
-            let value = crate::constant::evaluate(self, expression, unit, scope)?;
-            let index = name.as_ref().map_or(Some(position), |name| names.iter().position(|known| **known == **name));
-            let Some(index) = index.filter(|&index| index < N) else {
-                return Err(match name {
-                    Some(name) => self.error(text!("Unknown named parameter ${}", &**name)),
-                    None => self.throw(
-                        &ARGUMENT_COUNT_ERROR,
-                        text!(
-                            "{}::__construct() expects at most {} arguments, {} given",
-                            class,
-                            N,
-                            attribute.arguments.len()
-                        ),
-                    ),
-                });
-            };
-            let is_strict = unit.is_some_and(|unit| unit.body(0).flags & phpc_abi::decl::flag::STRICT_TYPES != 0);
-            strings[index] = match &value {
-                Value::Null => None,
-                Value::Str(text) => Some(text.clone()),
-                Value::Bool(_) | Value::Int(_) | Value::Float(_) if !is_strict => Some(value.to_str(self)?),
-                _ => {
-                    return Err(self.type_error(text!(
-                        "{}::__construct(): Argument #{} (${}) must be of type ?string, {} given",
-                        class,
-                        index + 1,
-                        names[index],
-                        value.type_name()
-                    )));
-                }
-            }
-            .filter(|text| !text.is_empty());
+        let mut arguments = crate::constant::attribute_arguments(self, attribute, unit, scope)?;
+        // A builtin's attributes are known to be well formed, and their classes need not be in a built module.
+        if let Some(class) = unit.and_then(|_| crate::class::find(class))
+            && let Some(constructor) = class.magic(crate::class::Magic::Construct)
+        {
+            let object = self.instantiate(class)?;
+            let constructor = Callable::method(constructor, &object);
+            self.as_written_at(unit, attribute.line, |ctx| ctx.call_with_array(&constructor, arguments))?;
+            arguments = object.stored_properties();
         }
+        let strings = std::array::from_fn(|index| {
+            let value = arguments.get_bytes(names[index]).or(arguments.get_int(index as i64))?;
+            value.as_str().filter(|text| !text.is_empty()).cloned()
+        });
         Ok(strings)
     }
 }

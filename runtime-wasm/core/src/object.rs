@@ -42,6 +42,8 @@ pub(crate) mod state {
     /// A lazy object whose initializer has not run.
     pub const LAZY: u32 = 1 << 2;
     pub const PROXY: u32 = 1 << 3;
+    /// A loop over its properties is under way.
+    pub const ITERATED: u32 = 1 << 4;
     /// The first of a bit for each [`super::Walk`].
     pub const WALKED: u32 = 1 << 8;
 }

@@ -67,8 +67,7 @@ impl Property {
         hooks: [Option<Func>; 2],
     ) -> Self {
         let (name, mut flags) = (Str::intern(&decl.name), decl.flags);
-        if class.has(flag::READONLY_CLASS) && class.decl().properties.as_ptr_range().contains(&std::ptr::from_ref(decl))
-        {
+        if class.has(flag::READONLY_CLASS) {
             flags |= flag::READONLY;
         }
         if flags & (flag::READONLY | flag::PROTECTED | flag::PRIVATE | flag::PUBLIC_SET | SET_VISIBILITY)
@@ -87,7 +86,7 @@ impl Property {
         }
         let property = Self {
             name,
-            key: Key::Str(Str::intern(&mangled)),
+            key: Key::Str(mangled),
             flags,
             class,
             root: class,
@@ -118,11 +117,15 @@ impl Property {
         self.inherit_hooks(inherited);
     }
 
+    /// Whether it meets an abstract hook as it is.
+    pub(crate) fn does_without(&self, kind: Hook) -> bool {
+        self.allows(kind) && (kind == Hook::Get || !self.is(flag::READONLY))
+    }
+
     /// An abstract hook is not inherited by a property that can do without it.
     pub(crate) fn inherit_hooks(&mut self, inherited: &Property) {
         for kind in [Hook::Get, Hook::Set] {
-            let is_met = self.allows(kind) && (kind == Hook::Get || !self.is(flag::READONLY));
-            let hook = inherited.hook(kind).filter(|hook| !(hook.is(flag::ABSTRACT) && is_met));
+            let hook = inherited.hook(kind).filter(|hook| !(hook.is(flag::ABSTRACT) && self.does_without(kind)));
             self.hooks[kind as usize] = self.hook(kind).or(hook);
         }
     }
@@ -221,6 +224,12 @@ impl Property {
         self.coerce(ctx, value, true)
     }
 
+    /// The default of an object's property, once its class has evaluated that.
+    pub fn evaluated_default(&self) -> Option<Value> {
+        let slot = self.slot.filter(|_| self.class.is_evaluated())?;
+        Some(self.class.defaults()[slot as usize].peek().clone())
+    }
+
     pub(crate) fn evaluate_default(&self, ctx: &mut Ctx, slot: &Slot) -> Result<()> {
         if slot.is_vacant() {
             let value = self.default_value(ctx)?;
@@ -296,7 +305,7 @@ impl Property {
     /// Checks and prepares the slot for the use that a place operation fetches it for.
     fn prepare_place(&'static self, ctx: &mut Ctx, slot: &Slot, access: phpc_abi::ops::Access) -> Result<()> {
         use phpc_abi::ops::Access;
-        match (access, slot.peek()) {
+        match (access, slot.peek().peek()) {
             (Access::WriteDim | Access::UpdateDim, Value::Undef | Value::Null | Value::Bool(false)) => {
                 if !self.allows_keyword(keyword::ARRAY | keyword::ITERABLE) {
                     let (name, ty) = (self.qualified_name(), self.type_text());

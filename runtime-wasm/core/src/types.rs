@@ -35,13 +35,17 @@ fn relative_class(name: &[u8], scope: Option<Class>) -> Option<Option<Class>> {
     }
 }
 
+pub(crate) fn is_relative(name: &[u8]) -> bool {
+    relative_class(name, None).is_some()
+}
+
 /// A name in a type, with `self` and `parent` replaced where `scope` gives them a meaning.
 pub fn resolve_name(name: &[u8], scope: Option<Class>) -> Str {
     relative_class(name, scope).flatten().map_or_else(|| Str::intern(name), |class| class.name().clone())
 }
 
 fn resolve(name: &[u8], scope: Option<Class>) -> Option<Class> {
-    relative_class(name, scope).unwrap_or_else(|| class::find(&Str::intern(name)))
+    relative_class(name, scope).unwrap_or_else(|| class::find(name))
 }
 
 /// A class of which the object is an instance, and all of whose instances pass one of the type's alternatives.

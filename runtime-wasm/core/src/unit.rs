@@ -2,7 +2,7 @@
 
 pub mod include;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 
 use phpc_abi::codec::Codec;
 use phpc_abi::decl::{FunctionDecl, UnitDecl, flag};
@@ -23,8 +23,7 @@ pub struct Unit {
     bodies: Box<[OnceCell<&'static Body>]>,
     /// The function of a frame that only stands for a place in the file.
     placeholder: OnceCell<Func>,
-    /// The classes that have been declared, by index.
-    pub(crate) classes: Box<[Cell<Option<Class>>]>,
+    pub(crate) classes: Box<[crate::class::Declaration]>,
 }
 
 impl Unit {
@@ -53,7 +52,7 @@ impl Unit {
                 functions,
                 bodies: decl.functions.iter().map(|_| OnceCell::new()).collect(),
                 placeholder: OnceCell::new(),
-                classes: decl.classes.iter().map(|_| Cell::new(None)).collect(),
+                classes: decl.classes.iter().map(|_| Default::default()).collect(),
                 decl,
             }))
         }

@@ -56,10 +56,15 @@ fn take_methods(stub: &Stub, body: TokenStream) -> Result<(TokenStream, Vec<Func
         };
         rest = &rest[2..];
         let target = RustFunction::parse(rest)?;
-        for mut method in function::declared(Arguments::parse(arguments)?)? {
+        let mut arguments = Arguments::parse(arguments)?;
+        let guard = arguments.take("guard").pop().map(|guard| guard.to_string());
+        for mut method in function::declared(arguments)? {
             method.prefix.flags = method.prefix.member_flags();
             methods.push(method.decl(Some(entries.len() as u32)));
-            entries.push(format!("{{ {} __entry }}", entry::source(&method, &target, Some(&stub.name))?));
+            entries.push(format!(
+                "{{ {} __entry }}",
+                entry::source(&method, &target, Some(&stub.name), guard.as_deref())?
+            ));
         }
     }
     Ok((items.into_iter().collect(), methods, entries))

@@ -15,10 +15,11 @@ use crate::signature::{Function, Omitted, Param, UNCHECKED};
 /// The variable for a leading parameter that is a view of `$this`.
 const VIEW: &str = "__view";
 
-/// The source of `fn __entry`, which calls `target`. `class` is the class of a method.
-pub fn source(function: &Function, target: &RustFunction, class: Option<&str>) -> Result<String> {
+/// The source of `fn __entry`, which calls `target`. `class` is the class of a method, and `guard` a function
+/// that may refuse the call before the arguments are checked.
+pub fn source(function: &Function, target: &RustFunction, class: Option<&str>, guard: Option<&str>) -> Result<String> {
     let (mut arguments, types) = leading_arguments(function, target, class.is_some())?;
-    let mut body = String::new();
+    let mut body = guard.map(|guard| format!("{guard}(__ctx, __call.this())?;")).unwrap_or_default();
     if let Some(reason) = function.prefix.deprecation() {
         let subject = class.map_or("Function ".into(), |class| format!("Method {class}::"));
         body += &format!("__ctx.deprecated({:?})?;", format!("{subject}{}() is deprecated{reason}", function.name));

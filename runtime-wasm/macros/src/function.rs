@@ -38,7 +38,7 @@ fn declare(function: &Function, target: &RustFunction, extension: &str) -> Resul
     Ok(emit::scoped(&format!(
         "#[unsafe(export_name = {:?})] {} {} {}",
         format!("{ENTRY_PREFIX}{key}"),
-        entry::source(function, target, None)?,
+        entry::source(function, target, None, None)?,
         emit::exported("function", &key, "BuiltinFunction", &descriptor),
         emit::record(&encoded),
     )))

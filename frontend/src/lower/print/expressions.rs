@@ -198,6 +198,8 @@ impl Printer<'_, '_, '_> {
                 self.member_of(it.object, arrow, it.property)
             }
             ExprKind::StaticPropertyAccess(it) => self.member_of(it.class, "::$", it.member),
+            // A name that compiling leaves as it is gets no backslash here.
+            ExprKind::ClassConstAccess(it) if self.is_global_as_written(it.class) => self.written(expr.span),
             ExprKind::ClassConstAccess(it) => self.member_of(it.class, "::", it.member),
             ExprKind::ClassConstAccessDynamic { class, member }
             | ExprKind::StaticPropertyAccessDynamic { class, member } => {
@@ -330,6 +332,11 @@ impl Printer<'_, '_, '_> {
             ExprKind::Closure(closure) => self.grouped(true, |this| this.closure(closure)),
             _ => self.expr(function, 0),
         }
+    }
+
+    fn is_global_as_written(&self, class: &Expr) -> bool {
+        let is_same = |name| self.lowerer.names.class(name) == self.lowerer.text.slice(class.span);
+        self.is_compiled && matches!(&class.kind, ExprKind::Name(name) if is_same(name))
     }
 
     fn class(&mut self, class: &Expr) {

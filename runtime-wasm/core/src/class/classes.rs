@@ -129,7 +129,7 @@ fn exposed<'a>(ctx: &mut Ctx, this: &'a Object, rewind: bool) -> Result<RefMut<'
     Ok(iterator)
 }
 
-#[php_class("#[NotSerializable] #[StrictProperties] final class InternalIterator implements Iterator {}")]
+#[php_class("#[NotSerializable] #[StrictProperties] final class InternalIterator implements Iterator {}", native = &Behavior::NONE.not_cloneable())]
 mod internal_iterator {
     #[php_method("private function __construct()")]
     fn construct(ctx: &mut Ctx) -> Result<()> {

@@ -141,6 +141,10 @@ impl Ctx {
 }
 
 impl ClassInfo {
+    pub(crate) fn is_evaluated(&self) -> bool {
+        self.evaluated.get()
+    }
+
     /// Evaluates the constants, the defaults of properties and the static properties, unless that has been done.
     #[inline]
     pub fn evaluate_members(&'static self, ctx: &mut Ctx) -> Result<()> {

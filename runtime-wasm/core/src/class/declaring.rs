@@ -1,6 +1,6 @@
 //! Declares users' classes: before their file runs where PHP binds them early, and otherwise when they are reached.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use phpc_abi::codec::Text;
 use phpc_abi::decl::{ClassDecl, flag};
@@ -51,15 +51,25 @@ impl Site {
     }
 }
 
+/// One of a unit's class declarations.
+#[derive(Default)]
+pub(crate) struct Declaration {
+    decoded: OnceCell<&'static ClassDecl>,
+    /// The class, if reaching the declaration is to do nothing more.
+    bound: Cell<Option<Class>>,
+}
+
 fn decode(unit: &'static Unit, index: u32) -> &'static ClassDecl {
     static EVALUATED: Global<Cell<u32>> = Global::new(Cell::new(0));
-    let mut decl = unit.decl.classes[index as usize].get();
-    // One `eval` can declare a different anonymous class each time.
-    if decl.flags & flag::ANONYMOUS != 0 && unit.is_evaluated() && registry::find(&Str::from(&*decl.name)).is_some() {
-        EVALUATED.set(EVALUATED.get() + 1);
-        decl.name = text!("{}${}", decl.name, EVALUATED.get()).to_vec().into();
-    }
-    Box::leak(Box::new(decl))
+    unit.classes[index as usize].decoded.get_or_init(|| {
+        let mut decl = unit.decl.classes[index as usize].get();
+        // One `eval` can declare a different anonymous class each time.
+        if decl.flags & flag::ANONYMOUS != 0 && unit.is_evaluated() && registry::find(&decl.name).is_some() {
+            EVALUATED.set(EVALUATED.get() + 1);
+            decl.name = text!("{}${}", decl.name, EVALUATED.get()).to_vec().into();
+        }
+        Box::leak(Box::new(decl))
+    })
 }
 
 fn declares_to_string(unit: &'static Unit, decl: &ClassDecl) -> bool {
@@ -71,20 +81,20 @@ fn declares_to_string(unit: &'static Unit, decl: &ClassDecl) -> bool {
 /// compatibility with them can be told without loading more.
 pub fn hoist(ctx: &mut Ctx, unit: &'static Unit) -> Result<()> {
     for &index in &unit.decl.hoisted_classes {
-        unit.classes[index as usize].set(None);
+        unit.classes[index as usize].bound.set(None);
         let decl = decode(unit, index);
         let is_simple = decl.interfaces.is_empty() && decl.traits.is_empty() && decl.flags & flag::ENUM == 0;
-        if !is_simple || declares_to_string(unit, decl) || registry::find(&Str::intern(&decl.name)).is_some() {
+        if !is_simple || declares_to_string(unit, decl) || registry::find(&decl.name).is_some() {
             continue;
         }
-        let parent = decl.parent.as_ref().map(|name| registry::find(&Str::intern(name)));
+        let parent = decl.parent.as_ref().map(|name| registry::find(name));
         if parent == Some(None) {
             continue;
         }
         let mut checker = build(ctx, unit, decl, parent.flatten(), Vec::new(), Vec::new());
         if checker.is_decidable() {
             let class = checker.class;
-            unit.classes[index as usize].set(Some(class));
+            unit.classes[index as usize].bound.set(Some(class));
             registry::register(class.name(), class);
             checker.run(ctx)?;
         }
@@ -93,23 +103,23 @@ pub fn hoist(ctx: &mut Ctx, unit: &'static Unit) -> Result<()> {
 }
 
 pub(super) fn declare(ctx: &mut Ctx, unit: &'static Unit, index: u32) -> Result<Class> {
-    if let Some(class) = unit.classes[index as usize].get() {
+    if let Some(class) = unit.classes[index as usize].bound.get() {
         return Ok(class);
     }
     let decl = decode(unit, index);
     let site = Site { unit, line: decl.line };
-    let name = Str::intern(&decl.name);
+    let name = &decl.name[..];
     let is_anonymous = decl.flags & flag::ANONYMOUS != 0;
-    match registry::find(&name) {
+    match registry::find(name) {
         // The same file, included again, declares the same anonymous class.
         Some(class) if is_anonymous => {
-            unit.classes[index as usize].set(Some(class));
+            unit.classes[index as usize].bound.set(Some(class));
             return Ok(class);
         }
         Some(class) => site.fail(ctx, redeclaration(class, class.name())),
         None => {}
     }
-    if let Some(earlier) = loading(&name) {
+    if let Some(earlier) = loading(name) {
         site.fail(ctx, text!("Cannot redeclare {} {}", kind_of(earlier.flags).0, name));
     }
 
@@ -131,9 +141,9 @@ pub(super) fn declare(ctx: &mut Ctx, unit: &'static Unit, index: u32) -> Result<
     }
     let checker = build(ctx, unit, decl, parent, interfaces, traits);
     let class = checker.class;
-    registry::register(&name, class);
+    registry::register(class.name(), class);
     if is_anonymous {
-        unit.classes[index as usize].set(Some(class));
+        unit.classes[index as usize].bound.set(Some(class));
     }
     checker.run(ctx).map(|()| class)
 }
@@ -150,7 +160,10 @@ pub fn redeclaration(class: Class, name: &[u8]) -> Str {
 type Supertypes = (Vec<Class>, Option<Class>, Vec<Class>);
 
 fn load_supertypes(ctx: &mut Ctx, site: Site, decl: &ClassDecl) -> Result<Supertypes> {
-    let load = |ctx: &mut Ctx, name: &Text, kind| ctx.require_kind(&Str::intern(name), kind);
+    let load = |ctx: &mut Ctx, name: &Text, kind| {
+        registry::find(name).map_or_else(|| ctx.require_kind(&name.into(), kind), Ok)
+    };
+    let parent = decl.parent.as_ref().map(|name| load(ctx, name, "Class")).transpose()?;
     let mut traits = Vec::new();
     for name in &decl.traits {
         let used = load(ctx, name, "Trait")?;
@@ -165,12 +178,11 @@ fn load_supertypes(ctx: &mut Ctx, site: Site, decl: &ClassDecl) -> Result<Supert
             traits.push(used);
         }
     }
-    let parent = decl.parent.as_ref().map(|name| load(ctx, name, "Class")).transpose()?;
     let mut interfaces = Vec::new();
     for name in &decl.interfaces {
         interfaces.push(load(ctx, name, "Interface")?);
     }
-    if let Some(class) = registry::find(&Str::intern(&decl.name)) {
+    if let Some(class) = registry::find(&decl.name) {
         site.fail(ctx, redeclaration(class, class.name()));
     }
     Ok((traits, parent, interfaces))

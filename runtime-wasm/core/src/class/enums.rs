@@ -44,7 +44,7 @@ pub(super) fn add_members(class: Class, draft: &mut Draft) {
             ty: Some(ty),
             ..PropertyDecl::default()
         };
-        draft.add_property(Property::new(class, None, Box::leak(Box::new(decl)), [None; 2]));
+        draft.properties.push(Property::new(class, None, Box::leak(Box::new(decl)), [None; 2]));
     };
     add_property("name", TypeDecl { keywords: keyword::STRING, classes: Vec::new() });
     let mut functions = UNIT_ENUM.decl().functions;
@@ -66,7 +66,7 @@ pub(super) fn find_fault(class: Class) -> Option<Str> {
     if class.properties().iter().any(|property| property.unit.is_some()) {
         return Some(text!("Enum {} cannot include properties", name));
     }
-    if let Some(method) = FORBIDDEN_METHODS.into_iter().find(|method| class.function(*method).is_some()) {
+    if let Some(method) = FORBIDDEN_METHODS.into_iter().find(|method| class.method(method.as_bytes()).is_some()) {
         return Some(text!("Enum {} cannot include magic method {}", name, method));
     }
     if class.is_named_subclass(b"Serializable") {

@@ -135,23 +135,23 @@ impl Checker {
         class.new_interfaces().for_each(|interface| self.collect_from(interface));
         let hooked = class.properties().iter().filter(|property| property.class == class && property.has_hooks());
         self.obligations.extend(hooked.map(|property| Obligation::SetHook(property)));
+        self.overriding = self.obligations.clone();
     }
 
     fn collect_from(&mut self, supertype: Class) {
-        let class = self.class;
-        for &inherited in supertype.properties() {
-            let own = class.property(&inherited.name).filter(|own| !std::ptr::eq(*own, inherited));
+        let (own, theirs) = (self.class.tables(), supertype.tables());
+        for (name, &inherited) in theirs.properties.iter() {
+            let own = own.properties.get(name).filter(|own| !std::ptr::eq(**own, inherited));
             self.obligations.extend(own.map(|own| Obligation::Property(own, inherited)));
         }
-        for &inherited in supertype.constants() {
-            let own = class.constant(&inherited.name).filter(|own| !std::ptr::eq(*own, inherited));
+        for (name, &inherited) in theirs.constants.iter() {
+            let own = own.constants.get(name).filter(|own| !std::ptr::eq(**own, inherited));
             self.obligations.extend(own.map(|own| Obligation::Constant(own, inherited)));
         }
-        for inherited in supertype.methods() {
-            let own = class.method(&inherited.func.name).filter(|own| own.func != inherited.func);
-            let is_repeat = |earlier: &Obligation| matches!(earlier, Obligation::Method(_, earlier) if earlier.func == inherited.func);
-            if let Some(own) = own.filter(|_| inherited.func.scope == Some(supertype) || !supertype.is_interface())
-                && !(supertype.is_interface() && self.obligations.iter().any(is_repeat))
+        for (name, inherited) in theirs.methods.iter() {
+            // What an interface inherits is judged with the interface that declares it.
+            if (inherited.func.scope == Some(supertype) || !supertype.is_interface())
+                && let Some(own) = own.methods.get(name).filter(|own| own.func != inherited.func)
             {
                 self.obligations.push(Obligation::Method(*own, *inherited));
             }
@@ -172,10 +172,13 @@ impl Checker {
     /// Whether the checks need no class that is not declared.
     pub fn is_decidable(&mut self) -> bool {
         self.collect();
-        for obligation in self.obligations.clone() {
-            match self.judge(obligation) {
-                Err(fault) if !fault.is_deprecation => return fault.verdict == Verdict::No,
-                _ => {}
+        let mut all = std::mem::take(&mut self.obligations).into_iter();
+        while let Some(obligation) = all.next() {
+            let Err(fault) = self.judge(obligation) else { continue };
+            self.obligations.push(obligation);
+            if !fault.is_deprecation {
+                self.obligations.extend(all);
+                return fault.verdict == Verdict::No;
             }
         }
         true
@@ -204,7 +207,6 @@ impl Checker {
         let (class, site) = (self.class, self.site);
         self.collect();
         self.compare_trait_members(ctx)?;
-        self.overriding = self.obligations.clone();
         self.variance.missing.clear();
         self.settle(ctx, false);
         for interface in class.interfaces() {
@@ -254,7 +256,7 @@ fn narrowness(flags: u32) -> u32 {
 }
 
 /// The end of the message for a member that is less visible than the one that it overrides.
-fn required_access(inherited_flags: u32, owner: Class) -> Str {
+fn required_access(inherited_flags: u32, kind: &str, owner: Class) -> Str {
     let weaker = if narrowness(inherited_flags) == 0 { "" } else { " or weaker" };
-    text!("must be {} (as in class {}){}", super::visibility(inherited_flags), owner.display_name(), weaker)
+    text!("must be {} (as in {} {}){}", super::visibility(inherited_flags), kind, owner.display_name(), weaker)
 }

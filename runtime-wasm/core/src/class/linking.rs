@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell};
 
 use phpc_abi::decl::{ClassDecl, flag};
 
-use super::{Behavior, ClassInfo, Constant, Magic, Members, Method, Origin, Tables, enums};
+use super::{Behavior, ClassInfo, Constant, Magic, Members, Method, Name, Origin, Tables, enums};
 use crate::object::Slot;
 use crate::prelude::*;
 use crate::property::Property;
@@ -16,7 +16,7 @@ const INHERITED_FLAGS: u32 = flag::ALLOW_DYNAMIC_PROPERTIES | flag::NO_DYNAMIC_P
 #[derive(Default)]
 pub(super) struct Draft {
     pub methods: Members<Method>,
-    pub properties: Members<Property>,
+    pub properties: Vec<Property>,
     pub constants: Members<&'static Constant>,
 }
 
@@ -88,7 +88,17 @@ fn all_interfaces(parent: Option<Class>, declared: &[Class], is_builtin: bool) -
 impl Draft {
     /// `function` instantiates one of the declaration's functions in the class.
     pub fn new(class: Class, function: &dyn Fn(u32) -> Func) -> Self {
-        let mut draft = Self::default();
+        let sources = class.parent.into_iter().chain(class.new_interfaces()).chain(class.traits.iter().copied());
+        let (mut methods, mut constants) = (class.decl.methods.len(), class.decl.constants.len());
+        for source in sources {
+            methods += source.methods().len();
+            constants += source.constants().len();
+        }
+        let mut draft = Self {
+            methods: Members::with_capacity(methods),
+            properties: Vec::with_capacity(class.decl.properties.len()),
+            constants: Members::with_capacity(constants),
+        };
         for &index in &class.decl.methods {
             draft.add_method(Method::new(function(index)));
         }
@@ -96,41 +106,40 @@ impl Draft {
             enums::add_members(class, &mut draft);
         }
         for decl in &class.decl.properties {
-            draft.add_property(Property::new(
-                class,
-                class.unit(),
-                decl,
-                [decl.get_hook, decl.set_hook].map(|hook| hook.map(function)),
-            ));
+            let hooks = [decl.get_hook, decl.set_hook].map(|hook| hook.map(function));
+            draft.properties.push(Property::new(class, class.unit(), decl, hooks));
+        }
+        // A builtin class lists the constants and properties that it inherits before its own.
+        if let Some(parent) = class.parent.filter(|_| class.is_builtin()) {
+            draft.constants.inherit(&parent.tables().constants, |_| true);
         }
         for decl in &class.decl.constants {
-            let constant = Constant::new(class, class.unit(), decl);
-            draft.constants.push(&constant.name, constant);
+            draft.add_constant(Constant::new(class, class.unit(), decl));
         }
         draft
     }
 
-    pub fn add_method(&mut self, method: Method) {
-        self.methods.push_any_case(&method.func.name, method);
+    pub fn method(&self, name: &[u8]) -> Option<&Method> {
+        self.methods.get(Name::any_case(name))
     }
 
-    pub fn add_property(&mut self, property: Property) {
-        self.properties.push(&property.name.clone(), property);
+    pub fn add_method(&mut self, method: Method) {
+        self.methods.push(Name::any_case(&method.func.name), method);
+    }
+
+    pub fn add_constant(&mut self, constant: &'static Constant) {
+        self.constants.set(Name::exact(&constant.name), constant);
     }
 
     /// Adds the methods and constants of the parent or an interface.
     pub fn inherit(&mut self, class: Class, supertype: Class) {
-        for inherited in supertype.methods() {
-            match self.methods.get_any_case_mut(&inherited.func.name) {
+        for (name, inherited) in supertype.tables().methods.iter() {
+            match self.methods.get_mut(name) {
                 Some(method) => overrides(class, method, inherited),
-                None => self.add_method(*inherited),
+                None => self.methods.push(name, *inherited),
             }
         }
-        for constant in supertype.constants() {
-            if !constant.is(flag::PRIVATE) && self.constants.get(&constant.name).is_none() {
-                self.constants.push(&constant.name, constant);
-            }
-        }
+        self.constants.inherit(&supertype.tables().constants, |constant| !constant.is(flag::PRIVATE));
     }
 
     /// Completes the class, once the parent's methods and constants have been inherited.
@@ -138,9 +147,9 @@ impl Draft {
         for interface in class.new_interfaces() {
             self.inherit(class, interface);
         }
-        let properties = lay_out(class, self.properties.into_items());
+        let properties = lay_out(class, self.properties);
         for (slot, name) in class.magic.iter().zip(Magic::NAMES) {
-            slot.set(self.methods.get(&Str::from(*name)).map(|method| method.func));
+            slot.set(self.methods.get(*name).map(|method| method.func));
         }
         class.destructible.set(class.magic(Magic::Destruct).is_some() || class.behavior.state.is_some());
         let has_hooks = properties.as_slice().iter().any(|property| property.has_hooks());
@@ -180,14 +189,15 @@ fn overrides(class: Class, method: &mut Method, inherited: &Method) {
 /// Gives each property its slot and its inherited hooks, and the class its defaults.
 fn lay_out(class: Class, own: Vec<Property>) -> Members<&'static Property> {
     let mut slots = class.parent.map_or(Vec::new(), |parent| parent.slot_properties().to_vec());
-    let mut all = Members::<&'static Property>::default();
+    let mut all = Members::with_capacity(own.len() + class.parent.map_or(0, |parent| parent.properties().len()));
+    if let Some(parent) = class.parent.filter(|_| class.is_builtin()) {
+        all.inherit(&parent.tables().properties, |_| true);
+    }
     for mut property in own {
         let inherited = class.parent.and_then(|parent| parent.property(&property.name));
         inherited.into_iter().for_each(|inherited| property.redeclares(inherited));
-        for required in
-            class.new_interfaces().filter_map(|interface| interface.property(&property.name)).collect::<Vec<_>>()
-        {
-            property.inherit_hooks(required);
+        for interface in class.new_interfaces() {
+            interface.property(&property.name).into_iter().for_each(|required| property.inherit_hooks(required));
         }
         let is_new_slot = property.slot.is_none() && !property.is(flag::STATIC | flag::VIRTUAL);
         if is_new_slot {
@@ -199,14 +209,10 @@ fn lay_out(class: Class, own: Vec<Property>) -> Members<&'static Property> {
             Some(slot) => slots[slot as usize] = property,
             None => {}
         }
-        all.push(&property.name, property);
+        all.set(Name::exact(&property.name), property);
     }
     for supertype in class.parent.into_iter().chain(class.new_interfaces()) {
-        for property in supertype.properties() {
-            if all.get(&property.name).is_none() {
-                all.push(&property.name, property);
-            }
-        }
+        all.inherit(&supertype.tables().properties, |_| true);
     }
     let defaults = slots.iter().map(|_| Slot::new(Value::Null)).collect::<Vec<_>>().leak();
     for (default, property) in defaults.iter().zip(&slots) {
@@ -228,7 +234,7 @@ pub fn link_builtin(builtin: &'static BuiltinClass) -> Class {
         interfaces.insert(0, STRINGABLE.class());
     }
     if decl.flags & flag::ENUM != 0 {
-        interfaces.extend(enums::implied_interfaces(decl));
+        interfaces.extend(enums::implied_interfaces(decl).pop());
     }
     let class = allocate(decl, Origin::Builtin(builtin), parent, &interfaces, Vec::new());
     let mut draft = Draft::new(class, &|index| {

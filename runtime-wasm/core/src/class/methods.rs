@@ -2,6 +2,7 @@
 
 use phpc_abi::decl::flag;
 
+use super::Name;
 use crate::prelude::*;
 
 /// A method as one class has it.
@@ -29,8 +30,7 @@ macro_rules! magic_methods {
         pub enum Magic { $($variant,)* }
 
         impl Magic {
-            /// In lower case.
-            pub(super) const NAMES: &[&str] = &[$($name,)*];
+            pub(super) const NAMES: &[Name<'static>] = &[$(Name::any_case($name.as_bytes()),)*];
             pub(super) const COUNT: usize = Self::NAMES.len();
         }
     };

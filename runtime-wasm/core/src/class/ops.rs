@@ -26,16 +26,15 @@ pub fn class_named(ctx: &mut Ctx, name: Operand, kind: u32, cache: &Cache) -> Re
     }
     let is_literal = name.is_literal(ctx);
     let name = name.read_str(ctx)?;
-    let Some(kind) = ["Class", "Interface", "Trait"].get(kind as usize) else { return class_for_name(ctx, &name) };
-    let class = ctx.require_kind(&name, kind)?;
+    let class = ctx.require_kind(&name, ["Class", "Interface", "Trait"][kind as usize])?;
     if is_literal {
         cache.store(0, class);
     }
     Ok(class)
 }
 
-/// The class of `self::class`, `parent::class` or `static::class`.
-fn class_for_name(ctx: &mut Ctx, keyword: &Str) -> Result<Class> {
+pub fn scope_name(ctx: &mut Ctx, keyword: Operand, in_constant: u32) -> Result<Value> {
+    let keyword = keyword.read_str(ctx)?;
     let frame = ctx.frame();
     let class = match &keyword[..] {
         b"self" => frame.scope(),
@@ -44,10 +43,20 @@ fn class_for_name(ctx: &mut Ctx, keyword: &Str) -> Result<Class> {
     };
     let reason = match frame.scope() {
         Some(_) => "when current class scope has no parent",
-        None if frame.function().is(flag::INITIALIZER) => "when no class scope is active",
+        None if in_constant != 0 => "when no class scope is active",
         None => "in the global scope",
     };
-    class.ok_or_else(|| ctx.error(text!("Cannot use \"{}\" {}", keyword, reason)))
+    class.map(|class| class.name().into()).ok_or_else(|| ctx.error(text!("Cannot use \"{}\" {}", keyword, reason)))
+}
+
+pub fn check_constant_base(ctx: &mut Ctx, base: Operand, is_property: u32) -> Result<()> {
+    match base.peek().as_object() {
+        Some(_) if is_property == 0 => Err(ctx.error("Cannot use [] on objects in constant expression")),
+        Some(object) if !object.is_enum() => {
+            Err(ctx.error("Fetching properties on non-enums in constant expressions is not allowed"))
+        }
+        _ => Ok(()),
+    }
 }
 
 #[cold]

@@ -5,7 +5,7 @@ use phpc_abi::decl::{ClassDecl, TraitRule, flag};
 
 use super::inheritance::{Checker, Obligation};
 use super::linking::Draft;
-use super::{Constant, Magic, Method, registry};
+use super::{Constant, Magic, Method, Name, registry};
 use crate::prelude::*;
 use crate::property::Property;
 
@@ -68,7 +68,7 @@ pub(super) fn bind(ctx: &mut Ctx, checker: &mut Checker, draft: &mut Draft) -> V
         }
     }
     for &used in class.traits() {
-        used.constants().iter().for_each(|constant| add_constant(checker, draft, used, constant));
+        used.constants().iter().for_each(|constant| add_constant(ctx, checker, draft, used, constant));
     }
     for &used in class.traits() {
         used.properties().iter().for_each(|property| add_property(ctx, checker, draft, used, property));
@@ -78,7 +78,7 @@ pub(super) fn bind(ctx: &mut Ctx, checker: &mut Checker, draft: &mut Draft) -> V
 
 fn resolve_rules(ctx: &mut Ctx, checker: &Checker) -> (Vec<Alias>, Vec<(Class, &'static Text)>) {
     let (class, site) = (checker.class, checker.site);
-    let used_trait = |ctx: &mut Ctx, name: &Text| match registry::find(&Str::intern(name)) {
+    let used_trait = |ctx: &mut Ctx, name: &Text| match registry::find(name) {
         None => site.fail(ctx, text!("Could not find trait {}", &name[..])),
         Some(found) if !found.is_trait() => site.fail(
             ctx,
@@ -150,7 +150,7 @@ fn resolve_rules(ctx: &mut Ctx, checker: &Checker) -> (Vec<Alias>, Vec<(Class, &
 }
 
 fn add_method(ctx: &mut Ctx, checker: &Checker, draft: &mut Draft, Import { original, copy }: Import) {
-    let Some(existing) = draft.methods.get_any_case(&copy.func.name) else { return draft.add_method(copy) };
+    let Some(existing) = draft.method(&copy.func.name) else { return draft.add_method(copy) };
     let (Some(first), Some(second)) = (existing.source_trait, copy.source_trait) else { return };
     if !std::ptr::eq(existing.func.body, original.body) || (existing.func.flags ^ copy.func.flags) & VISIBILITY != 0 {
         let message = text!(
@@ -168,7 +168,7 @@ fn add_method(ctx: &mut Ctx, checker: &Checker, draft: &mut Draft, Import { orig
 
 pub(super) fn add_abstract_methods(checker: &mut Checker, draft: &mut Draft, required: Vec<Import>) {
     for Import { original, copy } in required {
-        match draft.methods.get_any_case(&copy.func.name) {
+        match draft.method(&copy.func.name) {
             Some(existing) if std::ptr::eq(existing.func.body, original.body) => {}
             Some(existing) => checker.obligations.push(Obligation::TraitMethod(*existing, original)),
             None => draft.add_method(copy),
@@ -181,11 +181,18 @@ fn first_definer(class: Class, is_own: bool, defines: impl Fn(Class) -> bool) ->
     class.traits().iter().copied().find(|used| !is_own && defines(used)).unwrap_or(class)
 }
 
-fn add_constant(checker: &mut Checker, draft: &mut Draft, used: Class, constant: &'static Constant) {
+fn add_constant(ctx: &mut Ctx, checker: &mut Checker, draft: &mut Draft, used: Class, constant: &'static Constant) {
     let class = checker.class;
     let copy = Constant::new(class, constant.unit, constant.decl);
-    match draft.constants.get(&copy.name) {
-        None => draft.constants.push(&copy.name, copy),
+    match draft.constants.get(Name::exact(&copy.name)) {
+        None => draft.add_constant(copy),
+        Some(case) if case.is(flag::ENUM_CASE) => {
+            let (own, other) = (case.qualified_name(), constant.qualified_name());
+            checker.site.fail(
+                ctx,
+                text!("Cannot use trait {}, because {} conflicts with enum case {}", used.name(), other, own),
+            )
+        }
         Some(&existing) => {
             let is_own = class.decl.constants.iter().any(|decl| std::ptr::eq(decl, existing.decl));
             let first = first_definer(class, is_own, |other| other.constant(&copy.name).is_some());
@@ -196,7 +203,7 @@ fn add_constant(checker: &mut Checker, draft: &mut Draft, used: Class, constant:
 
 fn add_property(ctx: &mut Ctx, checker: &mut Checker, draft: &mut Draft, used: Class, property: &'static Property) {
     let class = checker.class;
-    let Some(existing) = draft.properties.get(&property.name) else {
+    let Some(existing) = draft.properties.iter().find(|own| own.name == property.name) else {
         if class.has(flag::READONLY_CLASS) && !property.is(flag::READONLY) {
             let message = text!(
                 "Readonly class {} cannot use trait with a non-readonly property {}::${}",
@@ -207,7 +214,7 @@ fn add_property(ctx: &mut Ctx, checker: &mut Checker, draft: &mut Draft, used: C
             checker.site.fail(ctx, message);
         }
         let hooks = property.hooks.map(|hook| hook.map(|hook| hook.body.instantiate(Some(class))));
-        return draft.add_property(Property::new(class, property.unit, property.decl, hooks));
+        return draft.properties.push(Property::new(class, property.unit, property.decl, hooks));
     };
     let is_own = class.decl.properties.iter().any(|decl| std::ptr::eq(decl, existing.decl));
     let first = first_definer(class, is_own, |other| other.property(&property.name).is_some());

@@ -107,6 +107,10 @@ impl Variance {
         if wide.0.keywords & keyword::MIXED == keyword::MIXED && narrow.0.keywords & keyword::VOID == 0 {
             return Verdict::Yes;
         }
+        // Most overrides repeat the types that they inherit.
+        if narrow.0 == wide.0 && !narrow.0.classes.iter().flatten().any(|name| crate::types::is_relative(name)) {
+            return Verdict::Yes;
+        }
         let ((keywords, classes), (wide_keywords, mut wide_classes)) = (expand(narrow), expand(wide));
         let own_name = || vec![narrow.1.name().clone()];
         let mut added = keywords & !wide_keywords & !keyword::NEVER;

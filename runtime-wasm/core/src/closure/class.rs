@@ -65,7 +65,7 @@ mod closure {
     }
 
     #[php_method(
-        "public static function bind(Closure $closure, ?object $newThis, object|string|null $newScope = 'static'): ?Closure"
+        "public static function bind(Closure $closure, ?object $newThis, object|string|null $newScope = \"static\"): ?Closure"
     )]
     fn bind(ctx: &mut Ctx, closure: &Object, new_this: Option<&Object>, new_scope: &Value) -> Result<Option<Object>> {
         let closure = state(closure);
@@ -81,7 +81,7 @@ mod closure {
         rebind(ctx, closure, new_this, scope)
     }
 
-    #[php_method("bindTo(?object $newThis, object|string|null $newScope = 'static'): ?Closure")]
+    #[php_method("bindTo(?object $newThis, object|string|null $newScope = \"static\"): ?Closure")]
     fn bind_to(ctx: &mut Ctx, this: &Object, new_this: Option<&Object>, new_scope: &Value) -> Result<Option<Object>> {
         bind(ctx, this, new_this, new_scope)
     }

@@ -13,9 +13,10 @@ fn refuse_other_roots(ctx: &mut Ctx, class: Class) {
     let root = std::iter::successors(Some(class), |class| class.parent()).last().unwrap_or(class);
     if !class.has(flag::INTERFACE) && !matches!(&**root.name(), b"Exception" | b"Error") {
         ctx.fatal(text!(
-            "{} {} cannot implement interface Throwable, extend Exception or Error instead",
+            "{} {} cannot implement interface Throwable{}",
             class.capitalized_kind(),
-            class.display_name()
+            class.display_name(),
+            if class.is_enum() { "" } else { ", extend Exception or Error instead" }
         ));
     }
 }
@@ -59,7 +60,7 @@ macro_rules! root_class {
             use super::get_trace_as_string;
             #[php_method("__toString(): string")]
             use super::to_string;
-            #[php_method("__wakeup()")]
+            #[php_method("__wakeup(): tentative void")]
             use super::wake_up;
         }
     };
@@ -132,8 +133,9 @@ php_classes! {
     "class UnhandledMatchError extends Error {}",
     "class ClosedGeneratorException extends Exception {}",
     "class RequestParseBodyException extends Exception {}",
-    "class AssertionError extends Error {}",
 }
+
+php_classes!("class AssertionError extends Error {}", extension = "standard");
 
 fn clone_nothing(ctx: &mut Ctx, _: &Object) -> Result<()> {
     Err(ctx.throw(&EXCEPTION, "Cannot clone object using __clone()"))

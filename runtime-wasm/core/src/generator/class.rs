@@ -5,6 +5,7 @@ use crate::class::Behavior;
 use crate::prelude::*;
 
 static BEHAVIOR: Behavior = Behavior::NONE
+    .not_cloneable()
     .not_instantiable("The \"Generator\" class is reserved for internal use and cannot be manually instantiated");
 
 #[php_class("#[NotSerializable] #[StrictProperties] final class Generator implements Iterator {}", native = &BEHAVIOR)]

@@ -1,7 +1,5 @@
 //! Objects that act as arrays: `ArrayAccess` and `Countable`, or a builtin class's own forms of them.
 
-use phpc_abi::decl::flag;
-
 use super::DimMode;
 use crate::class::Magic;
 use crate::prelude::*;
@@ -20,9 +18,6 @@ fn call(ctx: &mut Ctx, object: &Object, method: Magic, arguments: &[Value]) -> R
 
 /// `$object[$key]`. For a mode that modifies the element, the result may be a reference.
 pub fn dim_read(ctx: &mut Ctx, object: &Object, key: Option<&Value>, mode: DimMode) -> Result<Value> {
-    if ctx.frame().function().is(flag::INITIALIZER) {
-        return Err(ctx.error("Cannot use [] on objects in constant expression"));
-    }
     let object = &object.clone();
     let value = match object.native().map_or(Ok(None), |native| native.dim_read(ctx, object, key, mode))? {
         Some(value) => value,

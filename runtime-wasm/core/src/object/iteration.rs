@@ -2,7 +2,7 @@
 
 use phpc_abi::decl::flag;
 
-use super::{ObjectIterator, Purpose, lazy};
+use super::{ObjectIterator, Purpose, lazy, state};
 use crate::array::Cursor;
 use crate::class::Magic;
 use crate::prelude::*;
@@ -88,7 +88,10 @@ fn iterate_properties(ctx: &mut Ctx, object: &Object, by_ref: bool) -> Result<Bo
         None => lazy::initialize(ctx, object)?,
     };
     let declared = property::visible_declarations(object.class(), scope).into_iter();
+    let is_outermost = !object.has_state(state::ITERATED);
+    object.set_state(state::ITERATED, true);
     Ok(Box::new(Properties {
+        is_outermost,
         object: object.into(),
         scope,
         by_ref,
@@ -104,11 +107,21 @@ struct Properties {
     object: Value,
     scope: Option<Class>,
     by_ref: bool,
+    /// Whether this is the loop that marked the object.
+    is_outermost: bool,
     declared: std::vec::IntoIter<&'static Property>,
     /// Among the dynamic properties, which come last.
     cursor: Option<Cursor>,
     key: Str,
     current: Value,
+}
+
+impl Drop for Properties {
+    fn drop(&mut self) {
+        if let Some(object) = self.object.as_object().filter(|_| self.is_outermost) {
+            object.set_state(state::ITERATED, false);
+        }
+    }
 }
 
 impl Properties {
@@ -132,9 +145,6 @@ impl Properties {
         }
         if property.is(flag::READONLY) {
             return Err(ctx.error(text!("Cannot acquire reference to readonly property {}", property.qualified_name())));
-        }
-        if !property.is_writable_in(self.scope) {
-            return Err(property.refuse_write(ctx, "indirectly modify", self.scope));
         }
         Ok(property.make_ref(object.slot_of(property)).into())
     }

@@ -82,7 +82,7 @@ pub(super) fn read(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Cla
     if let Some(native) = native_for(object, found)
         && let Some(value) = native.read_property(ctx, object, name, mode)?
     {
-        return Ok(value);
+        return vouch_for(ctx, found, value, mode);
     }
     match found {
         Found::Declared(property) => {
@@ -109,7 +109,9 @@ pub(super) fn read(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Cla
             Err(deny(ctx, class, property))
         }
         _ if awaits_initialization(object, found) => {
-            in_instance(ctx, object, (name, Magic::Get), |ctx, instance| read(ctx, instance, name, scope, mode))
+            let value =
+                in_instance(ctx, object, (name, Magic::Get), |ctx, instance| read(ctx, instance, name, scope, mode))?;
+            vouch_for(ctx, found, value, mode)
         }
         _ if mode == DimMode::Quiet => Ok(Value::Null),
         Found::Declared(property) if property.ty().is_some() => Err(property.uninitialized(ctx)),
@@ -117,16 +119,28 @@ pub(super) fn read(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Cla
     }
 }
 
+/// Compiled code relies on a property's type, so this checks a value that was made without regard to it: by a builtin
+/// class's state, by a hook inherited from a wider declaration, or by the `__get` of a lazy proxy's real instance.
+fn vouch_for(ctx: &mut Ctx, found: Found, value: Value, mode: DimMode) -> Result<Value> {
+    match found {
+        Found::Declared(property) if mode == DimMode::Read && !property.accepts(value.peek()) => {
+            property.coerce(ctx, value.into_plain(), true)
+        }
+        _ => Ok(value),
+    }
+}
+
 fn read_declared(
     ctx: &mut Ctx,
     object: &Object,
-    property: &Property,
+    property: &'static Property,
     scope: Option<Class>,
     mode: DimMode,
 ) -> Result<Option<Value>> {
     if property.has_hooks() {
         if let Some(hook) = property.hook_to_call(ctx, object, Hook::Get)? {
             let value = ctx.call_raw(&Callable::method(hook, object), &[])?;
+            let value = vouch_for(ctx, Found::Declared(property), value, mode)?;
             return property.check_indirect(ctx, object, value, mode).map(Some);
         }
         if !object.slot_of(property).is_vacant() && !property.is_in_hook(ctx, object) {

@@ -49,10 +49,16 @@ pub(crate) fn visible_declarations(class: Class, scope: Option<Class>) -> Vec<&'
 /// The value that a listing shows: what the get hook returns, or what the slot holds. It may be `Undef`.
 pub(crate) fn listed_value(ctx: &mut Ctx, object: &Object, property: &Property) -> Result<Value> {
     match property.hook(Hook::Get).filter(|_| !property.is_in_hook(ctx, object)) {
-        Some(hook) => ctx.call_on(hook, object, &[]),
+        Some(hook) => ctx.call_raw(&Callable::method(hook, object), &[]).map(|value| value.copy_element()),
         None if property.slot.is_none() => Ok(Value::Undef),
         None => Ok(object.slot_of(property).peek().copy_element()),
     }
+}
+
+/// The same for an array of all the properties, where one with hooks and no value is null.
+fn collected_value(ctx: &mut Ctx, object: &Object, property: &Property) -> Result<Value> {
+    let value = listed_value(ctx, object, property)?;
+    Ok(if value.is_undef() && property.has_hooks() && property.allows(Hook::Get) { Value::Null } else { value })
 }
 
 impl Object {
@@ -135,7 +141,7 @@ impl Ctx {
         let mut all = Array::new();
         for property in declarations(object.class()) {
             let is_hidden = purpose == Purpose::Json && property.is(flag::PROTECTED | flag::PRIVATE);
-            let value = if is_hidden { Value::Undef } else { listed_value(self, object, property)? };
+            let value = if is_hidden { Value::Undef } else { collected_value(self, object, property)? };
             if !value.is_undef() {
                 all.set(&property.key, value);
             }
@@ -184,7 +190,7 @@ impl Ctx {
             return Ok(object.stored_properties());
         }
         for property in visible_declarations(object.class(), scope) {
-            let value = listed_value(self, object, property)?;
+            let value = collected_value(self, object, property)?;
             if !value.is_undef() {
                 all.set(&Key::from(&property.name), value);
             }

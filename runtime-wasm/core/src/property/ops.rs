@@ -29,7 +29,7 @@ fn resolve(ctx: &mut Ctx, value: &Value, name: Operand, usage: Use, cache: &Cach
         && let Found::Declared(property @ Property { slot: Some(_), .. }) = lookup(object.class(), text, scope)
         && match usage {
             Use::Read => property.hook(Hook::Get).is_none(),
-            _ if object.native().is_some() && property.class.is_builtin() => false,
+            _ if object.native().is_some() && property.root.is_builtin() => false,
             Use::Assign => property.hook(Hook::Set).is_none() && property.is_writable_in(scope),
             Use::Modify => !property.has_hooks() && !property.is(flag::READONLY) && property.is_writable_in(scope),
         }
@@ -86,10 +86,6 @@ fn read(ctx: &mut Ctx, object: Operand, name: Operand, mode: DimMode, cache: &Ca
     let container = if mode == DimMode::Quiet { object.read_quiet() } else { object.read(ctx)? };
     let name = resolve(ctx, &container, name, Use::Read, cache)?;
     match &container {
-        Value::Object(object) if ctx.frame().function().is(flag::INITIALIZER) && !object.is_enum() => {
-            cache.0.iter().for_each(|word| word.set(0));
-            Err(ctx.error("Fetching properties on non-enums in constant expressions is not allowed"))
-        }
         Value::Object(object) => access::read(ctx, object, &name, ctx.frame().scope(), mode).map(Value::into_plain),
         _ if mode == DimMode::Quiet => Ok(Value::Null),
         other => {
@@ -215,6 +211,9 @@ pub fn prop_assign_op(
             if let Some(result) = operators::try_assign_op_in_place(owner.dynamic_place(&name), &right, operator) {
                 return Ok(result);
             }
+            let left = owner.dynamic_place(&name).get().to_plain();
+            let result = operators::binary(ctx, operator, &left, &right)?;
+            return owner.dynamic_place(&name).assign(ctx, result);
         }
         Home::Nowhere => {}
     }
@@ -234,9 +233,11 @@ pub fn prop_inc_dec(ctx: &mut Ctx, container: Place, name: Operand, step: u32, c
     match access::locate(ctx, &object, &name, scope, DimMode::Update)? {
         Home::Slot(owner, property) => return property.step(ctx, owner.slot_of(property), step),
         Home::Dynamic(owner) => {
-            if let Value::Ref(reference) = owner.dynamic_place(&name).get() {
-                return operators::inc_dec(ctx, Place::of(&mut reference.clone().into()), step);
-            }
+            // A warning's handler may move the property, so the step is taken on a copy. A reference is shared.
+            let mut value = owner.dynamic_place(&name).get().clone();
+            let result = operators::inc_dec(ctx, Place::of(&mut value), step)?;
+            owner.dynamic_place(&name).set(value);
+            return Ok(result);
         }
         Home::Nowhere => {}
     }
@@ -257,9 +258,8 @@ pub fn prop_bind_ref(
     let scope = ctx.frame().scope();
     match (access::locate(ctx, &object, &name, scope, DimMode::Write)?, value) {
         (Home::Nowhere, _) => {
-            if !object.class().property(&name).is_some_and(Property::has_hooks) {
-                access::read(ctx, &object, &name, scope, DimMode::Write)?;
-            }
+            let is_hooked = object.class().property(&name).is_some_and(Property::has_hooks);
+            access::read(ctx, &object, &name, scope, if is_hooked { DimMode::Quiet } else { DimMode::Write })?;
             Err(ctx.error("Cannot assign by reference to overloaded object"))
         }
         (Home::Slot(owner, property), Value::Ref(reference)) => property.bind(ctx, owner.slot_of(property), reference),
@@ -281,7 +281,10 @@ pub fn prop_unset(ctx: &mut Ctx, container: Place, name: Operand, _: &Cache) -> 
 }
 
 pub fn parent_hook(ctx: &mut Ctx, name: Operand, set: u32) -> Result<Callable> {
-    let (parent, name) = (crate::class::ops::parent_class(ctx)?, name.read_str(ctx)?);
+    let name = name.read_str(ctx)?;
+    let Some(parent) = ctx.frame().scope().and_then(|scope| scope.parent()) else {
+        return Err(ctx.error("Cannot use \"parent\" when current class scope has no parent"));
+    };
     let kind = if set != 0 { Hook::Set } else { Hook::Get };
     let function = match parent.property(&name) {
         None => return Err(ctx.error(text!("Undefined property {}::${}", parent.display_name(), name))),

@@ -100,7 +100,7 @@ pub(super) fn write(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Cl
                 }
                 return ctx.call_on(hook, object, std::slice::from_ref(&value)).map(|_| value);
             }
-            if let Some(native) = object.native().filter(|_| property.class.is_builtin()) {
+            if let Some(native) = object.native().filter(|_| property.root.is_builtin()) {
                 native.check_write(ctx, object, name)?;
             }
             if !object.slot_of(property).is_vacant() {

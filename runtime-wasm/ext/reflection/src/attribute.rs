@@ -4,7 +4,7 @@ use phpc_classes::target;
 use phpc_core::abi::codec::Lazy;
 use phpc_core::abi::decl::{AttributeDecl, Notes, flag};
 use phpc_core::class::{Magic, visibility};
-use phpc_core::constant::evaluate;
+use phpc_core::constant::{attribute_arguments, evaluate};
 use phpc_core::prelude::*;
 use phpc_core::unit::Unit;
 
@@ -49,9 +49,7 @@ impl Annotated {
             let own_name = Str::from(&decl.name);
             let is_wanted = match base {
                 Some(base) => ctx.load_class(&own_name)?.is_some_and(|class| class.is_subclass_of(base)),
-                None => {
-                    name.is_none_or(|name| name.strip_prefix(b"\\").unwrap_or(name).eq_ignore_ascii_case(&own_name))
-                }
+                None => name.is_none_or(|name| name.eq_ignore_ascii_case(&own_name)),
             };
             if is_wanted {
                 let is_repeated = all.iter().filter(|other| other.name.eq_ignore_ascii_case(&own_name)).count() > 1;
@@ -86,15 +84,7 @@ fn declared_flags(ctx: &mut Ctx, class: Class) -> Result<i64> {
 
 impl AttributeView {
     fn arguments(&self, ctx: &mut Ctx) -> Result<Array> {
-        let mut arguments = Array::new();
-        for (name, expression) in &self.decl.arguments {
-            let value = evaluate(ctx, expression, self.owner.unit, self.owner.scope)?;
-            match name {
-                Some(name) => arguments.insert(&name[..], value),
-                None => arguments.push(value),
-            }
-        }
-        Ok(arguments)
+        attribute_arguments(ctx, &self.decl, self.owner.unit, self.owner.scope)
     }
 
     /// The attribute's class, if it may be used as it is.
@@ -173,8 +163,8 @@ mod reflection_attribute {
     #[php_method("private __clone(): void")]
     use subject::refuse_clone;
 
-    #[php_method("private __construct()")]
-    fn construct(ctx: &mut Ctx) -> Thrown {
-        refuse(ctx, "Cannot directly instantiate ReflectionAttribute")
+    #[php_method("private __construct()", guard = construct)]
+    fn construct(ctx: &mut Ctx, _this: &Object) -> Result<()> {
+        Err(refuse(ctx, "Cannot directly instantiate ReflectionAttribute"))
     }
 }

@@ -337,7 +337,8 @@ mod reflection_class {
 
     #[php_method("initializeLazyObject(object $object): object")]
     fn initialize_lazy_object(ctx: &mut Ctx, view: ClassView, object: &Object) -> Result<Object> {
-        view.check_instance(ctx, object).and_then(|()| lazy::initialize(ctx, object))
+        view.check_instance(ctx, object)?;
+        lazy::instance_of(object).map_or_else(|| lazy::initialize(ctx, object), Ok)
     }
 
     #[php_method("isUninitializedLazyObject(object $object): bool")]

@@ -40,7 +40,9 @@ pub fn attribute(ctx: &mut Ctx, attribute: &AttributeDecl) -> Result<Str> {
     let mut out = text!("Attribute [ {} ] {\n  - Arguments [{}] {\n", attribute.name, attribute.arguments.len());
     for (position, (name, value)) in attribute.arguments.iter().enumerate() {
         let label = name.as_ref().map(|name| text!("{} = ", name)).unwrap_or_default();
-        out.append(text!("    Argument #{} [ {}{} ]\n", position, label, values::expression(ctx, value, None)?));
+        let source =
+            attribute.sources.iter().find(|source| source.0 as usize == position).map(|source| source.1.clone());
+        out.append(text!("    Argument #{} [ {}{} ]\n", position, label, values::expression(ctx, value, source)?));
     }
     out.append("  }\n}\n");
     Ok(out)

@@ -8,6 +8,14 @@ use crate::function::FunctionView;
 use crate::subject::{self, BEHAVIOR, ExtensionView};
 use crate::{REFLECTOR, class, describe, refuse};
 
+/// What PHP's extensions declare that they need.
+const DEPENDENCIES: [(&str, &str, &str); 4] = [
+    ("mbstring", "pcre", "Required"),
+    ("SPL", "json", "Required"),
+    ("standard", "uri", "Required"),
+    ("standard", "session", "Optional"),
+];
+
 pub fn reflect(name: &Str) -> Option<Object> {
     let extension = builtin::extension(&name.to_lowercase())?;
     Some(subject::create(&REFLECTION_EXTENSION, ExtensionView(extension), &[&extension.name.into()]))
@@ -98,8 +106,9 @@ mod reflection_extension {
     }
 
     #[php_method("getDependencies(): tentative array")]
-    fn get_dependencies(_view: ExtensionView) -> Array {
-        Array::new()
+    fn get_dependencies(view: ExtensionView) -> Array {
+        let own = DEPENDENCIES.into_iter().filter(|(extension, ..)| view.is(extension.as_bytes()));
+        own.map(|(_, name, kind)| (Key::from(name), kind.into())).collect()
     }
 
     #[php_method("info(): tentative void")]

@@ -102,7 +102,9 @@ impl FunctionView {
     }
 
     fn callable(&self) -> Callable {
-        self.closure.as_object().and_then(Callable::invoking).unwrap_or_else(|| Callable::function(self.func))
+        // This instance of a builtin knows that it is called dynamically.
+        let function = if self.func.is_builtin() { self.func.body.shared_instance(None) } else { self.func };
+        self.closure.as_object().and_then(Callable::invoking).unwrap_or_else(|| Callable::function(function))
     }
 }
 
@@ -317,7 +319,7 @@ mod reflection_function {
         ctx.call_with_rest(&view.callable(), arguments)
     }
 
-    #[php_method("invokeArgs(array $args = []): tentative mixed")]
+    #[php_method("invokeArgs(array $args): tentative mixed")]
     fn invoke_args(ctx: &mut Ctx, view: FunctionView, arguments: Array) -> Result<Value> {
         ctx.call_with_array(&view.callable(), arguments).map(Value::into_plain)
     }

@@ -2,6 +2,7 @@
 
 use phpc_core::abi::codec::Lazy;
 use phpc_core::abi::decl::{FunctionDecl, ParamDecl, Signature, flag};
+use phpc_core::builtin::FromThis;
 use phpc_core::closure::{CLOSURE, Closure};
 use phpc_core::prelude::*;
 
@@ -102,12 +103,17 @@ impl FunctionView {
     }
 
     fn invoke(&self, ctx: &mut Ctx, object: Option<&Object>, arguments: Array) -> Result<Value> {
-        if self.func.is(flag::ABSTRACT) {
-            return Err(refuse(ctx, text!("Trying to invoke abstract method {}()", self.func.qualified_name())));
-        }
         let target = self.target(ctx, object)?;
         ctx.call_with_array(&target, arguments).map(Value::into_plain)
     }
+}
+
+fn refuse_abstract(ctx: &mut Ctx, this: &Object) -> Result<()> {
+    let func = FunctionView::from_this(ctx, this)?.func;
+    if func.is(flag::ABSTRACT) {
+        return Err(refuse(ctx, text!("Trying to invoke abstract method {}()", func.qualified_name())));
+    }
+    Ok(())
 }
 
 fn stranger(ctx: &mut Ctx) -> Thrown {
@@ -204,12 +210,12 @@ mod reflection_method {
         view.func.flags & MODIFIERS
     }
 
-    #[php_method("invoke(?object $object, mixed ...$args): tentative mixed")]
+    #[php_method("invoke(?object $object, mixed ...$args): tentative mixed", guard = refuse_abstract)]
     fn invoke(ctx: &mut Ctx, view: FunctionView, object: Option<&Object>, arguments: Rest) -> Result<Value> {
         view.invoke(ctx, object, arguments_of(arguments))
     }
 
-    #[php_method("invokeArgs(?object $object = null, array $args = []): tentative mixed")]
+    #[php_method("invokeArgs(?object $object, array $args): tentative mixed", guard = refuse_abstract)]
     fn invoke_args(ctx: &mut Ctx, view: FunctionView, object: Option<&Object>, arguments: Array) -> Result<Value> {
         view.invoke(ctx, object, arguments)
     }

@@ -45,6 +45,11 @@ impl ParameterView {
         Ok(match self.default(ctx)? {
             ConstExpr::Constant(name, _) => Some(Str::from(&name)),
             ConstExpr::ClassConstant(class, name) => Some(text!("{}::{}", class, name)),
+            // A trait does not know its class.
+            ConstExpr::Code(_) => {
+                let source = self.decl().notes.as_ref().and_then(|notes| notes.get().value_source);
+                source.as_ref().map(Str::from).filter(|source| *source == "__CLASS__")
+            }
             _ => None,
         })
     }

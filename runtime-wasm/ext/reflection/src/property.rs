@@ -2,6 +2,7 @@
 
 use phpc_classes::target;
 use phpc_core::abi::decl::{TypeDecl, flag, keyword};
+use phpc_core::builtin::FromThis;
 use phpc_core::constant::evaluate;
 use phpc_core::object::{Presence, lazy};
 use phpc_core::prelude::*;
@@ -123,9 +124,19 @@ impl PropertyView {
 
     pub fn has_default(&self) -> bool {
         self.declared.is_some_and(|property| {
-            property.decl.default.is_some() || property.ty().is_none() && !property.is(flag::VIRTUAL | flag::PROMOTED)
+            property.decl.default.is_some() || property.ty().is_none() && !property.is(flag::VIRTUAL)
         })
     }
+}
+
+/// `setValue` takes two arguments, or just the value of a static property.
+fn count_arguments(ctx: &mut Ctx, this: &Object) -> Result<()> {
+    let (given, is_static) = (ctx.argument_count(), PropertyView::from_this(ctx, this)?.as_static().is_some());
+    if given == 2 || given == 1 && is_static {
+        return Ok(());
+    }
+    let message = text!("ReflectionProperty::setValue() expects exactly 2 arguments, {} given", given);
+    Err(ctx.throw(&ARGUMENT_COUNT_ERROR, message))
 }
 
 #[php_class(
@@ -181,15 +192,9 @@ mod reflection_property {
         if value.is_undef() { Err(property.uninitialized(ctx)) } else { Ok(value) }
     }
 
-    #[php_method("setValue(mixed $objectOrValue, mixed $value = UNKNOWN): tentative void")]
+    #[php_method("setValue(mixed $objectOrValue, mixed $value = UNKNOWN): tentative void", guard = count_arguments)]
     fn set_value(ctx: &mut Ctx, view: PropertyView, first: Value, value: Option<Value>) -> Result<()> {
         let (property, misuse, value) = match (view.as_static(), first, value) {
-            (None, _, None) => {
-                return Err(ctx.throw(
-                    &ARGUMENT_COUNT_ERROR,
-                    "ReflectionProperty::setValue() expects exactly 2 arguments, 1 given",
-                ));
-            }
             (None, Value::Object(object), Some(value)) => {
                 return ctx.write_property(&object, &view.name, value, Some(view.class));
             }

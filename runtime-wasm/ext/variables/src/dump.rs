@@ -111,7 +111,7 @@ impl<const COUNTS: bool> Dumper<COUNTS> {
     }
 
     fn object(&mut self, ctx: &mut Ctx, object: &Object, mark: &str, count: u32, indent: usize) -> Result<()> {
-        if object.is_enum() {
+        if object.is_enum() && !COUNTS {
             self.out.append(text!("{}enum({}::{})", mark, object.class().name(), object.case_name()));
             return Ok(());
         }

@@ -6,6 +6,17 @@ use super::{Checker, Obligation};
 use crate::class::enums;
 use crate::class::linking::contract_of;
 use crate::prelude::*;
+use crate::property::Hook;
+
+/// The hooks that interfaces ask of properties which were declared without regard to them.
+fn unmet_hooks(class: Class) -> impl Iterator<Item = Func> {
+    let required = class.interfaces().iter().flat_map(|interface| interface.properties());
+    required.flat_map(move |required| {
+        let own = class.property(&required.name);
+        let is_unmet = move |&kind: &Hook| own.is_some_and(|own| own.hook(kind).is_none() && !own.does_without(kind));
+        [Hook::Get, Hook::Set].into_iter().filter(is_unmet).filter_map(|kind| required.hook(kind))
+    })
+}
 
 impl Checker {
     pub(super) fn check_completeness(&self, ctx: &mut Ctx) {
@@ -16,7 +27,8 @@ impl Checker {
         }
         let hooks = class.properties().iter().flat_map(|property| property.hooks).flatten();
         let is_open = |func: &Func| func.is(flag::ABSTRACT) && (!class.has(flag::ABSTRACT) || func.is(flag::PRIVATE));
-        let open: Vec<Func> = class.methods().iter().map(|method| method.func).chain(hooks).filter(is_open).collect();
+        let methods = class.methods().iter().map(|method| method.func);
+        let open: Vec<Func> = methods.chain(hooks).chain(unmet_hooks(class)).filter(is_open).collect();
         if !open.is_empty() {
             let mut list = Str::new();
             for (position, func) in open.iter().take(LISTED + 1).enumerate() {
@@ -57,7 +69,7 @@ impl Checker {
                 Obligation::TraitMethod(own, _) => own.func == func,
                 Obligation::Property(own, inherited) => {
                     !inherited.is(flag::PRIVATE)
-                        && [crate::property::Hook::Get, crate::property::Hook::Set]
+                        && [Hook::Get, Hook::Set]
                             .into_iter()
                             .any(|kind| own.hook(kind) == Some(func) && inherited.allows(kind))
                 }

@@ -12,10 +12,11 @@ use crate::{operators, types};
 
 impl Checker {
     pub(super) fn judge_property(&mut self, property: &'static Property, inherited: &'static Property) -> Judgement {
+        let class = self.class;
         let (own_name, inherited_name) =
-            (text!("{}::${}", self.class.display_name(), property.name), inherited.qualified_name());
+            (|| text!("{}::${}", class.display_name(), property.name), || inherited.qualified_name());
         if inherited.is(flag::FINAL) {
-            return self.fault(text!("Cannot override final property {}", inherited_name));
+            return self.fault(text!("Cannot override final property {}", inherited_name()));
         }
         if inherited.is(flag::PRIVATE) {
             return Ok(());
@@ -26,9 +27,9 @@ impl Checker {
             return self.fault(text!(
                 "Cannot redeclare {} {} as {} {}",
                 word(inherited),
-                inherited_name,
+                inherited_name(),
                 word(property),
-                own_name
+                own_name()
             ));
         }
         if differs(flag::READONLY) && !inherited.is(flag::ABSTRACT) {
@@ -36,9 +37,9 @@ impl Checker {
             return self.fault(text!(
                 "Cannot redeclare {} property {} as {} {}",
                 word(inherited),
-                inherited_name,
+                inherited_name(),
                 word(property),
-                own_name
+                own_name()
             ));
         }
         if property.is(SET_VISIBILITY)
@@ -49,7 +50,7 @@ impl Checker {
                 if inherited.is(SET_VISIBILITY) { (inherited.set_visibility(), " or weaker") } else { ("omitted", "") };
             return self.fault(text!(
                 "Set access level of {} must be {} (as in class {}){}",
-                own_name,
+                own_name(),
                 level,
                 inherited.class.display_name(),
                 weaker
@@ -58,8 +59,8 @@ impl Checker {
         if narrowness(property.flags) > narrowness(inherited.flags) {
             return self.fault(text!(
                 "Access level to {} {}",
-                own_name,
-                required_access(inherited.flags, inherited.class)
+                own_name(),
+                required_access(inherited.flags, "class", inherited.class)
             ));
         }
         for (hook, inherited_hook) in property.hooks.into_iter().zip(inherited.hooks) {
@@ -70,6 +71,7 @@ impl Checker {
             if inherited_hook.is(flag::FINAL) {
                 return self.fault(text!("Cannot override final property hook {}()", inherited_hook.qualified_name()));
             }
+            self.judge_modifiers(hook, inherited_hook)?;
             self.judge_signature(hook, inherited_hook)?;
         }
         self.judge_property_type(property, inherited)
@@ -137,22 +139,23 @@ impl Checker {
     }
 
     pub(super) fn judge_constant(&mut self, constant: &'static Constant, inherited: &'static Constant) -> Judgement {
-        let (own_name, inherited_name) = (constant.qualified_name(), inherited.qualified_name());
+        let (own_name, inherited_name) = (|| constant.qualified_name(), || inherited.qualified_name());
         if inherited.is(flag::FINAL) {
-            return self.fault(text!("{} cannot override final constant {}", own_name, inherited_name));
+            return self.fault(text!("{} cannot override final constant {}", own_name(), inherited_name()));
         }
         if constant.class != self.class {
             let (kind, class) = (self.class.capitalized_kind(), self.class.display_name());
             let is_settled = constant.class.is_subclass_of(inherited.class);
-            let message =
-                || text!("{} {} inherits both {} and {}, which is ambiguous", kind, class, own_name, inherited_name);
+            let message = || {
+                text!("{} {} inherits both {} and {}, which is ambiguous", kind, class, own_name(), inherited_name())
+            };
             return self.require(is_settled.into(), message);
         }
         if narrowness(constant.decl.flags) > narrowness(inherited.decl.flags) {
             return self.fault(text!(
                 "Access level to {} {}",
-                own_name,
-                required_access(inherited.decl.flags, inherited.class)
+                own_name(),
+                required_access(inherited.decl.flags, inherited.class.kind(), inherited.class)
             ));
         }
         let Some(required) = inherited.decl.ty.as_ref().filter(|_| !inherited.is(flag::PRIVATE)) else { return Ok(()) };
@@ -161,8 +164,8 @@ impl Checker {
         self.require(verdict.unwrap_or(Verdict::No), || {
             text!(
                 "Type of {} must be compatible with {} of type {}",
-                own_name,
-                inherited_name,
+                own_name(),
+                inherited_name(),
                 types::to_text(required, None)
             )
         })
@@ -178,8 +181,8 @@ impl Checker {
                 .as_ref()
                 .map_or(Ok(absent), |expression| crate::constant::evaluate(ctx, expression, unit, Some(class)))
         };
-        for obligation in self.obligations.clone() {
-            let (subject, definers, flags, declared_types, values) = match obligation {
+        for position in 0..self.obligations.len() {
+            let (subject, definers, flags, declared_types, values) = match self.obligations[position] {
                 Obligation::SameConstant(one, other, definers) => (
                     text!("constant ({})", one.name),
                     definers,

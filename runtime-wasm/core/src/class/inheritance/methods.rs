@@ -33,7 +33,7 @@ impl Checker {
         self.judge_modifiers(method.func, inherited.func)?;
         let Some(contract) = contract else { return Ok(()) };
         if narrowness(method.func.flags) > narrowness(inherited.func.flags) {
-            let access = required_access(inherited.func.flags, self.owner(contract));
+            let access = required_access(inherited.func.flags, "class", self.owner(contract));
             let message = text!("Access level to {}() {}", method.func.qualified_name(), access);
             return self.fault_in(method.func, message);
         }
@@ -41,15 +41,18 @@ impl Checker {
     }
 
     pub(super) fn judge_trait_method(&mut self, method: Method, required: Func) -> Judgement {
-        self.judge_modifiers(method.func, required)?;
-        self.judge_signature(method.func, required)
+        // One that is abstract too is named after its trait.
+        let source = method.source_trait.filter(|_| method.func.is(flag::ABSTRACT));
+        let func = source.and_then(|source| source.function(&method.func.name)).unwrap_or(method.func);
+        self.judge_modifiers(func, required)?;
+        self.judge_signature(func, required)
     }
 
     fn fault_in(&self, func: Func, message: Str) -> Judgement {
         self.fault(message).map_err(|fault| Fault { site: self.site_of(func), ..fault })
     }
 
-    fn judge_modifiers(&self, func: Func, inherited: Func) -> Judgement {
+    pub(super) fn judge_modifiers(&self, func: Func, inherited: Func) -> Judgement {
         let change = if inherited.is(flag::FINAL) {
             return self.fault_in(func, text!("Cannot override final method {}()", inherited.qualified_name()));
         } else if func.is(flag::STATIC) != inherited.is(flag::STATIC) {

@@ -97,6 +97,9 @@ pub fn create(ctx: &mut Ctx, class: Class, laziness: Laziness) -> Result<Object>
 pub fn reset(ctx: &mut Ctx, class: Class, object: &Object, laziness: Laziness, destructs: bool) -> Result<()> {
     check_class(ctx, class)?;
     check_class(ctx, object.class())?;
+    if real_instance(object).has_state(state::ITERATED) {
+        return Err(ctx.error("Can not reset an object during property iteration"));
+    }
     if object.is_proxy() {
         Control.forget(object);
         crate::object::run_destructors(ctx)?;
@@ -160,22 +163,31 @@ pub fn exempt(object: &Object, property: &Property, fill: Option<&mut dyn FnMut(
     outcome
 }
 
-/// A ghost's properties before its initializer ran.
-struct Snapshot(Box<[Slot]>, Option<Array>);
+/// A ghost's properties before its initializer ran. Their types go on constraining the references among them.
+struct Snapshot(Class, Box<[Slot]>, Option<Array>);
 
 impl Snapshot {
     fn of(object: &Object) -> Self {
         let slots: Box<[Slot]> = object.slots().iter().map(|_| Slot::new(Value::Null)).collect();
-        slots.iter().zip(object.slots()).for_each(|(copy, slot)| drop(copy.copy_from(slot)));
-        Self(slots, object.dynamic_properties())
+        for ((copy, slot), property) in slots.iter().zip(object.slots()).zip(object.class().slot_properties()) {
+            copy.copy_from(slot);
+            property.attach(copy.peek());
+        }
+        Self(object.class(), slots, object.dynamic_properties())
     }
 
-    fn restore(self, object: &Object) {
-        for ((slot, saved), property) in object.slots().iter().zip(&self.0).zip(object.class().slot_properties()) {
+    fn restore(mut self, object: &Object) {
+        for ((slot, saved), property) in object.slots().iter().zip(&self.1).zip(self.0.slot_properties()) {
             property.attach(saved.peek());
             property.detach(&slot.copy_from(saved));
         }
-        object.replace_dynamic(self.1);
+        object.replace_dynamic(self.2.take());
+    }
+}
+
+impl Drop for Snapshot {
+    fn drop(&mut self) {
+        self.1.iter().zip(self.0.slot_properties()).for_each(|(saved, property)| property.detach(saved.peek()));
     }
 }
 

@@ -36,8 +36,14 @@ impl ClassView {
         Ok(all.keys().map(|key| key.to_str()).filter(|name| !name.starts_with(b"\0") && !is_declared(name)).collect())
     }
 
+    /// The same, once a lazy object has been initialised.
+    fn all_dynamic_names(&self, ctx: &mut Ctx) -> Result<Vec<Str>> {
+        self.object.as_object().map(|object| lazy::initialize(ctx, object)).transpose()?;
+        self.dynamic_names(ctx)
+    }
+
     pub(super) fn properties(&self, ctx: &mut Ctx) -> Result<Vec<PropertyView>> {
-        let dynamic = self.dynamic_names(ctx)?.into_iter().map(|name| PropertyView::dynamic(self.class, name));
+        let dynamic = self.all_dynamic_names(ctx)?.into_iter().map(|name| PropertyView::dynamic(self.class, name));
         Ok(self.declared_properties().map(PropertyView::declared).chain(dynamic).collect())
     }
 
@@ -52,7 +58,9 @@ impl ClassView {
     pub fn find_property(&self, ctx: &mut Ctx, name: &Str) -> Result<Option<PropertyView>> {
         Ok(match self.class.property(name).filter(|property| property.is_member_of(self.class)) {
             Some(property) => Some(PropertyView::declared(property)),
-            None => self.dynamic_names(ctx)?.contains(name).then(|| PropertyView::dynamic(self.class, name.clone())),
+            None => {
+                self.all_dynamic_names(ctx)?.contains(name).then(|| PropertyView::dynamic(self.class, name.clone()))
+            }
         })
     }
 
@@ -86,9 +94,10 @@ impl ClassView {
         let property = self.static_property(name);
         let value = property.map(|property| property.static_value(ctx)).transpose()?;
         value.filter(|value| !value.is_undef()).or(default).ok_or_else(|| match property {
-            Some(property) => ctx.error(text!(
-                "Typed property {} must not be accessed before initialization",
-                property.qualified_name()
+            Some(_) => ctx.error(text!(
+                "Typed property {}::${} must not be accessed before initialization",
+                self.class.display_name(),
+                name
             )),
             None => missing_property(ctx, self.class, name),
         })

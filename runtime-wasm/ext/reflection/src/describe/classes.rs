@@ -33,7 +33,10 @@ fn case(ctx: &mut Ctx, case: &Constant, indent: &str) -> Result<Str> {
 
 fn default(ctx: &mut Ctx, property: &Property) -> Result<Option<Str>> {
     match &property.decl.default {
-        Some(default) => values::expression(ctx, default, property.decl.notes.as_ref()).map(Some),
+        Some(default) => match property.evaluated_default().filter(|_| !property.class.is_builtin()) {
+            Some(value) => values::value(ctx, &value).map(Some),
+            None => values::expression(ctx, default, values::source(property.decl.notes.as_ref())).map(Some),
+        },
         None => Ok((property.ty().is_none() && !property.is(flag::VIRTUAL)).then(|| "NULL".into())),
     }
 }
@@ -70,13 +73,13 @@ fn heading(view: &ClassView) -> Str {
     let mut out = text!("{} [ ", if view.object.is_null() { class.capitalized_kind() } else { "Object of class" });
     out.append(extension_name(class).map_or("<user> ".into(), |name| text!("<internal:{}> ", name)));
     let iterates = [&ITERATOR, &ITERATOR_AGGREGATE].iter().any(|kind| class.is_subclass_of(kind.class()));
-    out.append(word(class.has_hooks() || iterates && !class.is_interface(), "<iterateable>"));
+    out.append(word((class.has_hooks() || iterates) && !class.is_interface(), "<iterateable>"));
     if class.kind() == "class" {
         out.append(word(is_abstract(class), "abstract"));
         out.append(word(class.has(flag::FINAL), "final"));
         out.append(word(class.has(flag::READONLY_CLASS), "readonly"));
     }
-    out.append(text!("{} {}", class.kind(), class.display_name()));
+    out.append(text!("{} {}", class.kind(), class.name()));
     class.parent().into_iter().for_each(|parent| out.append(text!(" extends {}", parent.display_name())));
     class.decl().backing_type.iter().for_each(|ty| out.append(text!(": {}", to_text(ty, None))));
     if !class.interfaces().is_empty() {

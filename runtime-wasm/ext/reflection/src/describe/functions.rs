@@ -12,13 +12,13 @@ pub fn parameter(ctx: &mut Ctx, func: Func, position: usize) -> Result<Str> {
     let decl = &func.signature().params[position];
     let is_optional = position >= func.required_count as usize;
     let mark = |bit: u32, mark| if decl.flags & bit != 0 { mark } else { "" };
-    let source = decl.notes.as_ref().and_then(|notes| notes.get().value_source).filter(|_| func.is_builtin());
+    let source = values::source(decl.notes.as_ref());
     let default = match (decl.default.as_ref().map(|default| default.get()), source) {
         _ if !is_optional || decl.flags & flag::VARIADIC != 0 => Str::new(),
         (None, _) => " = <default>".into(),
-        (_, Some(source)) => text!(" = {}", source),
+        (_, Some(source)) if func.is_builtin() => text!(" = {}", source),
         (Some(ConstExpr::Null), _) if func.is_builtin() => " = null".into(),
-        (Some(default), _) => text!(" = {}", values::expression(ctx, &default, decl.notes.as_ref())?),
+        (Some(default), source) => text!(" = {}", values::expression(ctx, &default, source)?),
     };
     Ok(text!(
         "Parameter #{} [ <{}> {}{}{}${}{} ]",
@@ -80,7 +80,8 @@ pub fn function(ctx: &mut Ctx, view: &FunctionView, indent: &str) -> Result<Str>
             .for_each(|(position, name)| out.append(text!("{}      Variable #{} [ ${} ]\n", indent, position, name)));
         out.append(text!("{}  }\n", indent));
     }
-    if func.is_builtin() || !signature.params.is_empty() || signature.return_type.is_some() {
+    let is_invoker = view.class.is_some() && !view.closure.is_null() && func.name == "__invoke";
+    if func.is_builtin() && !is_invoker || !signature.params.is_empty() || signature.return_type.is_some() {
         out.append(text!("\n{}  - Parameters [{}] {\n", indent, signature.params.len()));
         for position in 0..signature.params.len() {
             out.append(text!("{}    {}\n", indent, parameter(ctx, func, position)?));

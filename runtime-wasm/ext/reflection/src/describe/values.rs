@@ -1,6 +1,6 @@
 //! Defaults and constants, as descriptions show them.
 
-use phpc_core::abi::codec::Lazy;
+use phpc_core::abi::codec::{Lazy, Text};
 use phpc_core::abi::decl::{ConstExpr, Notes};
 use phpc_core::constant::literal;
 use phpc_core::prelude::*;
@@ -35,13 +35,15 @@ fn quote(text: &[u8]) -> Str {
     quoted
 }
 
-/// A literal as source code would have it.
-fn value(ctx: &mut Ctx, shown: &Value) -> Result<Str> {
+/// A value as source code would have it.
+pub fn value(ctx: &mut Ctx, shown: &Value) -> Result<Str> {
     let _depth = ctx.descend()?;
     Ok(match &*shown.plain() {
         Value::Undef | Value::Null => "NULL".into(),
         Value::Bool(truth) => if *truth { "true" } else { "false" }.into(),
         Value::Str(text) => quote(text),
+        Value::Object(case) if case.is_enum() => text!("{}::{}", case.class().name(), case.case_name()),
+        Value::Object(object) => text!("object({})", object.class().name()),
         Value::Array(array) => {
             let mut elements = Vec::new();
             for (key, element) in array {
@@ -58,32 +60,16 @@ fn value(ctx: &mut Ctx, shown: &Value) -> Result<Str> {
     })
 }
 
-/// An expression that has not been evaluated. Its declaration's notes have its source, if it is not a literal.
-pub fn expression(ctx: &mut Ctx, shown: &ConstExpr, notes: Option<&Lazy<Notes>>) -> Result<Str> {
-    Ok(match (shown, notes.and_then(|notes| notes.get().value_source)) {
-        (ConstExpr::Constant(name, _), _) => name.into(),
-        (_, Some(source)) => Str::from(&source),
-        (ConstExpr::ClassConstant(class, name), _) => {
-            text!("{}{}::{}", if matches!(&class[..], b"self" | b"parent") { "" } else { "\\" }, class, name)
-        }
-        (ConstExpr::Array(elements), None) if !is_literal(shown) => {
-            let mut parts = Vec::new();
-            for (key, element) in elements {
-                let label =
-                    key.as_ref().map(|key| expression(ctx, key, None)).transpose()?.map(|key| text!("{} => ", key));
-                parts.push(text!("{}{}", label.unwrap_or_default(), expression(ctx, element, None)?));
-            }
-            text!("[{}]", join(parts, ", "))
-        }
-        (ConstExpr::BitOr(_) | ConstExpr::Code(_), None) => "<expression>".into(),
-        _ => value(ctx, &literal(shown))?,
-    })
+/// An expression that has not been evaluated, with its source unless it is a literal.
+pub fn expression(ctx: &mut Ctx, shown: &ConstExpr, source: Option<Text>) -> Result<Str> {
+    match (shown, source) {
+        (ConstExpr::Constant(name, _), _) => Ok(name.into()),
+        (_, Some(source)) => Ok(Str::from(&source)),
+        (_, None) => value(ctx, &literal(shown)),
+    }
 }
 
-fn is_literal(expression: &ConstExpr) -> bool {
-    match expression {
-        ConstExpr::Array(elements) => elements.iter().all(|(_, element)| is_literal(element)),
-        ConstExpr::Constant(..) | ConstExpr::ClassConstant(..) | ConstExpr::BitOr(_) | ConstExpr::Code(_) => false,
-        _ => true,
-    }
+/// The source that a declaration's notes have for its value.
+pub fn source(notes: Option<&Lazy<Notes>>) -> Option<Text> {
+    notes?.get().value_source
 }
