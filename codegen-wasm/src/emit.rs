@@ -12,24 +12,26 @@ mod group;
 mod moves;
 pub mod slots;
 mod source;
+mod speculation;
 mod suspend;
 
 use std::collections::BTreeSet;
 
 use phpc_abi::decl::flag;
-use phpc_abi::ops::Op;
 use phpc_abi::types::Tags;
-use phpc_frontend::ir::{BlockId, Operand};
+use phpc_frontend::ir::{BlockId, Operand, Temp};
 
 use crate::graph::ENTRY;
-use crate::infer::context::{Entry, Version, takes_reference};
+use crate::infer::context::{Context, Entry, Version, VersionId};
 use crate::infer::state::State;
 use crate::infer::{Analysis, Subject};
 use crate::module::ModuleBuilder;
 use code::{Code, Label, Locals};
 use control::Target;
-use slots::Slots;
+use fast::frameless::Restart;
+use slots::{Layouts, Slots};
 use source::Address;
+use speculation::OpenArray;
 use suspend::{STACK_TOP, Suspension};
 
 /// Every function's first parameter.
@@ -45,14 +47,12 @@ struct Emitter<'a> {
     subject: Subject<'a>,
     version: &'a Version,
     analysis: &'a Analysis,
+    layouts: &'a Layouts,
     slots: &'a Slots,
     module: &'a mut ModuleBuilder,
-    /// The same in every version, since the runtime finds the top of the stack by it.
     frame_size: u32,
     /// By slot: whether it is kept up to date while its value is unboxed, because something else may look at it.
     written_through: Vec<bool>,
-    /// By variable: whether the function itself makes it a reference, so that fast paths should read through one.
-    often_reference: Vec<bool>,
     handlers: BTreeSet<BlockId>,
 
     code: Code,
@@ -61,6 +61,17 @@ struct Emitter<'a> {
     targets: Vec<Option<Target>>,
     suspension: Option<Suspension>,
     attempt: fast::Attempt,
+
+    /// Whether the block is speculative.
+    speculating: bool,
+    /// What the last gate opened.
+    open_arrays: Vec<(Operand, OpenArray)>,
+    /// The header of the last speculative loop.
+    polls_in: Option<BlockId>,
+    is_inlined: bool,
+    restart: Option<Restart>,
+    /// The result of the call that a frameless block ends with.
+    tail: Option<Temp>,
 
     /// The types before the step being emitted.
     state: State,
@@ -76,42 +87,73 @@ struct Emitter<'a> {
     types_at_exit: Option<Vec<Tags>>,
 }
 
-pub fn emit(subject: Subject, version: &Version, slots: &Slots, frame_size: u32, module: &mut ModuleBuilder) -> Code {
-    let handlers: BTreeSet<BlockId> = subject.graph().handlers().collect();
-    let mut emitter = Emitter {
-        subject,
-        version,
-        analysis: version.analysis.as_deref().expect("every version is analysed"),
-        slots,
-        module,
-        frame_size,
-        written_through: written_through(&subject, slots, &handlers),
-        often_reference: often_reference(&subject),
-        handlers,
-        code: Code::default(),
-        locals: Locals::new(frame::signature(version).0.len() as u32),
-        exits: None,
-        targets: vec![None; subject.graph().nodes.len()],
-        suspension: None,
-        attempt: fast::Attempt::default(),
-        state: State::default(),
-        handler: None,
-        known_line: None,
-        loop_depth: 0,
-        outgoing_size: 0,
-        uses_this_slot: false,
-        types_at_exit: None,
-    };
-    emitter.body();
-    let body = std::mem::take(&mut emitter.code);
-    emitter.prologue();
+pub fn emit<'a>(context: &'a Context<'a>, id: VersionId, layouts: &'a Layouts, module: &'a mut ModuleBuilder) -> Code {
+    let version = context.version(id);
+    let mut emitter = Emitter::new(context, id, &version, layouts, module);
+    if emitter.subject.is_frameless() {
+        emitter.frameless_function();
+    } else {
+        emitter.body();
+        let body = std::mem::take(&mut emitter.code);
+        emitter.prologue();
+        emitter.code.append(body);
+    }
     let mut function = emitter.locals.declarations();
     function.append(emitter.code);
-    function.append(body);
     function
 }
 
-impl Emitter<'_> {
+impl<'a> Emitter<'a> {
+    fn new(
+        context: &'a Context<'a>,
+        id: VersionId,
+        version: &'a Version,
+        layouts: &'a Layouts,
+        module: &'a mut ModuleBuilder,
+    ) -> Self {
+        let (subject, slots) = (context.subject(version), layouts.slots(id));
+        let handlers: BTreeSet<BlockId> = subject.graph().handlers().collect();
+        Self {
+            subject,
+            version,
+            analysis: version.analysis.as_deref().expect("every version is analysed"),
+            layouts,
+            slots,
+            module,
+            frame_size: layouts.frame_size(version.function),
+            written_through: written_through(&subject, slots, &handlers),
+            handlers,
+            code: Code::default(),
+            locals: Locals::new(frame::signature(version).0.len() as u32),
+            exits: None,
+            targets: vec![None; subject.graph().nodes.len()],
+            suspension: None,
+            attempt: fast::Attempt::default(),
+            speculating: false,
+            open_arrays: Vec::new(),
+            polls_in: None,
+            is_inlined: false,
+            restart: None,
+            tail: None,
+            state: State::default(),
+            handler: None,
+            known_line: None,
+            loop_depth: 0,
+            outgoing_size: 0,
+            uses_this_slot: false,
+            types_at_exit: None,
+        }
+    }
+
+    fn frameless_function(&mut self) {
+        let gave_up = self.code.block();
+        self.emit_frameless((FRAME + 1..frame::signature(self.version).0.len() as u32).collect(), gave_up);
+        self.return_status(true);
+        self.code.end();
+        self.return_status(false);
+        self.code.op().end();
+    }
+
     fn body(&mut self) {
         self.exits = Some(Exits { failure: self.code.block(), success: self.code.block() });
         if self.version.entry == Entry::Resume {
@@ -148,25 +190,11 @@ impl Emitter<'_> {
 /// Traces show parameters, other code reaches shared variables, and handlers are entered from anywhere.
 fn written_through(subject: &Subject, slots: &Slots, handlers: &BTreeSet<BlockId>) -> Vec<bool> {
     let mut through = vec![false; slots.count() as usize];
-    through[..subject.function().decl.param_count as usize].fill(true);
+    through[..subject.function().decl.param_count as usize].fill(!subject.is_frameless());
     subject.unit_function.shared.iter().for_each(|var| through[var.index()] = true);
     for &handler in handlers {
         (0..slots.variable_count as usize).for_each(|variable| through[variable] |= subject.is_live(variable, handler));
         subject.graph().live_temps[handler.index()].iter().for_each(|&temp| through[slots.of(temp) as usize] = true);
     }
     through
-}
-
-fn often_reference(subject: &Subject) -> Vec<bool> {
-    let function = subject.function();
-    let mut often = vec![false; function.signature.variables.len()];
-    for (position, often) in often.iter_mut().enumerate().take(function.decl.param_count as usize) {
-        *often = takes_reference(function.decl.ref_mask, position);
-    }
-    for step in subject.graph().nodes.iter().flat_map(|node| &node.steps) {
-        if let (Some(Op::BindRef | Op::MakeRef), Some(Operand::Var(var))) = (step.op(), step.operands.first()) {
-            often[var.index()] = true;
-        }
-    }
-    often
 }

@@ -1,21 +1,30 @@
 //! A function body made ready for inference and emission: every release of a temporary is a step, each step knows
 //! which temporaries it uses for the last time, and suspensions end their blocks.
 
+mod demands;
+mod frameless;
+mod groups;
 mod liveness;
+mod loops;
 mod methods;
 mod releases;
 pub mod structure;
 
 use phpc_abi::decl::flag;
-use phpc_abi::ops::{ArgumentMode, Input, Op, Output, Trait};
+use phpc_abi::ops::{ArgumentMode, Input, Op, Operator, Output, Trait};
 use phpc_abi::types::Tags;
 use phpc_frontend::ir::{self, Action, BlockId, FunctionId, Operand, Temp, Terminator};
 
+pub use demands::Demands;
+pub use frameless::{FramelessFunctions, is_pure};
+pub use groups::{Group, groups, is_numeric};
 pub use liveness::live_variables;
+pub use loops::{Gate, speculate};
 pub use methods::own_class;
 
 pub const ENTRY: BlockId = BlockId(0);
 
+#[derive(Clone)]
 pub struct Graph {
     pub nodes: Vec<Node>,
     /// What each temporary holds.
@@ -26,7 +35,9 @@ pub struct Graph {
     pub live_temps: Vec<Vec<Temp>>,
 }
 
+#[derive(Clone)]
 pub struct Node {
+    pub role: Role,
     pub params: Vec<Temp>,
     pub steps: Vec<Step>,
     pub exit: Terminator,
@@ -34,6 +45,16 @@ pub struct Node {
     pub suspends: bool,
     pub line: u32,
     pub handler: Option<BlockId>,
+}
+
+#[derive(Clone)]
+pub enum Role {
+    Plain,
+    /// It has only fast paths. If a guard fails, the original block runs in its place, or a frameless version gives up.
+    Speculative {
+        fallback: Option<BlockId>,
+    },
+    Gate(Box<Gate>),
 }
 
 #[derive(Clone)]
@@ -48,11 +69,28 @@ pub struct Step {
     pub cache: u32,
     /// For a call of the class's own method and the step that resolves it: that method, which the callee is or overrides.
     pub declaration: Option<FunctionId>,
+    /// In a speculative block, the tags that later steps can use of what this one makes.
+    pub demand: Option<Tags>,
+}
+
+/// Whether it is a `.=`.
+fn concatenates(action: &Action, operands: &[Operand]) -> bool {
+    matches!(action, Action::Op(Op::AssignOp | Op::DimAssignOp | Op::PropAssignOp | Op::StaticPropAssignOp))
+        && operands.last() == Some(&Operand::Immediate(Operator::Concat as u32))
 }
 
 impl Step {
     fn new(result: Option<Temp>, op: Op, operands: Vec<Operand>, line: u32) -> Self {
-        Self { result, action: Action::Op(op), operands, line, dying: Vec::new(), cache: 0, declaration: None }
+        Self {
+            result,
+            action: Action::Op(op),
+            operands,
+            line,
+            dying: Vec::new(),
+            cache: 0,
+            declaration: None,
+            demand: None,
+        }
     }
 
     pub fn op(&self) -> Option<Op> {
@@ -79,6 +117,7 @@ impl Step {
     pub fn may_write(&self, index: usize) -> bool {
         match &self.action {
             Action::Call(modes) => index > 0 && modes[index - 1] == ArgumentMode::Variable,
+            Action::Op(Op::AddArgument) => index == 3 && self.immediate(4) == ArgumentMode::Variable as u32,
             _ => self.input(index) == Input::Place,
         }
     }
@@ -98,8 +137,20 @@ impl Step {
 }
 
 impl Node {
+    fn new(steps: Vec<Step>, exit: Terminator, line: u32, handler: Option<BlockId>) -> Self {
+        Self { role: Role::Plain, params: Vec::new(), steps, exit, suspends: false, line, handler }
+    }
+
+    pub fn fallback(&self) -> Option<BlockId> {
+        match &self.role {
+            Role::Plain => None,
+            Role::Speculative { fallback } => *fallback,
+            Role::Gate(gate) => Some(gate.fallback),
+        }
+    }
+
     fn successors(&self) -> impl Iterator<Item = BlockId> + use<> {
-        self.exit.successors().into_iter().chain(self.handler)
+        self.exit.successors().into_iter().chain(self.handler).chain(self.fallback())
     }
 }
 
@@ -110,22 +161,11 @@ impl Graph {
         let mut graph = Self { nodes: Vec::new(), outputs, order: Vec::new(), live_temps: Vec::new() };
         for block in &body.blocks {
             let steps = block.instructions.iter().map(|instruction| Step {
-                result: instruction.result,
                 action: instruction.action.clone(),
-                operands: instruction.operands.clone(),
-                line: instruction.line,
-                dying: Vec::new(),
-                cache: 0,
-                declaration: None,
+                ..Step::new(instruction.result, Op::Call, instruction.operands.clone(), instruction.line)
             });
-            graph.nodes.push(Node {
-                params: block.params.clone(),
-                steps: steps.collect(),
-                exit: block.terminator.clone(),
-                suspends: false,
-                line: block.line,
-                handler: block.handler,
-            });
+            let node = Node::new(steps.collect(), block.terminator.clone(), block.line, block.handler);
+            graph.nodes.push(Node { params: block.params.clone(), ..node });
         }
         methods::find_own(&mut graph, unit, function);
         graph.record_outputs();
@@ -136,7 +176,7 @@ impl Graph {
         graph.return_temporaries(function.decl.flags & flag::BY_REF != 0 && function.generator_body.is_none());
         releases::place(&mut graph);
         for step in graph.nodes.iter_mut().flat_map(|node| &mut node.steps) {
-            if step.op().is_some_and(|op| op.is(Trait::Cached)) {
+            if step.op().is_some_and(|op| op.is(Trait::Cached)) || matches!(step.action, Action::CallFunction(_)) {
                 step.cache = *caches;
                 *caches += 1;
             }
@@ -184,7 +224,7 @@ impl Graph {
                 let exit = std::mem::replace(&mut node.exit, Terminator::Jump(rest, Vec::new()));
                 node.suspends = true;
                 let (line, handler) = (node.line, node.handler);
-                self.add_node(Node { params: Vec::new(), steps, exit, suspends: false, line, handler });
+                self.add_node(Node::new(steps, exit, line, handler));
             }
             index += 1;
         }

@@ -9,17 +9,18 @@ pub mod operators;
 pub mod range;
 mod refine;
 mod sharing;
+mod speculation;
 pub mod state;
 pub mod transfer;
 pub mod ty;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use phpc_abi::ops::Op;
 use phpc_abi::types::Tags;
 use phpc_frontend::ir::{self, BlockId, Operand, Terminator};
 
-use crate::graph::{ENTRY, Graph};
+use crate::graph::{ENTRY, Graph, Role};
 use context::{Context, PreparedBody, PreparedFunction};
 use state::State;
 use ty::Ty;
@@ -42,6 +43,8 @@ pub struct Analysis {
     pub returns: Tags,
     /// The state that `NewGenerator` hands to the generator's body.
     pub generator_start: Option<State>,
+    /// For each gate, the tags that it requires.
+    pub guards: BTreeMap<BlockId, Vec<(Operand, Tags)>>,
 }
 
 impl<'a> Subject<'a> {
@@ -57,6 +60,10 @@ impl<'a> Subject<'a> {
         self.body.live_variables.is_some()
     }
 
+    pub fn is_frameless(&self) -> bool {
+        matches!(self.graph().node(ENTRY).role, Role::Speculative { .. })
+    }
+
     pub fn analyze(&self, mut start: State) -> Analysis {
         let graph = self.graph();
         let count = graph.nodes.len();
@@ -69,19 +76,38 @@ impl<'a> Subject<'a> {
             temp_tags: vec![Tags::NONE; graph.outputs.len()],
             returns: Tags::NONE,
             generator_start: None,
+            guards: BTreeMap::new(),
         };
         analysis.entries[ENTRY.index()] = Some(start);
-        let mut ranks = vec![0; count];
+        // The gates stay shut at first, until it is known what types the rounds of their loops end with.
+        for (block, rounds) in self.settle(&mut analysis, vec![ENTRY]) {
+            if let Role::Gate(gate) = &graph.node(block).role {
+                analysis.guards.insert(block, self.gate_guards(gate, &rounds));
+            }
+        }
+        let gates = analysis.guards.keys().copied().collect();
+        self.settle(&mut analysis, gates);
+        analysis
+    }
+
+    /// Runs to a fixed point from some blocks. Gives what the last edge back to each gate carried.
+    fn settle(&self, analysis: &mut Analysis, from: Vec<BlockId>) -> BTreeMap<BlockId, State> {
+        let graph = self.graph();
+        let mut ranks = vec![0; graph.nodes.len()];
         graph.order.iter().enumerate().for_each(|(rank, block)| ranks[block.index()] = rank);
-        let mut pending = BTreeSet::from([0]);
+        let mut pending: BTreeSet<usize> = from.iter().map(|block| ranks[block.index()]).collect();
+        let mut rounds = BTreeMap::new();
         while let Some(rank) = pending.pop_first() {
             let block = graph.order[rank];
-            let edges = self.run_block(block, &mut analysis);
+            let edges = self.run_block(block, analysis);
             analysis.successors[block.index()] = edges.iter().map(|(target, _)| *target).collect();
             for (target, state) in edges {
-                let combine = if ranks[target.index()] <= rank { Ty::widen } else { Ty::join };
+                let goes_back = ranks[target.index()] <= rank;
+                if goes_back && matches!(graph.node(target).role, Role::Gate(_)) {
+                    rounds.insert(target, state.clone());
+                }
                 let changed = match &mut analysis.entries[target.index()] {
-                    Some(entry) => entry.merge(&state, combine),
+                    Some(entry) => entry.merge(&state, if goes_back { Ty::widen } else { Ty::join }),
                     unreached => unreached.replace(state).is_none(),
                 };
                 if changed {
@@ -89,7 +115,7 @@ impl<'a> Subject<'a> {
                 }
             }
         }
-        analysis
+        rounds
     }
 
     /// The edges out of a block, each with the state that it carries.
@@ -101,6 +127,13 @@ impl<'a> Subject<'a> {
             .iter()
             .for_each(|(temp, ty)| analysis.temp_tags[temp.index()] = analysis.temp_tags[temp.index()] | ty.tags);
         let mut thrown = node.handler.map(|handler| (handler, self.along_edge(&state, handler, &[])));
+        let mut edges: Vec<_> = node.fallback().map(|fallback| (fallback, state.clone())).into_iter().collect();
+        if let Role::Gate(_) = node.role {
+            match analysis.guards.get(&block).and_then(|guards| self.past_guards(&state, guards)) {
+                Some(past) => state = past,
+                None => return edges,
+            }
+        }
         let mut tested = Vec::new();
         let mut completes = true;
         for step in &node.steps {
@@ -128,7 +161,6 @@ impl<'a> Subject<'a> {
                 break;
             }
         }
-        let mut edges = Vec::new();
         match &node.exit {
             _ if !completes => {}
             Terminator::Jump(target, arguments) => {

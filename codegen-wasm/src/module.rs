@@ -19,7 +19,7 @@ use wasm_encoder::{
 
 use crate::emit::code::Code;
 use crate::emit::general::has_result_slot;
-use crate::emit::slots::{Slots, slot_offset};
+use crate::emit::slots::Layouts;
 use crate::emit::{emit, frame};
 use crate::infer::context::{Context, Entry, VersionId};
 use crate::{FunctionOrigin, Options, ProgramModule};
@@ -117,24 +117,16 @@ pub fn compile(unit: &Unit, builtins: &Builtins, options: Options) -> ProgramMod
         builtins_offset: functions_offset + unit.functions.len() as u32 * POINTER_SIZE,
     };
 
-    let mut slots: HashMap<VersionId, Slots> = HashMap::new();
+    let layouts = Layouts::new(&context);
     let mut defined = Numbering::new();
     let mut functions = Vec::new();
     for (index, prepared) in context.functions.iter().enumerate() {
         let id = FunctionId(index as u32);
-        let mut slot_count = 0;
-        for version_id in context.versions_of(id) {
-            let version = context.version(version_id);
-            let assigned =
-                Slots::new(&context.subject(&version), version.analysis.as_deref().expect("every version is analysed"));
-            slot_count = slot_count.max(assigned.count());
-            slots.insert(version_id, assigned);
-        }
         // The entries come first among the module's functions, so their numbers are their places in the table.
         let code = context.find(id, &Entry::Uniform).map(|uniform| decl::Code {
             entry: defined.number(uniform),
             resume_entry: context.find(id, &Entry::Resume).map_or(0, |body| defined.number(body)),
-            frame_size: slot_offset(slot_count),
+            frame_size: layouts.frame_size(id),
             caches: prepared.caches,
         });
         functions.push(FunctionDecl {
@@ -149,8 +141,7 @@ pub fn compile(unit: &Unit, builtins: &Builtins, options: Options) -> ProgramMod
     let mut origins = Vec::new();
     while let Some(&id) = defined.items.get(bodies.len()) {
         let version = context.version(id);
-        let frame_size = functions[version.function.index()].code.as_ref().map_or(0, |code| code.frame_size);
-        let code = emit(context.subject(&version), &version, &slots[&id], frame_size, &mut builder);
+        let code = emit(&context, id, &layouts, &mut builder);
         code.calls.iter().for_each(|&(_, callee)| _ = defined.number(callee));
         let (parameters, results) = frame::signature(&version);
         bodies.push((builder.types.number(Type::Function(parameters, results)), code));

@@ -12,7 +12,9 @@ use crate::cache::Key;
 
 #[cfg(not(feature = "external-runtime"))]
 mod source {
-    pub const EFFORT: super::Effort = super::Effort::Full;
+    pub fn effort() -> super::Effort {
+        super::Effort::Full
+    }
 
     pub fn external_directory() -> Option<&'static std::path::Path> {
         None
@@ -34,7 +36,10 @@ mod source {
     use std::path::{Path, PathBuf};
     use std::sync::LazyLock;
 
-    pub const EFFORT: super::Effort = super::Effort::Quick;
+    /// A runtime that is named is there to be measured.
+    pub fn effort() -> super::Effort {
+        if std::env::var_os("PHPC_RUNTIME").is_some() { super::Effort::Full } else { super::Effort::Quick }
+    }
 
     static PATH: LazyLock<PathBuf> = LazyLock::new(|| match std::env::var_os("PHPC_RUNTIME") {
         Some(path) => path.into(),
@@ -76,7 +81,7 @@ pub static INTERFACE: LazyLock<[u8; 32]> = LazyLock::new(|| {
 
 /// How hard to work on native code that holds the runtime.
 pub fn effort(optimize: bool) -> Effort {
-    if optimize { source::EFFORT } else { Effort::Quick }
+    if optimize { source::effort() } else { Effort::Quick }
 }
 
 /// The whole runtime as native code. It is compiled once and then kept in the cache.
@@ -90,7 +95,7 @@ pub fn load_resumable(engine: &Engine) -> Result<Module> {
 }
 
 fn load_as(engine: &Engine, what: &str, link: fn(&[u8]) -> Result<Vec<u8>, phpc_link::Error>) -> Result<Module> {
-    let compiler = Engine::new(source::EFFORT)?;
+    let compiler = Engine::new(source::effort())?;
     let inputs = [what.into(), source::version(), env!("PHPC_LINKER_VERSION").into(), compiler.identity().to_string()];
     Key::new("runtime", &inputs.each_ref().map(String::as_bytes)).open_large(
         // SAFETY: the cache holds what the closure below made, and entries are replaced, never written to.

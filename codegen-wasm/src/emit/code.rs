@@ -94,6 +94,11 @@ impl Code {
         self.op().call(u32::MAX);
     }
 
+    /// No code, inside the same blocks.
+    pub fn empty_here(&self) -> Self {
+        Self { depth: self.depth, ..Self::default() }
+    }
+
     pub fn mark(&self) -> Mark {
         Mark { length: self.bytes.len(), depth: self.depth }
     }
@@ -136,6 +141,9 @@ pub enum Purpose {
     Slot(u32),
     /// Free again after each step.
     Scratch(u32),
+    /// The parts of an open array.
+    Readable(u32),
+    Writable(u32),
     Caches,
     This,
     /// Which entry of a loop a jump is for.
@@ -175,6 +183,15 @@ impl Locals {
 
     pub fn free_scratch(&mut self) {
         self.scratch_in_use.clear();
+    }
+
+    /// For an inlined body, whose purposes are its own.
+    pub fn lend(&mut self) -> Self {
+        Self { types: std::mem::take(&mut self.types), ..Self::new(self.parameter_count) }
+    }
+
+    pub fn take_back(&mut self, lent: Self) {
+        self.types = lent.types;
     }
 
     pub fn declarations(&self) -> Code {

@@ -11,6 +11,7 @@ use wasm_encoder::ValType::I32;
 use super::Emitter;
 use super::code::{Label, Odds, Purpose, at};
 use super::source::Address;
+use crate::graph::Role;
 use crate::graph::structure::{Item, structure};
 use crate::infer::state::State;
 use crate::infer::ty::Ty;
@@ -67,7 +68,10 @@ impl<'a> Emitter<'a> {
     fn emit_loop(&mut self, entries: &[BlockId], body: &[Item]) {
         let label = self.code.begin_loop();
         self.aim(entries, label);
-        self.poll_time_limit(entries[0]);
+        match self.subject.graph().node(entries[0]).role {
+            Role::Speculative { .. } if entries.len() == 1 => self.polls_in = Some(entries[0]),
+            _ => self.poll_time_limit(entries[0]),
+        }
         let labels = self.open_items(body, entries);
         if entries.len() > 1 {
             let label_of =
@@ -108,10 +112,15 @@ impl<'a> Emitter<'a> {
         if self.handlers.contains(&block) {
             self.enter_handler();
         }
-        if self.emit_steps(block) {
-            self.emit_exit(block);
-        } else {
-            self.code.op().unreachable();
+        self.speculating = matches!(node.role, Role::Speculative { .. });
+        match &node.role {
+            Role::Gate(gate) => self.emit_gate(block, gate),
+            Role::Speculative { fallback: Some(fallback) } => {
+                self.emit_speculative_block(block, *fallback, self.polls_in == Some(block))
+            }
+            Role::Speculative { fallback: None } => self.emit_frameless_block(block),
+            Role::Plain if self.emit_steps(block) => self.emit_exit(block),
+            Role::Plain => _ = self.code.op().unreachable(),
         }
         self.locals.free_scratch();
     }
@@ -191,7 +200,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn take_edge(&mut self, target: BlockId) {
+    pub fn take_edge(&mut self, target: BlockId) {
         self.convert_for(target, &[]);
         self.jump(target);
     }
@@ -218,6 +227,15 @@ impl<'a> Emitter<'a> {
                     }
                 }
                 _ => self.adjust_count(source, 1),
+            }
+        }
+    }
+
+    /// The same for another view of the point that has been reached.
+    pub fn convert_to(&mut self, expected: &State) {
+        for ((slot, from), (_, to)) in self.occupied(&self.state).into_iter().zip(self.occupied(expected)) {
+            if !from.is(Tags::UNDEF) && !to.is(Tags::UNDEF) {
+                self.convert(slot, from, to);
             }
         }
     }

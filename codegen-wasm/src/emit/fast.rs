@@ -6,6 +6,7 @@ mod callees;
 mod calls;
 mod classes;
 mod conditions;
+pub mod frameless;
 mod guards;
 mod intrinsics;
 mod loops;
@@ -14,15 +15,14 @@ mod results;
 mod variables;
 
 use phpc_abi::decl::TypeDecl;
-use phpc_abi::ops::{Op, Operator};
+use phpc_abi::ops::Op;
 use phpc_abi::types::Tags;
 use phpc_frontend::ir::{Action, Operand, Temp};
 
 use super::Emitter;
 use super::code::Label;
 use super::source::Source;
-use crate::graph::Step;
-use crate::infer::intrinsics::Intrinsic;
+use crate::graph::{Step, is_numeric};
 use crate::infer::operators::operator_of;
 use crate::infer::transfer::Effect;
 use callees::Callee;
@@ -41,6 +41,8 @@ pub struct Attempt {
     /// A callee and the arguments that it has been seen to take by value, as a mask.
     by_value: Option<(Operand, u32)>,
     result: Destination,
+    /// The tags that the step may make.
+    bet: Option<Tags>,
 }
 
 #[derive(Clone, Copy)]
@@ -57,6 +59,11 @@ impl Attempt {
         Self { slow: Some(slow), ..Self::default() }
     }
 
+    /// Leaving costs it no code, so it needs no path for what is unlikely.
+    pub fn speculative(leave: Label) -> Self {
+        Self { rejoins: true, ..Self::new(leave) }
+    }
+
     fn passed(&self, operand: Operand) -> Option<Passed> {
         self.passed.iter().find(|(temp, _)| Operand::Temp(*temp) == operand).map(|(_, passed)| *passed)
     }
@@ -67,34 +74,6 @@ impl Attempt {
 
     pub fn passed_word(&self, temp: Temp) -> Option<u32> {
         if let Some(Passed::Word(local)) = self.passed(Operand::Temp(temp)) { Some(local) } else { None }
-    }
-}
-
-/// Whether the step's fast path takes nothing but numbers.
-fn is_numeric(op: Op) -> bool {
-    operator_of(op).is_some_and(|operator| operator != Operator::Concat)
-        || matches!(op, Op::BitNot | Op::ToInt | Op::ToFloat | Op::Less | Op::LessOrEqual | Op::Compare)
-}
-
-/// Whether the step's fast path changes nothing, so that it can pass its result on.
-pub fn only_looks(step: &Step) -> bool {
-    use Op::*;
-    match &step.action {
-        Action::CallBuiltin(name) => Intrinsic::of(name, step.operands.len()).is_some(),
-        Action::Op(op) => {
-            is_numeric(*op)
-                || matches!(op, Copy | CopyQuiet | CheckReturn | ToStr | ToArray | This | Constant | ClassConstant)
-                || matches!(op, Equal | Identical | ToBool | Not | IsSet | HasTag | InstanceOfNamed)
-                || matches!(
-                    op,
-                    DimRead | DimReadQuiet | ListRead | DimIsSet | DimPlace | DimArgument | IterValue | IterKey
-                )
-                || matches!(op, PropRead | PropReadQuiet | PropIsSet | PropPlace | PropArgument)
-                || matches!(op, StaticPropRead | StaticPropPlace | ClassNamed | SelfClass | StaticClass)
-                || matches!(op, ParentClass | Discard)
-                || matches!(op, FunctionNamed | Method | StaticMethod | Constructor | PassVariable | CheckDiscard)
-        }
-        _ => false,
     }
 }
 
@@ -156,13 +135,25 @@ impl Emitter<'_> {
     }
 
     pub fn release_after_group(&mut self, step: &Step) -> Option<()> {
-        if self.attempt.passed(step.operands[0]).is_some() { Some(()) } else { self.discard(step) }
+        match self.attempt.passed(step.operands[0]) {
+            Some(_) => Some(()),
+            // It is too late to leave.
+            None if self.speculating
+                && self.owns(step, 0)
+                && self.source(step.operands[0]).ty.may_be(Tags::COUNTED) =>
+            {
+                None
+            }
+            None => self.discard(step),
+        }
     }
 
     fn fast_path(&mut self, step: &Step, effect: &Effect) -> Option<()> {
+        self.attempt.bet = effect.bet;
         let op = match &step.action {
             Action::Op(op) => *op,
             Action::Call(_) => return self.call_callee(step, effect),
+            Action::CallFunction(function) if self.speculating => return self.call_frameless(step, *function),
             Action::CallFunction(function) => return self.call_function(step, *function),
             Action::CallBuiltin(name) => return self.call_builtin(step, name),
             Action::Suspend => return None,

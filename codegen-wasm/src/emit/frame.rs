@@ -36,18 +36,22 @@ pub fn wasm_types(repr: Repr) -> &'static [ValType] {
 
 /// How a version returns its value: in Wasm results before the status, or else through the result slot.
 pub fn returned_repr(version: &Version) -> Repr {
-    if matches!(version.entry, Entry::Typed(_)) { Ty::of(version.returns).repr() } else { Repr::Slot }
+    if matches!(version.entry, Entry::Typed(_) | Entry::Frameless(_)) {
+        Ty::of(version.returns).repr()
+    } else {
+        Repr::Slot
+    }
 }
 
 /// A typed version takes its frame, a result slot if it needs one, and its unboxed arguments.
 pub fn signature(version: &Version) -> (Vec<ValType>, Vec<ValType>) {
     let returned = returned_repr(version);
     let mut parameters = vec![I32];
-    parameters.extend((returned == Repr::Slot).then_some(I32));
+    parameters.extend((returned == Repr::Slot && !matches!(version.entry, Entry::Frameless(_))).then_some(I32));
     match &version.entry {
         Entry::Uniform => {}
         Entry::Resume => parameters.push(I32),
-        Entry::Typed(arguments) => {
+        Entry::Typed(arguments) | Entry::Frameless(arguments) => {
             parameters.extend(arguments.iter().flat_map(|&tags| wasm_types(Ty::of(tags).repr())))
         }
     }
@@ -147,11 +151,11 @@ impl Emitter<'_> {
     }
 
     /// Where the value goes that the function returns.
-    fn returned(&mut self) -> Source {
+    pub fn returned(&mut self) -> Source {
         let storage = self.unboxed(Purpose::Returned, returned_repr(self.version));
         match storage {
             Some(storage) => Source { storage, ty: Ty::of(self.version.returns) },
-            None => Source::memory(Address::from(RESULT, 0), Ty::ALL),
+            None => Source::memory(Address::from(if self.subject.is_frameless() { FRAME } else { RESULT }, 0), Ty::ALL),
         }
     }
 
@@ -173,7 +177,7 @@ impl Emitter<'_> {
         self.code.branch(self.exits().success);
     }
 
-    fn return_status(&mut self, success: bool) {
+    pub fn return_status(&mut self, success: bool) {
         for local in self.returned().storage.locals() {
             self.code.op().local_get(local);
         }

@@ -1,48 +1,10 @@
-//! Groups steps under one fast path.
-//!
-//! In `$c[$i] += $this->a[$i] * 2`, every step but the last only looks at values. Their fast paths *pass* what they find
-//! to the next, in locals, without a slot or a count. Nothing has changed when a guard fails, so the general forms
-//! start again from the group's first step.
+//! Emits each group of steps: its fast path, and behind that its general forms.
 
-use phpc_abi::ops::Op;
-use phpc_frontend::ir::{BlockId, Operand, Temp, Terminator};
+use phpc_frontend::ir::{BlockId, Operand, Terminator};
 
 use super::Emitter;
-use super::fast::{Attempt, only_looks};
-use crate::graph::Step;
-
-/// Keeps the search for groups linear.
-const MAX_STEPS: usize = 24;
-
-/// Steps that pass their results on, the step that takes the last of them, and the releases that follow it.
-#[derive(Clone, Copy)]
-struct Group<'a> {
-    steps: &'a [Step],
-    last: usize,
-}
-
-/// The groups that the steps can start with, shortest first. No passed temporary outlives its group.
-fn groups(steps: &[Step]) -> Vec<Group<'_>> {
-    let mut groups = Vec::new();
-    let mut open: Vec<Temp> = Vec::new();
-    for (last, step) in steps.iter().enumerate().take(MAX_STEPS) {
-        open.retain(|temp| !step.dying.contains(temp));
-        let mut left = open.clone();
-        let mut end = last + 1;
-        while !left.is_empty() && steps.get(end).is_some_and(|next| next.op() == Some(Op::Discard)) {
-            left.retain(|temp| !steps[end].dying.contains(temp));
-            end += 1;
-        }
-        if left.is_empty() {
-            groups.push(Group { steps: &steps[..end], last });
-        }
-        open.extend(step.result);
-        if open.is_empty() || !only_looks(step) {
-            break;
-        }
-    }
-    groups
-}
+use super::fast::Attempt;
+use crate::graph::{Group, Step, groups};
 
 impl Emitter<'_> {
     /// Says whether the end of the block can be reached.
@@ -92,6 +54,8 @@ impl Emitter<'_> {
             self.code.rewind(mark);
             (self.known_line, self.state) = (line, before);
             outcome?;
+            // No guard is kept, but one may be emitted on the way and dropped again.
+            self.attempt = Attempt::new(self.exits().failure);
             let outcome = if guarded { Err(group.last) } else { self.fast_paths(group) };
             self.attempt = Attempt::default();
             self.locals.free_scratch();
@@ -114,7 +78,7 @@ impl Emitter<'_> {
         Ok(())
     }
 
-    fn fast_paths(&mut self, group: Group) -> Result<(), usize> {
+    pub fn fast_paths(&mut self, group: Group) -> Result<(), usize> {
         for (index, step) in group.steps.iter().enumerate() {
             let effect = self.subject.effect(&self.state, step);
             let later = &group.steps[index + 1..];

@@ -159,6 +159,9 @@ impl Emitter<'_> {
 
     /// Adds to the count of a value, if it has one.
     pub fn adjust_count(&mut self, source: Source, by: i32) {
+        if self.subject.is_frameless() {
+            return;
+        }
         self.when(source, Tags::COUNTED, |this, source| {
             let pointer = this.pointer(source);
             let count = at(counted::COUNT);

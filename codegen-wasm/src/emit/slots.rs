@@ -1,13 +1,47 @@
 //! Gives each temporary a slot of the frame. The frame has the variables, then the temporaries that may be counted,
 //! then those that never are, which need no clearing, then two slots for `$this` and a callee.
 
+use std::collections::HashMap;
+
 use phpc_abi::layout::{frame, value};
 use phpc_abi::ops::{Input, Output};
 use phpc_abi::types::Tags;
-use phpc_frontend::ir::{Operand, Temp};
+use phpc_frontend::ir::{FunctionId, Operand, Temp};
 
 use crate::graph::Step;
+use crate::infer::context::{Context, VersionId};
 use crate::infer::{Analysis, Subject};
+
+/// The frames of a unit's functions.
+pub struct Layouts {
+    slots: HashMap<VersionId, Slots>,
+    frame_sizes: Vec<u32>,
+}
+
+impl Layouts {
+    pub fn new<'a>(context: &'a Context<'a>) -> Self {
+        let mut slots = HashMap::new();
+        let mut frame_size = |index: u32| {
+            let counts = context.versions_of(FunctionId(index)).into_iter().map(|id| {
+                let version = context.version(id);
+                let analysis = version.analysis.as_deref().expect("every version is analysed");
+                slots.entry(id).or_insert(Slots::new(&context.subject(&version), analysis)).count()
+            });
+            slot_offset(counts.max().unwrap_or(0))
+        };
+        let frame_sizes = (0..context.functions.len() as u32).map(&mut frame_size).collect();
+        Self { slots, frame_sizes }
+    }
+
+    pub fn slots(&self, version: VersionId) -> &Slots {
+        &self.slots[&version]
+    }
+
+    /// The same in every version, since the runtime finds the top of the stack by it.
+    pub fn frame_size(&self, function: FunctionId) -> u32 {
+        self.frame_sizes[function.index()]
+    }
+}
 
 pub struct Slots {
     pub variable_count: u32,
@@ -28,7 +62,7 @@ pub fn slot_offset(slot: u32) -> u32 {
 }
 
 impl Slots {
-    pub fn new(subject: &Subject, analysis: &Analysis) -> Self {
+    fn new(subject: &Subject, analysis: &Analysis) -> Self {
         let graph = subject.graph();
         let variable_count = subject.function().signature.variables.len() as u32;
         let mut counted: Vec<bool> = analysis.temp_tags.iter().map(|tags| tags.intersects(Tags::COUNTED)).collect();

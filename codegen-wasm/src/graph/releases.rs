@@ -121,5 +121,5 @@ fn detour(graph: &mut Graph, from: BlockId, live: &BTreeSet<Temp>, exit: Termina
         true => target.and_then(|target| graph.node(target).handler),
         false => handler,
     };
-    Some(graph.add_node(Node { params: Vec::new(), steps, exit, suspends: false, line, handler }))
+    Some(graph.add_node(Node::new(steps, exit, line, handler)))
 }

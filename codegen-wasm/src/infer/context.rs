@@ -6,9 +6,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use phpc_abi::decl::{TypeDecl, flag};
+use phpc_abi::ops::Op;
 use phpc_abi::types::Tags;
 use phpc_frontend::builtins::Builtins;
-use phpc_frontend::ir::{self, FunctionId, Unit, Var};
+use phpc_frontend::ir::{self, Action, FunctionId, Operand, Unit, Var};
 
 use super::guesses::Guesses;
 use super::sharing::ExposedGlobals;
@@ -16,14 +17,14 @@ use super::state::State;
 use super::ty::{Repr, Ty};
 use super::{Analysis, Subject};
 use crate::Options;
-use crate::graph::{Graph, live_variables};
+use crate::graph::{Demands, FramelessFunctions, Graph, live_variables, speculate};
 
 /// Past these a body keeps its general form, so that the time to compile it stays in proportion to its size.
 const MAX_OPTIMIZED_STEPS: usize = 6_000;
 const MAX_TRACKED_TYPES: usize = 1_000_000;
 /// In a larger function the call costs too little to be worth a second copy.
 const MAX_VERSIONED_STEPS: usize = 120;
-const MAX_VERSIONS: usize = 8;
+const MAX_VERSIONS: usize = 12;
 
 pub struct Context<'a> {
     pub unit: &'a Unit,
@@ -39,6 +40,12 @@ pub struct PreparedFunction<'a> {
     pub function: &'a ir::Function,
     pub body: Option<PreparedBody>,
     pub generator_body: Option<PreparedBody>,
+    /// With what it demands of its parameters.
+    frameless_body: Option<(PreparedBody, Demands)>,
+    /// Whether it calls none of the unit's functions directly.
+    pub is_leaf: bool,
+    /// By variable: whether the function itself makes it a reference, so that fast paths should read through one.
+    pub often_reference: Vec<bool>,
     /// The variables that other code can reach by name.
     pub shared: Vec<Var>,
     pub caches: u32,
@@ -61,6 +68,8 @@ pub enum Entry {
     Uniform,
     /// With the tags of each parameter.
     Typed(Vec<Tags>),
+    /// Likewise, for the attempt that [`FramelessFunctions`] allow.
+    Frameless(Vec<Tags>),
     /// A generator's body.
     Resume,
 }
@@ -103,8 +112,10 @@ impl Versions {
 impl<'a> Context<'a> {
     pub fn new(unit: &'a Unit, builtins: &'a Builtins, options: Options) -> Self {
         let exposed = ExposedGlobals::of(unit, options.entry_script);
-        let functions =
-            unit.functions.iter().map(|function| prepare(unit, function, &exposed, options.optimize)).collect();
+        let frameless = FramelessFunctions::of(unit, options.optimize);
+        let functions = (0..unit.functions.len() as u32)
+            .map(|index| prepare(unit, FunctionId(index), &exposed, &frameless, options.optimize))
+            .collect();
         let (builtin_facts, versions) = Default::default();
         let context = Self {
             unit,
@@ -133,8 +144,12 @@ impl<'a> Context<'a> {
 
     pub fn subject(&'a self, version: &Version) -> Subject<'a> {
         let unit_function = &self.functions[version.function.index()];
-        let body = if version.entry == Entry::Resume { &unit_function.generator_body } else { &unit_function.body };
-        Subject { context: self, unit_function, body: body.as_ref().expect("only bodies have versions") }
+        let body = match version.entry {
+            Entry::Resume => unit_function.generator_body.as_ref(),
+            Entry::Frameless(_) => unit_function.frameless_body.as_ref().map(|(body, _)| body),
+            _ => unit_function.body.as_ref(),
+        };
+        Subject { context: self, unit_function, body: body.expect("only bodies have versions") }
     }
 
     pub fn builtin(&self, name: &str) -> BuiltinFacts {
@@ -165,7 +180,29 @@ impl<'a> Context<'a> {
             Some(ty) if ty.repr() != Repr::Slot || ty.tags.0.count_ones() <= 2 => ty.tags,
             Some(_) => Tags::ANY,
         };
-        let entry = Entry::Typed((0..count).map(parameter).collect());
+        self.request(function, Entry::Typed((0..count).map(parameter).collect()))
+    }
+
+    pub fn frameless_version(&self, function: FunctionId, arguments: &[Ty]) -> Option<VersionId> {
+        let PreparedFunction { function: callee, frameless_body, .. } = &self.functions[function.index()];
+        let count = callee.decl.param_count;
+        let (_, demands) = frameless_body.as_ref().filter(|_| arguments.len() <= count as usize)?;
+        let parameter = |index: u32| match arguments.get(index as usize).map(|ty| ty.value()) {
+            None => Tags::UNDEF,
+            Some(ty) if ty.tags.0.is_power_of_two() => ty.tags,
+            Some(ty) => self.bet(ty, demands.on_variable(Var(index))).unwrap_or(Tags::ANY),
+        };
+        self.request(function, Entry::Frameless((0..count).map(parameter).collect()))
+    }
+
+    /// Never, if there is no such version.
+    pub fn frameless_result(&self, function: FunctionId, arguments: &[Ty]) -> Ty {
+        self.frameless_version(function, arguments)
+            .map_or(Ty::NEVER, |id| Ty::of(self.versions.borrow().list[id.0].returns))
+    }
+
+    /// Finds a version, or during inference makes it.
+    fn request(&self, function: FunctionId, entry: Entry) -> Option<VersionId> {
         let mut versions = self.versions.borrow_mut();
         let Some(caller) = versions.analyzing else { return versions.find(function, &entry) };
         let id = match versions.find(function, &entry) {
@@ -180,10 +217,12 @@ impl<'a> Context<'a> {
     pub fn call_result(&self, function: FunctionId, arguments: &[Ty]) -> Ty {
         let callee = &self.unit.functions[function.index()];
         let is_whole = |(index, &ty): (usize, &Ty)| typed_argument(callee, index, ty) == ty.value();
-        match self.typed_version(function, arguments) {
+        let result = match self.typed_version(function, arguments) {
             Some(id) if arguments.iter().enumerate().all(is_whole) => Ty::of(self.versions.borrow().list[id.0].returns),
             _ => self.declared_result(function),
-        }
+        };
+        let usual = self.frameless_result(function, arguments).tags;
+        if result.may_be(usual) { result.expecting(usual) } else { result }
     }
 
     pub fn declared_result(&self, function: FunctionId) -> Ty {
@@ -233,7 +272,7 @@ impl<'a> Context<'a> {
         let count = function.signature.variables.len();
         let mut state = State { variables: vec![Ty::UNDEF; count], temps: Default::default() };
         match &version.entry {
-            Entry::Typed(parameters) => {
+            Entry::Typed(parameters) | Entry::Frameless(parameters) => {
                 parameters.iter().zip(&mut state.variables).for_each(|(tags, ty)| *ty = Ty::of(*tags))
             }
             Entry::Uniform => {
@@ -283,20 +322,23 @@ pub fn takes_reference(ref_mask: u32, position: usize) -> bool {
 }
 
 fn prepare<'a>(
-    unit: &Unit,
-    function: &'a ir::Function,
+    unit: &'a Unit,
+    id: FunctionId,
     exposed: &ExposedGlobals,
+    frameless: &FramelessFunctions,
     optimize: bool,
 ) -> PreparedFunction<'a> {
+    let function = &unit.functions[id.index()];
     let is_shared = exposed.shared_variables(function);
     let shared: Vec<Var> =
         (0..is_shared.len()).filter(|&index| is_shared[index]).map(|index| Var(index as u32)).collect();
     let mut caches = 0;
     let mut prepare_body = |body: &ir::Body| {
-        let graph = Graph::new(unit, function, body, &mut caches);
+        let mut graph = Graph::new(unit, function, body, &mut caches);
         let affordable =
             graph.step_count() <= MAX_OPTIMIZED_STEPS && graph.nodes.len() * is_shared.len() <= MAX_TRACKED_TYPES;
         let live_variables = (optimize && affordable).then(|| {
+            speculate(&mut graph, function, frameless);
             let mut live = live_variables(&graph, is_shared.len());
             live.iter_mut().for_each(|block| shared.iter().for_each(|var| block[var.index()] = true));
             live
@@ -305,5 +347,24 @@ fn prepare<'a>(
     };
     let body = function.body.as_ref().map(&mut prepare_body);
     let generator_body = function.generator_body.as_ref().map(&mut prepare_body);
-    PreparedFunction { function, body, generator_body, shared, caches }
+    let steps = || body.iter().chain(&generator_body).flat_map(|body| &body.graph.nodes).flat_map(|node| &node.steps);
+    let frameless_body = body.as_ref().filter(|_| frameless.contains(id)).map(|body| {
+        let demands = Demands::of(function, steps());
+        (PreparedBody { graph: body.graph.frameless(&demands), live_variables: body.live_variables.clone() }, demands)
+    });
+    let is_leaf = !steps().any(|step| matches!(step.action, Action::CallFunction(_)));
+    let is_reference_parameter =
+        |index| index < function.decl.param_count as usize && takes_reference(function.decl.ref_mask, index);
+    let mut often_reference: Vec<bool> = (0..is_shared.len()).map(is_reference_parameter).collect();
+    for step in steps() {
+        if let (Some(Op::BindRef | Op::MakeRef), Some(Operand::Var(var))) = (step.op(), step.operands.first()) {
+            often_reference[var.index()] = true;
+        }
+    }
+    for (often, (_, by_ref)) in
+        often_reference[function.signature.params.len()..].iter_mut().zip(&function.signature.captures)
+    {
+        *often |= by_ref;
+    }
+    PreparedFunction { function, body, generator_body, frameless_body, is_leaf, often_reference, shared, caches }
 }

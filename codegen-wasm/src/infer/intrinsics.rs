@@ -36,6 +36,15 @@ impl Intrinsic {
         })
     }
 
+    pub fn usual_arguments(self) -> Tags {
+        match self {
+            Self::Count => Tags::ARRAY,
+            Self::Ord | Self::StrLen => Tags::STR,
+            Self::IntDiv => Tags::INT,
+            _ => Tags::NUMBER,
+        }
+    }
+
     /// The result, where that is narrower than the declared type, and whether no PHP code can run.
     pub fn result(self, arguments: &[Ty]) -> (Option<Ty>, bool) {
         let all = |tags: Tags| arguments.iter().all(|argument| argument.is(tags));

@@ -77,7 +77,12 @@ pub fn binary(operator: Operator, left: Ty, right: Ty) -> Ty {
         Operator::Div => a.and(b) | Tags::FLOAT,
         _ => Tags::INT,
     };
-    result.with(if operator == Operator::Add { both(Tags::ARRAY) } else { Tags::NONE }).expecting(likely)
+    let overloads = matches!(
+        operator,
+        Operator::Add | Operator::Sub | Operator::Mul | Operator::Div | Operator::Mod | Operator::Pow
+    );
+    let objects = if overloads { (left.tags | right.tags).and(Tags::OBJECT) } else { Tags::NONE };
+    result.with(objects | if operator == Operator::Add { both(Tags::ARRAY) } else { Tags::NONE }).expecting(likely)
 }
 
 /// Whether the operator neither warns nor runs PHP code. It may still throw, as on a division by zero.

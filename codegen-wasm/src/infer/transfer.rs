@@ -25,6 +25,8 @@ pub struct Effect {
     /// The variables that it changes, with their new types.
     pub writes: Vec<(Var, Ty)>,
     pub runs_php: bool,
+    /// In a speculative step, the tags that what it makes must be guarded to have.
+    pub bet: Option<Tags>,
 }
 
 impl Subject<'_> {
@@ -71,12 +73,13 @@ impl Subject<'_> {
             Output::Value(tags) => Ty::of(tags).expecting(Tags::ANY),
             Output::Callee | Output::Iterator | Output::Place => Ty::ALL,
         };
-        let mut effect = Effect { result, writes: Vec::new(), runs_php: !op.is(Trait::Pure) };
+        let mut effect = Effect { result, writes: Vec::new(), runs_php: !op.is(Trait::Pure), bet: None };
         if !self.optimized() {
             return effect;
         }
         let inert = match &step.action {
             Action::Op(op) => self.narrow_result(*op, step, &types, &mut effect.result),
+            Action::CallFunction(_) if step.demand.is_some() => true,
             Action::CallFunction(function) => {
                 effect.result = self.context.call_result(*function, &types);
                 false
@@ -105,6 +108,7 @@ impl Subject<'_> {
         } else if op == Op::NewGenerator && decl.flags & flag::GENERATOR != 0 {
             effect.writes.extend((0..signature.variables.len()).map(|index| (Var(index as u32), Ty::UNDEF)));
         }
+        step.demand.inspect(|&demand| self.speculate(step, demand, &types, &mut effect));
         effect
     }
 
@@ -200,7 +204,7 @@ impl Subject<'_> {
             Op::CheckParam => {
                 through(checked_against(self.function().signature.params[step.immediate(1) as usize].ty.as_ref(), own))
             }
-            Op::Call | Op::PassVariable => old.rarely(Tags::REF),
+            Op::Call | Op::PassVariable | Op::AddArgument => old.rarely(Tags::REF),
             Op::DimArgument | Op::PropArgument if old.may_be(empty) => old.rarely(Tags::ARRAY | Tags::NULL),
             Op::DimArgument | Op::PropArgument => old,
             Op::DimPlace if step.immediate(2) == Access::Unset as u32 => old.with(Tags::ARRAY | Tags::NULL),

@@ -162,14 +162,14 @@ macro_rules! with_ops {
             /// A reference to the function's static variable, which takes `initial` unless it has a value already.
             StaticRef static_ref(index: Immediate, initial: Optional) -> Value(REF) [];
 
-            // Operators. `a > b` is `b < a`, and `-a` is `a * -1`.
+            // Operators. `a > b` is `b < a`, and `-a` is `a * -1`. A builtin class may overload arithmetic.
 
             Add add(left: Value, right: Value) -> Value(ANY) [];
-            Sub sub(left: Value, right: Value) -> Value(NUMBER) [];
-            Mul mul(left: Value, right: Value) -> Value(NUMBER) [];
-            Div div(left: Value, right: Value) -> Value(NUMBER) [];
-            Mod modulo(left: Value, right: Value) -> Value(INT) [];
-            Pow pow(left: Value, right: Value) -> Value(NUMBER) [];
+            Sub sub(left: Value, right: Value) -> Value(ANY) [];
+            Mul mul(left: Value, right: Value) -> Value(ANY) [];
+            Div div(left: Value, right: Value) -> Value(ANY) [];
+            Mod modulo(left: Value, right: Value) -> Value(ANY) [];
+            Pow pow(left: Value, right: Value) -> Value(ANY) [];
             BitAnd bit_and(left: Value, right: Value) -> Value(ANY) [];
             BitOr bit_or(left: Value, right: Value) -> Value(ANY) [];
             BitXor bit_xor(left: Value, right: Value) -> Value(ANY) [];

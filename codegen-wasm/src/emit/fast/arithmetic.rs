@@ -47,7 +47,8 @@ impl Emitter<'_> {
             };
         }
         let (operator, gives_old) = stepping(ops::Step::from_immediate(step.immediate(last)));
-        let old = self.expect(old, if old.address().is_some() { Tags::INT } else { Tags::NUMBER })?;
+        let old = self
+            .expect(old, self.attempt.bet.unwrap_or(if old.address().is_some() { Tags::INT } else { Tags::NUMBER }))?;
         let one = Source::constant(Ty::int(Range::exactly(1)), 1);
         if !gives_old || step.result.is_none() {
             return self.arithmetic(operator, old, one, sink);
@@ -125,8 +126,8 @@ impl Emitter<'_> {
         let integers = a.and(b).intersects(Tags::INT);
         let leaves_integers =
             integers && (operator == Operator::Div || checked(operator, left.ty.range, right.ty.range).1);
-        let wants_integer =
-            self.attempt.result.is_passed() && self.attempt.result.ty().likely(Tags::NUMBER) == Tags::INT;
+        let wants_integer = self.attempt.bet == Some(Tags::INT)
+            || self.attempt.result.is_passed() && self.attempt.result.ty().likely(Tags::NUMBER) == Tags::INT;
         let floats = match keeps_tag {
             true => a.intersects(Tags::FLOAT) || !integers,
             false if !integers => true,

@@ -11,6 +11,7 @@ use super::arithmetic::Sink;
 use crate::emit::Emitter;
 use crate::emit::code::{Odds, at};
 use crate::emit::source::{Address, Source};
+use crate::emit::speculation::OpenArray;
 use crate::graph::Step;
 use crate::infer::ty::Ty;
 
@@ -43,9 +44,52 @@ impl Emitter<'_> {
         }
     }
 
+    /// The slot for an index below a length, in a packed array. It may be a hole.
+    fn packed_element(
+        &mut self,
+        key: Source,
+        push_length: impl FnOnce(&mut Self),
+        push_elements: impl FnOnce(&mut Self),
+    ) -> Option<Source> {
+        let index = self.expect(key, Tags::INT)?;
+        let index = self.hold(index);
+        self.push_int(index);
+        push_length(self);
+        self.code.op().i64_ge_u();
+        self.slow_if();
+        self.push_int(index);
+        self.code.op().i32_wrap_i64().i32_const(value::SIZE.ilog2() as i32).i32_shl();
+        push_elements(self);
+        self.code.op().i32_add();
+        Some(Source::memory(Address::from(self.keep_word(), 0), Ty::ALL))
+    }
+
+    /// The same in the step's first operand, if a gate has opened it.
+    fn open_element(&mut self, step: &Step, key: Source, length: fn(OpenArray) -> u32) -> Option<Source> {
+        let open = self.open(step.operands[0]).filter(|_| key.ty.likely(Tags::INT | Tags::STR) != Tags::STR)?;
+        let get = |local: u32| move |this: &mut Self| _ = this.code.op().local_get(local);
+        self.packed_element(key, get(length(open)), get(open.elements))
+    }
+
+    /// The slot for the step's key, in an array that may be changed.
+    fn own_element(&mut self, step: &Step, key: Source, lookup: Primitive) -> Option<Source> {
+        self.open_element(step, key, |open| open.writable).or_else(|| {
+            let array = self.unshared_array(step.operands[0])?;
+            Some(self.element(array, key, lookup))
+        })
+    }
+
     /// The slot for a key, as the primitive gives it. In a packed array it may be a hole.
     fn element(&mut self, array: u32, key: Source, lookup: Primitive) -> Source {
         let likely = key.ty.likely(Tags::INT | Tags::STR);
+        if self.speculating && !self.subject.is_frameless() && likely != Tags::STR {
+            let length = |this: &mut Self| _ = this.code.op().local_get(array).i64_load32_u(at(array::PACKED_LENGTH));
+            if let Some(slot) =
+                self.packed_element(key, length, |this| this.load_word(Address::from(array, array::ELEMENTS)))
+            {
+                return slot;
+            }
+        }
         let slot = self.locals.scratch(wasm_encoder::ValType::I32);
         let found = (likely == Tags::INT || likely.intersects(Tags::INT) && self.loop_depth > 0).then(|| {
             let (found, other) = (self.code.block(), self.code.block());
@@ -107,8 +151,11 @@ impl Emitter<'_> {
     ) -> Option<Source> {
         let container = self.place(step.operands[0]);
         let container = self.expect(container, Tags::ARRAY)?;
-        let (array, key) = (self.pointer(container), self.key(step)?);
-        let element = self.element(array, key, Primitive::Find);
+        let key = self.key(step)?;
+        let element = self.open_element(step, key, |open| open.readable).unwrap_or_else(|| {
+            let array = self.pointer(container);
+            self.element(array, key, Primitive::Find)
+        });
         let checked = check(self, element)?;
         self.finish_with(step, 0, container);
         self.finish_with_key(step, key);
@@ -179,8 +226,8 @@ impl Emitter<'_> {
         if step.operands[KEY] == Operand::Absent || step.immediate(2) == Access::Reference as u32 {
             return None;
         }
-        let (array, key) = (self.unshared_array(step.operands[0])?, self.key(step)?);
-        let element = self.element(array, key, Primitive::Find);
+        let key = self.key(step)?;
+        let element = self.own_element(step, key, Primitive::Find)?;
         self.give_container(step, element)?;
         self.finish_with_key(step, key);
         Some(())
@@ -209,14 +256,20 @@ impl Emitter<'_> {
         let value = self.source(step.operands[2]);
         let value = self.expect(value, tags)?;
         let value = self.storable(step, 2, value);
-        let array = self.unshared_array(step.operands[0])?;
         let slot = if step.operands[KEY] == Operand::Absent {
+            let array = self.unshared_array(step.operands[0])?;
             self.appended_slot(array, step.line)
+        } else if self.speculating {
+            let key = self.key(step)?;
+            let old = self.own_element(step, key, Primitive::Find)?;
+            self.expect(old, Tags::ANY.without(Tags::COUNTED))?;
+            self.finish_with_key(step, key);
+            old.address()?
         } else {
             let key = self.key(step)?;
             // Adding an element is an effect, but the guard after it fails only on one that was there.
             self.set_line(step.line);
-            let old = self.element(array, key, Primitive::Entry).narrowed(Tags::ANY_OR_REF);
+            let old = self.own_element(step, key, Primitive::Entry)?.narrowed(Tags::ANY_OR_REF);
             self.release_old(old, Tags::ANY)?;
             self.finish_with_key(step, key);
             old.address()?
@@ -250,8 +303,8 @@ impl Emitter<'_> {
         if step.operands[KEY] == Operand::Absent {
             return None;
         }
-        let (array, key) = (self.unshared_array(step.operands[0])?, self.key(step)?);
-        let old = self.element(array, key, Primitive::Find);
+        let key = self.key(step)?;
+        let old = self.own_element(step, key, Primitive::Find)?;
         self.update(step, old, Sink::Slot(old.address()?))?;
         self.finish_with_key(step, key);
         Some(())

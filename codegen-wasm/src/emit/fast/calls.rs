@@ -11,7 +11,7 @@ use crate::emit::slots::slot_offset;
 use crate::emit::source::{Address, Base, Source};
 use crate::emit::{Emitter, FRAME};
 use crate::graph::Step;
-use crate::infer::context::{Entry, takes_reference};
+use crate::infer::context::{Entry, Version, takes_reference};
 use crate::infer::transfer::Effect;
 use crate::infer::ty::{Repr, Ty};
 use crate::module::FUNCTION_TABLE;
@@ -28,7 +28,13 @@ impl Emitter<'_> {
     }
 
     /// The operands from `first` on, as a callee with this mask and these types of parameters takes them.
-    fn arguments(&mut self, step: &Step, first: usize, ref_mask: u32, parameters: &[Ty]) -> Option<Vec<Source>> {
+    pub(super) fn arguments(
+        &mut self,
+        step: &Step,
+        first: usize,
+        ref_mask: u32,
+        parameters: &[Ty],
+    ) -> Option<Vec<Source>> {
         let argument = |(position, &operand)| {
             if takes_reference(ref_mask, position) {
                 return Some(self.source(operand)).filter(|source| source.ty.is(Tags::REF));
@@ -109,7 +115,7 @@ impl Emitter<'_> {
         if self.intrinsic(step, name).is_some() {
             return Some(());
         }
-        self.attempt.result.slot()?;
+        self.attempt.result.slot().filter(|_| !self.speculating)?;
         self.code.rewind(mark);
         (self.attempt.guarded, self.attempt.rejoins) = guards;
         let arguments = self.arguments(step, 0, self.subject.context.builtin(name).ref_mask, &[])?;
@@ -118,9 +124,40 @@ impl Emitter<'_> {
         self.enter(frame, |this| _ = this.code.op().call(index))
     }
 
+    pub(super) fn operand_types(&self, step: &Step) -> Vec<Ty> {
+        step.operands.iter().map(|&operand| self.subject.operand(&self.state, operand)).collect()
+    }
+
+    /// The locals with those arguments that go in Wasm parameters.
+    pub(super) fn unboxed_arguments(&mut self, arguments: &[Source], parameters: &[Ty]) -> Vec<u32> {
+        let mut unboxed = Vec::new();
+        for (&parameter, &argument) in parameters.iter().zip(arguments).filter(|(ty, _)| ty.repr() != Repr::Slot) {
+            let copy = self.scratch(parameter);
+            self.transfer(copy, argument);
+            unboxed.extend(copy.storage.locals());
+        }
+        unboxed
+    }
+
+    /// Takes a version's unboxed result from the stack.
+    pub(super) fn keep_returned(&mut self, version: &Version) -> Source {
+        let returned = self.scratch(Ty::of(version.returns));
+        returned.storage.locals().into_iter().rev().for_each(|local| _ = self.code.op().local_set(local));
+        returned
+    }
+
     pub(super) fn call_function(&mut self, step: &Step, callee: FunctionId) -> Option<()> {
-        let context = self.subject.context;
-        let types: Vec<Ty> = step.operands.iter().map(|&operand| self.subject.operand(&self.state, operand)).collect();
+        let tried = self.try_frameless(step, callee);
+        self.call_with_frame(step, callee)?;
+        if tried {
+            self.code.end();
+            self.known_line = None;
+        }
+        Some(())
+    }
+
+    fn call_with_frame(&mut self, step: &Step, callee: FunctionId) -> Option<()> {
+        let (context, types) = (self.subject.context, self.operand_types(step));
         let id = context.typed_version(callee, &types).or_else(|| context.find(callee, &Entry::Uniform))?;
         let version = context.version(id);
         let parameters: Vec<Ty> = match &version.entry {
@@ -128,12 +165,7 @@ impl Emitter<'_> {
             _ => Vec::new(),
         };
         let arguments = self.arguments(step, 0, context.unit.functions[callee.index()].decl.ref_mask, &parameters)?;
-        let mut unboxed = Vec::new();
-        for (&parameter, &argument) in parameters.iter().zip(&arguments).filter(|(ty, _)| ty.repr() != Repr::Slot) {
-            let copy = self.scratch(parameter);
-            self.transfer(copy, argument);
-            unboxed.extend(copy.storage.locals());
-        }
+        let unboxed = self.unboxed_arguments(&arguments, &parameters);
         let frame = self.push_direct_frame(step, &arguments, &parameters)?;
         let call = |this: &mut Self| {
             unboxed.into_iter().for_each(|local| _ = this.code.op().local_get(local));
@@ -145,8 +177,7 @@ impl Emitter<'_> {
         self.push_address(frame);
         call(self);
         self.fail_if();
-        let returned = self.scratch(Ty::of(version.returns));
-        returned.storage.locals().into_iter().rev().for_each(|local| _ = self.code.op().local_set(local));
+        let returned = self.keep_returned(&version);
         self.give(returned);
         Some(())
     }

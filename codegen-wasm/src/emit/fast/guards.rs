@@ -67,7 +67,7 @@ impl Emitter<'_> {
 
     /// Whether the step must release its operand, or move it.
     pub(super) fn owns(&self, step: &Step, index: usize) -> bool {
-        step.takes(index) && self.attempt.passed(step.operands[index]).is_none()
+        step.takes(index) && !self.subject.is_frameless() && self.attempt.passed(step.operands[index]).is_none()
     }
 
     /// An operand, read through its reference if it is a variable that is apt to be one.
@@ -80,7 +80,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn reads_through(&self, var: Var, source: Source) -> bool {
-        source.ty.is(Tags::REF) || source.ty.may_be(Tags::REF) && self.often_reference[var.index()]
+        source.ty.is(Tags::REF)
+            || source.ty.may_be(Tags::REF) && self.subject.unit_function.often_reference[var.index()]
     }
 
     pub(super) fn dereference(&mut self, source: Source) -> Source {

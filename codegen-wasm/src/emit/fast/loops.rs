@@ -21,19 +21,26 @@ impl Emitter<'_> {
     fn iterated(&mut self, step: &Step) -> Option<(u32, Address)> {
         let iterator = self.source(step.operands[0]);
         let iterator = self.expect(iterator, Tags::ARRAY)?;
-        Some((self.pointer(iterator), iterator.address()?.plus(iterator::POSITION)))
+        // An engine keeps a load that nothing uses.
+        let array = self.open(step.operands[0]).map_or_else(|| self.pointer(iterator), |open| open.elements);
+        Some((array, iterator.address()?.plus(iterator::POSITION)))
     }
 
     pub(super) fn iter_next(&mut self, step: &Step) -> Option<()> {
         let (array, position) = self.iterated(step)?;
-        let length = at(array::PACKED_LENGTH);
-        // A packed array with no holes, or an empty hash.
-        self.code.op().local_get(array).i32_load(length).local_get(array).i32_load(at(array::COUNT)).i32_ne();
-        self.slow_if();
+        let (length, open) = (at(array::PACKED_LENGTH), self.open(step.operands[0]));
+        if open.is_none() {
+            // A packed array with no holes, or an empty hash.
+            self.code.op().local_get(array).i32_load(length).local_get(array).i32_load(at(array::COUNT)).i32_ne();
+            self.slow_if();
+        }
         self.load_word(position);
         let index = self.keep_word();
         self.store_word(position, |this| _ = this.code.op().local_get(index).i32_const(1).i32_add());
-        self.code.op().local_get(index).local_get(array).i32_load(length).i32_lt_u();
+        match open {
+            Some(open) => self.code.op().local_get(index).local_get(open.readable).i32_wrap_i64().i32_lt_u(),
+            None => self.code.op().local_get(index).local_get(array).i32_load(length).i32_lt_u(),
+        };
         self.give_top(Tags::BOOL);
         Some(())
     }
@@ -46,9 +53,14 @@ impl Emitter<'_> {
     pub(super) fn iter_value(&mut self, step: &Step) -> Option<()> {
         let (array, position) = self.iterated(step)?;
         self.push_current_index(position);
-        self.code.op().i32_const(value::SIZE.ilog2() as i32).i32_const(array::BUCKET_SIZE.ilog2() as i32);
-        self.code.op().local_get(array).i32_load(at(array::PACKED_LENGTH)).select().i32_shl();
-        self.code.op().local_get(array).i32_load(at(array::ELEMENTS)).i32_add();
+        self.code.constant(value::SIZE.ilog2());
+        if let Some(open) = self.open(step.operands[0]) {
+            self.code.op().i32_shl().local_get(open.elements).i32_add();
+        } else {
+            self.code.constant(array::BUCKET_SIZE.ilog2());
+            self.code.op().local_get(array).i32_load(at(array::PACKED_LENGTH)).select().i32_shl();
+            self.code.op().local_get(array).i32_load(at(array::ELEMENTS)).i32_add();
+        }
         let element = Source::memory(Address::from(self.keep_word(), 0), Ty::of(Tags::ANY_OR_REF));
         let element = self.readable(element)?;
         self.give_copy(element);
@@ -57,8 +69,10 @@ impl Emitter<'_> {
 
     pub(super) fn iter_key(&mut self, step: &Step) -> Option<()> {
         let (array, position) = self.iterated(step)?;
-        self.code.op().local_get(array).i32_load(at(array::PACKED_LENGTH));
-        self.slow_unless();
+        if self.open(step.operands[0]).is_none() {
+            self.code.op().local_get(array).i32_load(at(array::PACKED_LENGTH));
+            self.slow_unless();
+        }
         self.push_current_index(position);
         self.code.op().i64_extend_i32_u();
         self.give_top(Tags::INT);

@@ -42,6 +42,9 @@ impl Destination {
 impl Emitter<'_> {
     /// Makes a value the step's result, without counting it.
     pub(super) fn give(&mut self, source: Source) {
+        let Some(source) = self.attempt.bet.map_or(Some(source), |tags| self.expect(source, tags)) else {
+            return self.take_slow();
+        };
         match self.attempt.result {
             Destination::Unwanted => {}
             Destination::Slot(slot, ty) => self.put(slot, ty, source),
@@ -156,6 +159,9 @@ impl Emitter<'_> {
 
     /// The last guard of an assignment to a slot, which may have any of `tags`, and the release of its old value.
     pub(super) fn release_old(&mut self, old: Source, tags: Tags) -> Option<()> {
+        if self.subject.is_frameless() {
+            return Some(());
+        }
         let old = if tags.intersects(Tags::UNDEF) { old } else { self.expect(old, tags | Tags::REF)? };
         self.when(old, Tags::COUNTED, |this, old| {
             let Some(old) = this.expect(old, tags) else { return this.take_slow() };

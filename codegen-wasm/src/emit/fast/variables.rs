@@ -39,7 +39,7 @@ impl Emitter<'_> {
     }
 
     /// A variable that will not be read. Where it is taken to be unset, its slot may still have a scalar.
-    fn overwritten(&mut self, var: Var) -> Source {
+    pub fn overwritten(&mut self, var: Var) -> Source {
         let old = self.source(Operand::Var(var));
         let stale = if old.ty.may_be(Tags::UNDEF) { Tags::ALL.without(Tags::COUNTED) } else { Tags::NONE };
         Source { ty: old.ty.rarely(stale), ..old }
@@ -47,7 +47,8 @@ impl Emitter<'_> {
 
     pub(super) fn assign(&mut self, step: &Step, effect: &Effect) -> Option<()> {
         let (var, ty) = target(effect)?;
-        let value = self.value(step.operands[1])?;
+        let value = self.peek(step.operands[1]);
+        let value = self.expect(value, effect.bet.unwrap_or(Tags::ANY))?;
         let value = self.storable(step, 1, value);
         let old = self.overwritten(var);
         if self.reads_through(var, old) {
@@ -115,10 +116,14 @@ impl Emitter<'_> {
 
     pub(super) fn discard(&mut self, step: &Step) -> Option<()> {
         let Operand::Temp(_) = step.operands[0] else { return None };
-        if !step.takes(0) {
+        if !self.owns(step, 0) {
             return Some(());
         }
         let (source, line) = (self.source(step.operands[0]), self.known_line);
+        if self.speculating {
+            self.finish_with(step, 0, source);
+            return Some(());
+        }
         // Not the general form, which would read the slot as a value: it may be a callee, an iterator or unset.
         self.when(source, Tags::COUNTED, |this, source| {
             let released = this.is_hot().then(|| this.code.block());
