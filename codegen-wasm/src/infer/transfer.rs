@@ -207,7 +207,7 @@ impl Subject<'_> {
             Op::Call | Op::PassVariable | Op::AddArgument => old.rarely(Tags::REF),
             Op::DimArgument | Op::PropArgument if old.may_be(empty) => old.rarely(Tags::ARRAY | Tags::NULL),
             Op::DimArgument | Op::PropArgument => old,
-            Op::DimPlace if step.immediate(2) == Access::Unset as u32 => old.with(Tags::ARRAY | Tags::NULL),
+            Op::DimPlace if Access::from_immediate(step.immediate(2)).is_unset() => old.with(Tags::ARRAY | Tags::NULL),
             Op::DimPlace | Op::DimAssign | Op::DimAssignOp | Op::DimIncDec | Op::DimBindRef if old.may_be(empty) => {
                 old.without(Tags::UNDEF | Tags::NULL).with(Tags::ARRAY)
             }

@@ -1,6 +1,8 @@
 //! Array literals.
 
+use phpc_abi::decl::flag;
 use phpc_abi::ops::Op;
+use phpc_abi::types::Tags;
 
 use super::Lowerer;
 use super::builder::flag_operand;
@@ -33,11 +35,23 @@ impl Lowerer<'_, '_> {
                 _ => self.expr(element.value()),
             };
             array = if element.is_spread() {
+                if self.function.is(flag::INITIALIZER) {
+                    self.require_constant_array(value);
+                }
                 self.emit(Op::ArraySpread, [array, value])
             } else {
                 self.emit(Op::ArrayInsert, [array, key, value, flag_operand(element.is_by_ref())])
             };
         }
         array
+    }
+
+    fn require_constant_array(&mut self, value: Operand) {
+        let (other, next) = (self.new_block(), self.new_block());
+        let is_array = self.emit(Op::HasTag, [value, Operand::Immediate(Tags::ARRAY.0)]);
+        self.branch(is_array, next, other);
+        self.start(other);
+        self.throw_error("Only arrays can be unpacked in constant expression");
+        self.start(next);
     }
 }

@@ -138,8 +138,25 @@ impl Lowerer<'_, '_> {
             operator if is_lazy(operator) => self.condition_value(whole),
             operator => {
                 let (left, right) = (self.expr(binary.left), self.expr(binary.right));
+                let is_commutative = matches!(
+                    operator,
+                    BinaryOp::Mul | BinaryOp::BitwiseAnd | BinaryOp::BitwiseOr | BinaryOp::BitwiseXor
+                );
+                if is_commutative && self.operand_rank(binary.left, left) < self.operand_rank(binary.right, right) {
+                    return self.arithmetic(operator, right, left);
+                }
                 self.arithmetic(operator, left, right)
             }
+        }
+    }
+
+    /// PHP puts the operand of higher rank first where it can, which shows in its messages.
+    fn operand_rank(&self, expr: &Expr, operand: Operand) -> u8 {
+        match operand {
+            Operand::Var(_) => 3,
+            _ if self.literal_value(operand).is_some() => 0,
+            _ if is_call(expr) || matches!(bare(expr).kind, ExprKind::New(_)) => 2,
+            _ => 1,
         }
     }
 

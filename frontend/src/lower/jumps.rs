@@ -177,7 +177,7 @@ impl Lowerer<'_, '_> {
     }
 
     fn returned_reference(&mut self, value: Operand) -> Operand {
-        if self.returns_void() { value } else { self.emit(Op::ResultToRef, [value, Operand::Immediate(0)]) }
+        self.emit(Op::ResultToRef, [value, Operand::Immediate(0)])
     }
 
     pub(super) fn check_return(&mut self, value: Operand) -> Operand {

@@ -58,7 +58,8 @@ impl Change {
     /// How to fetch what `next` is applied to.
     fn access(self, next: Option<Link>) -> Access {
         match (self, next) {
-            (Self::Unset, _) => Access::Unset,
+            (Self::Unset, Some(Link::Property(_))) => Access::UnsetProperty,
+            (Self::Unset, _) => Access::UnsetDim,
             (Self::Write, Some(Link::Property(_))) => Access::WriteProperty,
             (Self::Write, _) => Access::WriteDim,
             (Self::Update, Some(Link::Property(_))) => Access::UpdateProperty,

@@ -84,12 +84,15 @@ impl Lowerer<'_, '_> {
             .flat_map(|&(arm, block)| arm.conditions.iter().flat_map(|list| list.iter()).map(move |case| (case, block)))
             .collect();
         let default = arms.iter().find(|(arm, _)| arm.conditions.is_none()).map(|&(_, block)| block);
-        if cases.is_empty() {
+        // PHP looks up such cases in a table, and so warns only once of an unset variable.
+        let is_key = |&(case, _): &(&Expr, _)| {
+            matches!(self.fold(case, Substitute::Constants), Some(ConstExpr::Int(_) | ConstExpr::Str(_)))
+        };
+        if cases.iter().all(is_key) {
             subject = self.read_now(subject);
         }
         match self.case_table(&cases) {
             Some(table) => {
-                subject = self.read_now(subject);
                 let index = self.emit(Op::CaseIndex, [subject, table.indices]);
                 self.dispatch(index, table.targets, default.unwrap_or(unmatched));
             }
@@ -115,7 +118,10 @@ impl Lowerer<'_, '_> {
             if is_true && (test == BinaryOp::Equal || is_boolean(case)) {
                 self.condition(case, target, next);
             } else {
-                let value = self.expr(case);
+                let (line, value) = (self.line, self.expr(case));
+                if self.literal_value(value).is_some() {
+                    self.line = line;
+                }
                 let matches = self.arithmetic(test, subject, value);
                 self.branch(matches, target, next);
             }

@@ -91,10 +91,16 @@ immediate! {
         WriteProperty,
         UpdateDim,
         UpdateProperty,
-        /// To unset a part of it.
-        Unset,
+        UnsetDim,
+        UnsetProperty,
         /// To make a reference to it, which a typed property must do itself in order to constrain that reference.
         Reference,
+    }
+}
+
+impl Access {
+    pub fn is_unset(self) -> bool {
+        matches!(self, Self::UnsetDim | Self::UnsetProperty)
     }
 }
 

@@ -198,6 +198,13 @@ impl Array {
         self.table().next_key()
     }
 
+    /// Has `push` go on from this key, unless a later one is in use.
+    pub fn raise_next_key(&mut self, key: i64) {
+        if key > self.next_key() {
+            self.table_mut().set_next_index(key);
+        }
+    }
+
     pub fn remove(&mut self, key: &Key) -> Option<Value> {
         let position = self.position_of(key)?;
         Some(self.table_mut().remove_at(position))

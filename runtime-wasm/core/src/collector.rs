@@ -5,11 +5,13 @@ mod graph;
 
 use std::cell::Cell;
 
+use crate::object::state;
 use crate::prelude::*;
 use crate::{memory, object, os};
 
 /// The least growth of memory between two collections.
 const LEAST_GROWTH: usize = 2 << 20;
+pub const CANDIDATES: usize = 10_000;
 
 ini_settings! {
     pub static ENABLED = "zend.enable_gc", "1";
@@ -49,12 +51,17 @@ pub(crate) fn note_allocation() {
         THRESHOLD.set(usize::MAX);
         object::schedule(|ctx| {
             postpone(false);
-            if ENABLED.flag() { collect(ctx).map(drop) } else { Ok(()) }
+            if ENABLED.flag() && is_worthwhile() { collect(ctx).map(drop) } else { Ok(()) }
         });
     }
     if memory::usage() > THRESHOLD.get() {
         schedule();
     }
+}
+
+/// PHP first collects when it has ten thousand candidates, and a small program should see no destructor sooner.
+fn is_worthwhile() -> bool {
+    object::live_count() > CANDIDATES || memory::usage() > memory::headroom().min(8 * LEAST_GROWTH)
 }
 
 /// Sets the next threshold: further off after a collection that found nothing, but short of `memory_limit`.
@@ -71,16 +78,24 @@ pub fn collect(ctx: &mut Ctx) -> Result<u32> {
         return Ok(0);
     }
     STATISTICS.set(Statistics { is_running: true, ..before });
-    let (mut count, mut runs, mut outcome) = (0, 0, Ok(()));
+    let (mut count, mut runs, mut orphans, mut outcome) = (0, 0, Vec::new(), Ok(()));
     // What a destructor can reach waits for a second run, since the destructor may keep it.
     while runs < 2 {
-        let garbage = memory::without_limit(|| graph::find_garbage(WEAK_ENTRIES.get()));
+        let garbage = memory::without_limit(|| graph::find_garbage(WEAK_ENTRIES.get(), &orphans));
         runs += 1;
         count += garbage.count;
+        orphans.clear();
         free(garbage.dead);
         let is_done = garbage.to_destruct.is_empty();
-        for object in garbage.to_destruct {
+        for id in garbage.to_destruct {
+            // An earlier destructor may have freed it, and its id may be another's by now.
+            let Some(object) = object::by_id(id).filter(|object| object.has_state(state::CONDEMNED)) else { continue };
+            object.set_state(state::CONDEMNED, false);
             outcome = object::destruct(ctx, &object).and(outcome);
+            // As in PHP, an object that its own destructor cuts loose is left for the next run to count.
+            if object.refcount() == 1 && runs == 1 {
+                orphans.push(object);
+            }
         }
         outcome = object::run_destructors(ctx).and(outcome);
         if is_done {

@@ -14,6 +14,7 @@ mod context;
 pub mod convert;
 pub mod diagnostics;
 pub mod dimensions;
+pub mod elementary;
 pub mod exception;
 pub mod fiber;
 pub mod generator;

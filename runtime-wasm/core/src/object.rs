@@ -44,6 +44,8 @@ pub(crate) mod state {
     pub const PROXY: u32 = 1 << 3;
     /// A loop over its properties is under way.
     pub const ITERATED: u32 = 1 << 4;
+    /// The collector has found it to be garbage, and is about to destruct it.
+    pub const CONDEMNED: u32 = 1 << 5;
     /// The first of a bit for each [`super::Walk`].
     pub const WALKED: u32 = 1 << 8;
 }

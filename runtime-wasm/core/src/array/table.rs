@@ -261,6 +261,11 @@ impl Table {
         }
     }
 
+    pub fn set_next_index(&mut self, key: i64) {
+        self.next_index = key;
+        self.update_append_limit();
+    }
+
     /// Adds null under the next key, unless the keys have run out.
     #[inline(always)]
     pub fn append(&mut self) -> Option<Place> {

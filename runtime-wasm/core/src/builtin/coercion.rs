@@ -121,7 +121,17 @@ fn coerce(ctx: &mut Ctx, number: usize, param: &ParamDecl, decl: &TypeDecl, mut 
     } else if types::coerce(ctx, decl, &mut value, strict)? {
         return Ok(value);
     }
-    Err(ctx.argument_must_be(number, text!("of type {}", types::to_text(decl, None)), &value))
+    Err(ctx.argument_must_be(number, text!("of type {}", expected_type(decl)), &value))
+}
+
+/// PHP words a few types otherwise than it declares them.
+fn expected_type(decl: &TypeDecl) -> Str {
+    let text = types::to_text(decl, None);
+    match &*text {
+        b"object|array" => literal!("array"),
+        b"BcMath\\Number|string|int" => literal!("int, string, or BcMath\\Number"),
+        _ => text,
+    }
 }
 
 fn passes_as_it_is(decl: &TypeDecl, value: &Value) -> bool {

@@ -130,13 +130,16 @@ pub(super) struct Garbage {
     pub dead: Vec<Value>,
     /// The arrays and objects in `dead`, as PHP counts them.
     pub count: u32,
-    pub to_destruct: Vec<Object>,
+    /// The ids of the objects that have been marked as condemned.
+    pub to_destruct: Vec<u32>,
 }
 
-pub(super) fn find_garbage(weak_entries: Option<WeakEntries>) -> Garbage {
+/// The handles in `orphans` keep nothing alive.
+pub(super) fn find_garbage(weak_entries: Option<WeakEntries>, orphans: &[Object]) -> Garbage {
     let mut graph = Graph { nodes: Vec::with_capacity(object::live_count()), ..Graph::default() };
     (1..object::id_limit()).filter_map(object::by_id).for_each(|object| graph.add(Node::of_object(&object)));
     Ref::for_each_live(|reference| graph.add(Node(reference.address() | (Tag::Ref as usize - Tag::Array as usize))));
+    orphans.iter().for_each(|orphan| graph.take_count(Node::of_object(orphan)));
     if let Some(entries) = weak_entries {
         entries(&mut |map, key, value| {
             if let Some(value) = Node::of(value) {
@@ -163,7 +166,8 @@ pub(super) fn find_garbage(weak_entries: Option<WeakEntries>) -> Garbage {
     let mut garbage = Garbage::default();
     for &node in nodes.iter().filter(|node| !node.is_alive()) {
         if let Some(object) = node.value().as_object().filter(|object| object.needs_destructor()) {
-            garbage.to_destruct.push(object.clone());
+            object.set_state(object::state::CONDEMNED, true);
+            garbage.to_destruct.push(object.id());
             graph.keep(node);
         }
     }
@@ -180,7 +184,8 @@ pub(super) fn find_garbage(weak_entries: Option<WeakEntries>) -> Garbage {
         garbage.dead.push(value);
     }
     garbage.count -= tables_of_properties;
-    graph.weak.iter().for_each(|[.., value]| value.count().update(|count| count + 1));
+    let uncounted = graph.weak.iter().map(|&[.., value]| value).chain(orphans.iter().map(Node::of_object));
+    uncounted.for_each(|node| node.count().update(|count| count + 1));
     nodes.iter().for_each(|node| node.count().update(|count| count & !(KNOWN | ALIVE)));
     garbage
 }

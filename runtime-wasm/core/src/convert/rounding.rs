@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::numeric;
+use crate::elementary::pow;
 use crate::text;
 
 /// In the order of the `PHP_ROUND_*` numbers, which start at 1.
@@ -43,7 +44,7 @@ impl Rounding {
         }
         let (magnitude, power) = (number.abs(), places.unsigned_abs());
         let unit =
-            if power <= EXACT_POWERS { (0..power).fold(1.0, |unit, _| unit * 10.0) } else { 10f64.powf(power.into()) };
+            if power <= EXACT_POWERS { (0..power).fold(1.0, |unit, _| unit * 10.0) } else { pow(10.0, power.into()) };
         let unscale = |scaled: f64| if places > 0 { scaled / unit } else { scaled * unit };
         let mut whole = if places > 0 { magnitude * unit } else { magnitude / unit }.floor();
         if unscale(whole + 1.0) == magnitude {

@@ -58,21 +58,24 @@ fn read_slowly(ctx: &mut Ctx, container: Operand, key: Operand, mode: DimMode) -
 
 pub fn dim_is_set(ctx: &mut Ctx, container: Operand, key: Operand, truthy: u32) -> Result<bool> {
     match look_up(&container, &key) {
-        Some(element) => Ok(passes(element, truthy != 0)),
+        Some(element) => passes(ctx, element, truthy != 0),
         None => is_set_slowly(ctx, container, key, truthy != 0),
     }
 }
 
 #[inline(always)]
-fn passes(element: Option<&Value>, truthy: bool) -> bool {
-    element.is_some_and(|element| if truthy { element.to_bool() } else { element.is_set() })
+fn passes(ctx: &mut Ctx, element: Option<&Value>, truthy: bool) -> Result<bool> {
+    element.map_or(Ok(false), |element| if truthy { element.cast_to_bool(ctx) } else { Ok(element.is_set()) })
 }
 
 #[inline(never)]
 fn is_set_slowly(ctx: &mut Ctx, container: Operand, key: Operand, truthy: bool) -> Result<bool> {
     let (container, key) = (container.read_quiet(), key.read(ctx)?);
     match &container {
-        Value::Array(array) => Ok(passes(array.get(&key_for(ctx, &key, Usage::IsSet)?), truthy)),
+        Value::Array(array) => {
+            let key = key_for(ctx, &key, Usage::IsSet)?;
+            passes(ctx, array.get(&key), truthy)
+        }
         Value::Str(string) => Ok(string_offset::probe(ctx, string, &key)?.is_some_and(|byte| !truthy || byte != b'0')),
         Value::Object(object) => object::dim_is_set(ctx, object, &key, truthy),
         _ => Ok(false),

@@ -76,6 +76,16 @@ pub(super) fn refuse<T>(ctx: &mut Ctx, key: Option<Operand>, message: &str) -> R
     Err(ctx.error(message))
 }
 
+/// Likewise for `unset`, which has other words for a wrong key.
+pub(super) fn refuse_to_unset_within<T>(ctx: &mut Ctx, key: Operand, message: &str) -> Result<T> {
+    let is_offset = match key.read(ctx)? {
+        Value::Str(text) => matches!(numeric::prefix(&text), Some((Number::Int(_), _))),
+        Value::Array(_) | Value::Object(_) | Value::Resource(_) => false,
+        scalar => offset_of(ctx, &scalar, false)?.is_some(),
+    };
+    Err(ctx.error(if is_offset { message } else { "Cannot unset string offsets" }))
+}
+
 /// `container` holds a string, not a reference to one.
 #[inline(never)]
 pub(super) fn assign(ctx: &mut Ctx, container: Place, key: Option<Operand>, value: Operand) -> Result<Value> {

@@ -120,11 +120,7 @@ enum Element {
 
 #[inline(never)]
 fn fetch(ctx: &mut Ctx, container: Place, key: Option<Operand>, access: Access) -> Result<Element> {
-    let mode = match access {
-        Access::WriteDim | Access::WriteProperty | Access::Reference => DimMode::Write,
-        Access::UpdateDim | Access::UpdateProperty => DimMode::Update,
-        Access::Unset => DimMode::Unset,
-    };
+    let mode = DimMode::from(access);
     Ok(match open(ctx, container, mode)? {
         Container::Array(mut target) => {
             target.element(ctx, key, mode)?.map_or(Element::Loose(Value::Null), Element::Place)
@@ -135,11 +131,16 @@ fn fetch(ctx: &mut Ctx, container: Place, key: Option<Operand>, access: Access) 
         }
         Container::Str => {
             let message = match access {
-                Access::WriteProperty | Access::UpdateProperty => "Cannot use string offset as an object",
+                Access::WriteProperty | Access::UpdateProperty | Access::UnsetProperty => {
+                    "Cannot use string offset as an object"
+                }
                 Access::Reference => "Cannot create references to/from string offsets",
                 _ => "Cannot use string offset as an array",
             };
-            return string_offset::refuse(ctx, key, message);
+            return match key {
+                Some(key) if access.is_unset() => string_offset::refuse_to_unset_within(ctx, key, message),
+                key => string_offset::refuse(ctx, key, message),
+            };
         }
         Container::Nothing => Element::Loose(Value::Null),
     })

@@ -139,7 +139,7 @@ pub fn abbreviate(ctx: &mut Ctx, value: &Value) -> Result<Option<Str>> {
         Value::Bool(truth) => Str::from(if *truth { "true" } else { "false" }),
         Value::Int(number) => text!("{}", *number),
         Value::Float(number) => {
-            let digits = value.to_str(ctx)?;
+            let digits = crate::convert::float::to_str(*number);
             if number.is_finite() && !digits.contains(&b'.') { text!("{}.0", digits) } else { digits }
         }
         Value::Str(text) => {
@@ -158,6 +158,12 @@ pub fn abbreviate(ctx: &mut Ctx, value: &Value) -> Result<Option<Str>> {
         Value::Object(case) if case.is_enum() => text!("{}::{}", case.class().name(), case.slot(0).to_str(ctx)?),
         _ => return Ok(None),
     }))
+}
+
+/// The same, unless the settings keep such a value out of messages.
+pub fn abbreviate_if_allowed(ctx: &mut Ctx, value: &Value) -> Result<Option<Str>> {
+    let is_hidden = IGNORE_ARGUMENTS.flag() || value.as_str().is_some() && STRING_LIMIT.int() == 0;
+    if is_hidden { Ok(None) } else { abbreviate(ctx, value) }
 }
 
 fn render_argument(ctx: &mut Ctx, value: &Value) -> Result<Str> {

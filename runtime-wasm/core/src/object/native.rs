@@ -29,7 +29,7 @@ impl From<Access> for DimMode {
         match access {
             Access::WriteDim | Access::WriteProperty | Access::Reference => Self::Write,
             Access::UpdateDim | Access::UpdateProperty => Self::Update,
-            Access::Unset => Self::Unset,
+            Access::UnsetDim | Access::UnsetProperty => Self::Unset,
         }
     }
 }

@@ -5,6 +5,7 @@ use phpc_abi::types::Tag;
 
 use crate::convert::float;
 use crate::convert::numeric::{self, Number};
+use crate::elementary::pow;
 use crate::object;
 use crate::prelude::*;
 use crate::value::text::Digits;
@@ -119,20 +120,20 @@ fn to_operand(ctx: &mut Ctx, operand: &Value, wants_int: bool) -> Result<Option<
 /// Integers stay exact until they overflow, and go on in floating point from there.
 pub fn power(base: Number, exponent: Number) -> Number {
     let (Number::Int(mut base), Number::Int(mut exponent @ 0..)) = (base, exponent) else {
-        return Number::Float(base.to_float().powf(exponent.to_float()));
+        return Number::Float(pow(base.to_float(), exponent.to_float()));
     };
     let mut result = 1i64;
     while exponent > 0 {
         if exponent % 2 == 1 {
             exponent -= 1;
             let Some(product) = result.checked_mul(base) else {
-                return Number::Float(result as f64 * base as f64 * (base as f64).powf(exponent as f64));
+                return Number::Float(result as f64 * base as f64 * pow(base as f64, exponent as f64));
             };
             result = product;
         } else {
             exponent /= 2;
             let Some(square) = base.checked_mul(base) else {
-                return Number::Float(result as f64 * (base as f64 * base as f64).powf(exponent as f64));
+                return Number::Float(result as f64 * pow(base as f64 * base as f64, exponent as f64));
             };
             base = square;
         }

@@ -138,7 +138,7 @@ pub fn case_index(_: &mut Ctx, value: Operand, cases: Operand) -> Value {
 
 pub fn match_failed(ctx: &mut Ctx, value: Operand) -> Thrown {
     let value = value.read_quiet();
-    let Ok(shown) = crate::exception::trace::abbreviate(ctx, &value) else { return Thrown };
+    let Ok(shown) = crate::exception::trace::abbreviate_if_allowed(ctx, &value) else { return Thrown };
     let case = shown.unwrap_or_else(|| text!("of type {}", value.debug_type()));
     ctx.throw(&UNHANDLED_MATCH_ERROR, text!("Unhandled match case {}", case))
 }

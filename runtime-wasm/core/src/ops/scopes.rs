@@ -6,6 +6,7 @@ use phpc_abi::ops::{Access, Scope as Which};
 
 use crate::call::Cache;
 use crate::closure::Closure;
+use crate::object::DimMode;
 use crate::prelude::*;
 use crate::scope::{self, Scope, Variable, superglobals};
 
@@ -39,14 +40,14 @@ pub fn named_read(ctx: &mut Ctx, name: Operand, which: u32, quiet: u32) -> Resul
 pub fn named_place(ctx: &mut Ctx, name: Operand, which: u32, access: u32, scratch: Place) -> Result<Place> {
     let (name, frame, access) = (name.read_str(ctx)?, ctx.frame(), Access::from_immediate(access));
     if is_this(which, &name) {
-        return Err(ctx.error(if access == Access::Unset { "Cannot unset $this" } else { "Cannot re-assign $this" }));
+        return Err(ctx.error(if access.is_unset() { "Cannot unset $this" } else { "Cannot re-assign $this" }));
     }
     let variables = table(&frame, which, &name);
     if variables.find(&name).is_none_or(|variable| variable.place().get().is_undef()) {
-        if matches!(access, Access::UpdateDim | Access::UpdateProperty | Access::Unset) {
+        if DimMode::from(access) != DimMode::Write {
             warn_undefined(ctx, which, &name)?;
         }
-        if access == Access::Unset {
+        if access.is_unset() {
             scratch.set(Value::Null);
             return Ok(scratch);
         }

@@ -8,6 +8,7 @@ use super::access::{self, Home};
 use super::lookup::{Found, lookup};
 use super::{Hook, Property, cache, writing};
 use crate::call::Cache;
+use crate::class::Magic;
 use crate::object::{DimMode, Presence, Slot, Vacancy};
 use crate::operators;
 use crate::prelude::*;
@@ -242,7 +243,12 @@ pub fn prop_inc_dec(ctx: &mut Ctx, container: Place, name: Operand, step: u32, c
         Home::Nowhere => {}
     }
     let ((increment, gives_old), old) = (operators::step_of(step), ctx.read_property(&object, &name, scope)?);
-    let new = operators::step(ctx, &old, increment)?;
+    let new = operators::step(ctx, &old, increment).inspect_err(|Thrown| {
+        // PHP writes the old value back all the same, though it will not call `__set` to do so.
+        if object.class().magic(Magic::Get).is_some() && object.class().magic(Magic::Set).is_none() {
+            let _failing = ctx.with_exception_aside(|ctx| writing::write(ctx, &object, &name, scope, old.clone()));
+        }
+    })?;
     writing::write(ctx, &object, &name, scope, new.clone()).map(|_| if gives_old { old } else { new })
 }
 

@@ -93,7 +93,7 @@ pub fn static_prop_place(
     match slot.peek().to_plain() {
         // What an object holds can be changed without changing the property.
         object @ Value::Object(_) => scratch.set(object),
-        Value::Undef if access == Access::Unset => scratch.set(Value::Null),
+        Value::Undef if access.is_unset() => scratch.set(Value::Null),
         _ => return Err(property.refuse_write(ctx, "indirectly modify", scope)),
     }
     Ok(scratch)

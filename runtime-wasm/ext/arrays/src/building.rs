@@ -14,6 +14,9 @@ fn array_fill(ctx: &mut Ctx, start: i64, count: i64, value: &Value) -> Result<Ar
     if count > i32::MAX.into() {
         return Err(ctx.argument_value_error(2, "is too large"));
     }
+    if count > Array::MAX_LEN as i64 {
+        ctx.fatal(text!("Possible integer overflow in memory allocation ({} * 32 + 32)", count));
+    }
     if start == 0 || count == 0 {
         return Ok(repeat_n(value, count as usize).cloned().collect());
     }

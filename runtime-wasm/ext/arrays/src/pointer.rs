@@ -17,8 +17,15 @@ fn properties_of(ctx: &mut Ctx, object: &Object) -> Result<Array> {
     let is_public = |key: &Key| !matches!(key, Key::Str(name) if name.starts_with(b"\0"));
     let mut public = Array::with_hash_capacity(all.len());
     all.iter().filter(|(key, _)| is_public(key)).for_each(|(key, value)| public.set(&key, value.clone()));
-    public.set_pointer(public.seek(object.pointer().get() as usize));
+    let position = public.seek(object.pointer().get() as usize);
+    public.set_pointer(position);
+    point_to(object, position);
     Ok(public)
+}
+
+/// Past the end, the pointer stays there even if a declared property is given a value later.
+fn point_to(object: &Object, position: Option<usize>) {
+    object.pointer().set(position.map_or(u32::MAX, |position| position as u32));
 }
 
 #[inline(always)]
@@ -28,7 +35,7 @@ fn advance(ctx: &mut Ctx, variable: &Ref, step: Move) -> Result<Value> {
         let Value::Object(object) = variable.get() else { return Ok(Value::Bool(false)) };
         let properties = properties_of(ctx, &object)?;
         let position = step(&properties, properties.pointer());
-        object.pointer().set(position.unwrap_or(properties.len()) as u32);
+        point_to(&object, position);
         Ok(element_at(&properties, position))
     }
     let Value::Array(array) = variable.value_mut(ctx) else { return in_object(ctx, variable, step) };

@@ -11,17 +11,19 @@ const NAMES: [&str; 2] = ["#1 ($start)", "#2 ($end)"];
 struct Bound {
     number: Number,
     character: Option<u8>,
+    is_number: bool,
 }
 
 impl Bound {
     fn of(ctx: &mut Ctx, index: usize, value: &Value) -> Result<Self> {
         let Value::Str(text) = value else {
-            return Ok(Self { number: finite(ctx, index + 1, value)?, character: None });
+            return Ok(Self { number: finite(ctx, index + 1, value)?, character: None, is_number: true });
         };
         if let Some(number) = numeric::parse(text) {
             return Ok(Self {
                 number: finite(ctx, index + 1, &number.into())?,
                 character: (text.len() == 1).then(|| text[0]),
+                is_number: true,
             });
         }
         match text.len() {
@@ -32,11 +34,7 @@ impl Bound {
                 NAMES[index]
             ))?,
         }
-        Ok(Self { number: Number::Int(0), character: text.first().copied() })
-    }
-
-    fn is_only_a_character(self) -> bool {
-        self.character.is_some_and(|byte| self.number != Number::Int(i64::from(byte) - i64::from(b'0')))
+        Ok(Self { number: Number::Int(0), character: text.first().copied(), is_number: text.is_empty() })
     }
 }
 
@@ -69,7 +67,7 @@ fn range(ctx: &mut Ctx, start: &Value, end: &Value, step: &Value) -> Result<Arra
                 .map(|byte| Value::Str(Str::byte(byte as u8)))
                 .collect());
         }
-        _ if !start.is_only_a_character() && !end.is_only_a_character() => {}
+        _ if start.is_number && end.is_number => {}
         (Some(_), Some(_), None) => ctx.builtin_warning(
             "Argument #3 ($step) must be of type int when generating an array of characters, inputs converted to 0",
         )?,

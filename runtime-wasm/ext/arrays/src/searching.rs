@@ -1,5 +1,6 @@
 //! Looking for keys, values and extremes.
 
+use phpc_core::convert::numeric::{self, Number};
 use phpc_core::dimensions::key_of;
 use phpc_core::operators::{compare, equal, identical};
 use phpc_core::prelude::*;
@@ -47,7 +48,7 @@ fn search(ctx: &mut Ctx, array: &Array, position: usize, needle: &Value, strict:
         Value::Int(needle) => {
             scan(array, position, |value| value.as_int().map_or_else(|| in_general(value), |own| Ok(own == *needle)))
         }
-        Value::Str(needle) if strict || phpc_core::convert::numeric::parse(needle).is_none() => {
+        Value::Str(needle) if strict || numeric::parse(needle).is_none() => {
             scan(array, position, |value| value.as_str().map_or_else(|| in_general(value), |own| Ok(own == needle)))
         }
         _ => scan(array, position, in_general),
@@ -75,6 +76,13 @@ fn array_keys(ctx: &mut Ctx, array: &Array, needle: Option<&Value>, strict: bool
     Ok(keys)
 }
 
+#[inline]
+fn are_unordered(left: &Value, right: &Value) -> bool {
+    Number::of(left)
+        .zip(Number::of(right))
+        .is_some_and(|(left, right)| left.to_float().is_nan() || right.to_float().is_nan())
+}
+
 /// The greatest value if `sign` is 1, and the least if it is -1. The three forms of the call differ, as they do in
 /// PHP, in which of two values they keep when those are equal or have no order.
 #[inline(always)]
@@ -82,10 +90,7 @@ fn extreme(ctx: &mut Ctx, first: &Value, rest: &[Value], sign: i32) -> Result<Va
     let mut best = first;
     match (first, rest) {
         (_, [second]) => {
-            let is_less = match (first, second) {
-                (Value::Float(first), Value::Float(second)) if first.is_nan() || second.is_nan() => sign > 0,
-                _ => compare(ctx, first, second)? < 0,
-            };
+            let is_less = if are_unordered(first, second) { sign > 0 } else { compare(ctx, first, second)? < 0 };
             best = if is_less == (sign < 0) { first } else { second };
         }
         (Value::Array(array), []) => {
@@ -100,8 +105,7 @@ fn extreme(ctx: &mut Ctx, first: &Value, rest: &[Value], sign: i32) -> Result<Va
         (_, []) => return Err(ctx.argument_must_be(1, "of type array", first)),
         _ => {
             for value in rest {
-                let (lower, higher) = if sign > 0 { (best, value) } else { (value, best) };
-                if compare(ctx, lower, higher)? < 0 {
+                if compare(ctx, value, best)? == sign && !are_unordered(value, best) {
                     best = value;
                 }
             }

@@ -52,8 +52,12 @@ fn operate(ctx: &mut Ctx, array: &Array, rest: &[Value], operation: Operation, k
     let of_values = (values != By::Nothing).then_some(&of_values);
     let others = other_arrays(ctx, &rest[..count])?;
     match (keys, of_values) {
-        (By::Nothing, Some(comparer)) => by_merging(ctx, array, &others, operation, false, comparer, None),
-        (By::Callback, _) => by_merging(ctx, array, &others, operation, true, &of_keys, of_values),
+        (By::Nothing, Some(comparer)) => {
+            Merge { by_key: false, comparer, values: None }.run(ctx, array, &others, operation)
+        }
+        (By::Callback, _) => {
+            Merge { by_key: true, comparer: &of_keys, values: of_values }.run(ctx, array, &others, operation)
+        }
         _ => by_looking_up(ctx, array, &others, operation, of_values),
     }
 }
@@ -99,81 +103,112 @@ fn sorted<'a>(ctx: &mut Ctx, array: &'a Array, by_key: bool, comparer: &Comparer
         .collect())
 }
 
-/// `values` compares the values of elements whose keys match.
-fn by_merging(
-    ctx: &mut Ctx,
-    array: &Array,
-    others: &[&Array],
-    operation: Operation,
+/// How elements are ordered and matched.
+struct Merge<'a> {
     by_key: bool,
-    comparer: &Comparer,
-    values: Option<&Comparer>,
-) -> Result<Array> {
-    let own = sorted(ctx, array, by_key, comparer)?;
-    let others = others.iter().map(|other| sorted(ctx, other, by_key, comparer)).collect::<Result<Vec<_>>>()?;
-    let mut remainders: Vec<&[Element<'_>]> = others.iter().map(Vec::as_slice).collect();
-    let is_difference = operation == Operation::Difference;
-    let (mut kept, mut is_kept) = (array.clone(), false);
-    for (index, element) in own.iter().enumerate() {
-        let is_repeat = !by_key && index > 0 && comparer.compare(ctx, &own[index - 1].subject, &element.subject)? == 0;
-        if !is_repeat {
-            is_kept = true;
-            for remainder in &mut remainders {
-                // A difference of keys looks at every key, so its callback need only tell equal from unequal.
-                let found = if by_key && is_difference {
-                    find(ctx, remainder, element, comparer)?
-                } else {
-                    advance(ctx, remainder, element, comparer)?
-                };
-                let is_there = match (found, values) {
-                    (Some(found), Some(values)) => values.compare(ctx, element.value, found)? == 0,
-                    _ => found.is_some(),
-                };
-                if is_there == is_difference {
-                    is_kept = false;
+    comparer: &'a Comparer,
+    /// Compares the values of elements whose keys match.
+    values: Option<&'a Comparer>,
+}
+
+impl Merge<'_> {
+    fn run(&self, ctx: &mut Ctx, array: &Array, others: &[&Array], operation: Operation) -> Result<Array> {
+        let mut sort = |array| sorted(ctx, array, self.by_key, self.comparer);
+        let (own, others) = (sort(array)?, others.iter().map(|&other| sort(other)).collect::<Result<Vec<_>>>()?);
+        let others = others.iter().map(Vec::as_slice).collect();
+        let is_kept = match operation {
+            Operation::Difference => self.difference(ctx, &own, others)?,
+            Operation::Intersection => self.intersection(ctx, &own, others)?,
+        };
+        let mut kept = array.clone();
+        kept.separate();
+        for (element, _) in own.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept) {
+            kept.remove(&element.key);
+        }
+        Ok(kept)
+    }
+
+    fn order(&self, ctx: &mut Ctx, left: &Element<'_>, right: &Element<'_>) -> Result<i32> {
+        self.comparer.compare(ctx, &left.subject, &right.subject)
+    }
+
+    fn values_agree(&self, ctx: &mut Ctx, left: &Element<'_>, right: &Element<'_>) -> Result<bool> {
+        self.values.map_or(Ok(true), |values| Ok(values.compare(ctx, left.value, right.value)? == 0))
+    }
+
+    fn repeats_previous(&self, ctx: &mut Ctx, own: &[Element<'_>], index: usize) -> Result<bool> {
+        Ok(!self.by_key && index > 0 && self.order(ctx, &own[index - 1], &own[index])? == 0)
+    }
+
+    /// Passes over the others that come before the element, and gives whether the next one equals it.
+    fn seek(&self, ctx: &mut Ctx, others: &mut &[Element<'_>], element: &Element<'_>) -> Result<bool> {
+        while let [other, rest @ ..] = *others {
+            match self.order(ctx, element, other)? {
+                1.. => *others = rest,
+                order => return Ok(order == 0),
+            }
+        }
+        Ok(false)
+    }
+
+    fn is_excluded(&self, ctx: &mut Ctx, others: &mut &[Element<'_>], element: &Element<'_>) -> Result<bool> {
+        if !self.by_key {
+            return Ok(self.seek(ctx, others, element)? && others.split_off_first().is_some());
+        }
+        // Every key is looked at, so the callback need only tell equal from unequal.
+        for other in *others {
+            if self.order(ctx, element, other)? == 0 {
+                return self.values_agree(ctx, element, other);
+            }
+        }
+        Ok(false)
+    }
+
+    fn difference(&self, ctx: &mut Ctx, own: &[Element<'_>], mut others: Vec<&[Element<'_>]>) -> Result<Vec<bool>> {
+        let mut is_kept = vec![true; own.len()];
+        for (index, element) in own.iter().enumerate() {
+            if self.repeats_previous(ctx, own, index)? {
+                is_kept[index] = is_kept[index - 1];
+                continue;
+            }
+            for remainder in &mut others {
+                if self.is_excluded(ctx, remainder, element)? {
+                    is_kept[index] = false;
                     break;
                 }
             }
         }
-        if !is_kept {
-            kept.remove(&element.key);
-        }
+        Ok(is_kept)
     }
-    Ok(kept)
-}
 
-fn find<'a>(
-    ctx: &mut Ctx,
-    others: &[Element<'a>],
-    element: &Element<'_>,
-    comparer: &Comparer,
-) -> Result<Option<&'a Value>> {
-    for other in others {
-        if comparer.compare(ctx, &element.subject, &other.subject)? == 0 {
-            return Ok(Some(other.value));
+    fn intersection(&self, ctx: &mut Ctx, own: &[Element<'_>], mut others: Vec<&[Element<'_>]>) -> Result<Vec<bool>> {
+        // The element of another array that the last one failed to match.
+        let (mut is_kept, mut obstacle) = (vec![false; own.len()], None);
+        for (index, element) in own.iter().enumerate() {
+            match obstacle.take() {
+                Some(other) if self.order(ctx, element, other)? < 0 => {
+                    obstacle = Some(other);
+                    continue;
+                }
+                None if self.repeats_previous(ctx, own, index)? => {
+                    is_kept[index] = true;
+                    continue;
+                }
+                _ => {}
+            }
+            for remainder in &mut others {
+                let is_found = self.seek(ctx, remainder, element)?;
+                let [other, rest @ ..] = *remainder else { return Ok(is_kept) };
+                if !is_found || !self.values_agree(ctx, element, other)? {
+                    obstacle = Some(other);
+                    break;
+                }
+                *remainder = rest;
+            }
+            is_kept[index] = obstacle.is_none();
         }
+        Ok(is_kept)
     }
-    Ok(None)
-}
-
-/// Passes over the others that do not come after the element, and gives the value of one that equals it.
-fn advance<'a>(
-    ctx: &mut Ctx,
-    others: &mut &[Element<'a>],
-    element: &Element<'_>,
-    comparer: &Comparer,
-) -> Result<Option<&'a Value>> {
-    while let [other, rest @ ..] = *others {
-        let order = comparer.compare(ctx, &element.subject, &other.subject)?;
-        if order < 0 {
-            break;
-        }
-        *others = rest;
-        if order == 0 {
-            return Ok(Some(other.value));
-        }
-    }
-    Ok(None)
 }
 
 /// A key that two values share if they are equal as strings.
@@ -213,7 +248,9 @@ fn array_intersect(ctx: &mut Ctx, array: &Array, rest: &[Value]) -> Result<Array
         return operate(ctx, array, rest, Operation::Intersection, By::Nothing, By::Text);
     }
     let sets = others.iter().map(|other| set_of(ctx, other.values())).collect::<Result<Vec<_>>>()?;
-    filter(ctx, array, &mut |key| sets.iter().all(|set| set.contains_key(&key)))
+    let mut kept = filter(ctx, array, &mut |key| sets.iter().all(|set| set.contains_key(&key)))?;
+    kept.raise_next_key(array.next_key());
+    Ok(kept)
 }
 
 #[php_function("array_unique(array $array, int $flags = SORT_STRING): array")]

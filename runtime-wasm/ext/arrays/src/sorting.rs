@@ -51,10 +51,13 @@ fn sort_with(ctx: &mut Ctx, variable: &Ref, kind: Kind, order: Order<'_>) -> Res
         order(ctx, values)?
     };
     let indices = order.into_iter().map(|index| index as usize);
-    let sorted = match kind {
+    let mut sorted: Array = match kind {
         Kind::List => indices.map(|index| values[index].copy_element()).collect(),
         _ => indices.map(|index| (keys[index].clone(), values[index].copy_element())).collect(),
     };
+    if kind != Kind::List {
+        sorted.raise_next_key(array.next_key());
+    }
     drop(array);
     store(ctx, variable, sorted).map(|()| true)
 }

@@ -7,7 +7,7 @@ use phpc_math::rounding_of;
 
 use crate::decimal::Decimal;
 
-const SCALES: std::ops::RangeInclusive<i64> = 0..=i32::MAX as i64;
+pub const SCALES: std::ops::RangeInclusive<i64> = 0..=i32::MAX as i64;
 
 ini_settings! {
     static SCALE = "bcmath.scale", "0", extension = "bcmath", on_change = is_scale;
@@ -26,6 +26,13 @@ pub fn checked_scale(ctx: &mut Ctx, argument: usize, scale: Option<i64>) -> Resu
 
 pub fn parse(ctx: &mut Ctx, argument: usize, text: &[u8]) -> Result<Decimal> {
     Decimal::parse(text).ok_or_else(|| ctx.argument_value_error(argument, "is not well-formed"))
+}
+
+pub fn checked_places(ctx: &mut Ctx, argument: usize, places: i64) -> Result<i64> {
+    if places > *SCALES.end() {
+        return Err(ctx.argument_value_error(argument, text!("must be between {} and {}", i64::MIN, SCALES.end())));
+    }
+    Ok(places)
 }
 
 /// The numbers that are the first arguments, and the scale that follows them.
@@ -125,5 +132,6 @@ fn bcceil(ctx: &mut Ctx, number: &[u8]) -> Result<Str> {
 
 #[php_function("bcround(string $num, int $precision = 0, RoundingMode $mode = RoundingMode::HalfAwayFromZero): string")]
 fn bcround(ctx: &mut Ctx, number: &[u8], places: i64, mode: Option<&Object>) -> Result<Str> {
+    let places = checked_places(ctx, 2, places)?;
     Ok(parse(ctx, 1, number)?.rounded(places, rounding_of(mode)).to_str())
 }

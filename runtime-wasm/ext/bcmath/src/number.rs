@@ -12,7 +12,7 @@ use phpc_core::prelude::*;
 use phpc_math::rounding_of;
 
 use crate::decimal::Decimal;
-use crate::functions::{checked_scale, parse};
+use crate::functions::{SCALES, checked_places, checked_scale, parse};
 
 /// How many decimals an inexact result may gain when no scale is asked for.
 const EXTRA_SCALE: u64 = 10;
@@ -71,6 +71,9 @@ fn calculate(
         Operator::Div => left.quotient(ctx, right, inexact_scale)?.trimmed(left.scale),
         Operator::Mod => left.remainder(ctx, right)?,
         _ => match right.to_exponent().map_err(|fault| complain(ctx, text!("exponent {}", fault)))? {
+            exponent @ 0.. if scale.is_none() && !SCALES.contains(&exponent.saturating_mul(left.scale as i64)) => {
+                return Err(ctx.throw(&VALUE_ERROR, "scale of the result is too large"));
+            }
             exponent @ 0.. => left.power(ctx, exponent, 0)?,
             exponent => left.power(ctx, exponent, inexact_scale)?.trimmed(left.scale),
         },
@@ -230,8 +233,8 @@ mod methods {
     }
 
     #[php_method("round(int $precision = 0, RoundingMode $mode = RoundingMode::HalfAwayFromZero): BcMath\\Number")]
-    fn round(this: &Object, places: i64, mode: Option<&Object>) -> Object {
-        wrap(own(this).rounded(places, rounding_of(mode)))
+    fn round(ctx: &mut Ctx, this: &Object, places: i64, mode: Option<&Object>) -> Result<Object> {
+        Ok(wrap(own(this).rounded(checked_places(ctx, 1, places)?, rounding_of(mode))))
     }
 
     #[php_method("compare(BcMath\\Number|string|int $num, ?int $scale = null): int")]

@@ -115,9 +115,7 @@ impl Filter {
                 self.failure(ctx, literal!("not a scalar value (got an array)"))
             }
             Value::Array(_) => self.apply_within(ctx, value),
-            _ if self.has(FILTER_REQUIRE_ARRAY) => {
-                self.failure(ctx, text!("not an array (got {})", value.debug_type()))
-            }
+            _ if self.has(FILTER_REQUIRE_ARRAY) => self.failure(ctx, text!("not an array (got {})", value.type_name())),
             _ if self.has(FILTER_FORCE_ARRAY) => Ok(Array::from_iter([self.apply_to_scalar(ctx, value)?]).into()),
             _ => self.apply_to_scalar(ctx, value),
         }

@@ -77,7 +77,11 @@ fn filter_var_array(ctx: &mut Ctx, array: &Array, options: &Value, adds_empty: b
             (_, Some(value)) => {
                 let filter = match definition.to_plain() {
                     options @ Value::Array(_) => Filter::new(ctx, FILTER_DEFAULT, &options, 2)?,
-                    id => id.to_int(ctx).and_then(|id| Filter::new(ctx, id, &0.into(), 2))?,
+                    id => {
+                        let id = id.to_int(ctx)?;
+                        is_known(ctx, id)?;
+                        Filter::new(ctx, id, &0.into(), 2)?
+                    }
                 };
                 filtered.set(&key, filter.apply(ctx, &value.to_plain())?);
             }

@@ -93,7 +93,10 @@ fn register_shutdown_function(callback: Callable, arguments: Rest) {
     lifecycle::on_shutdown(Box::new(move |ctx| {
         let outcome = ctx.call_with_array(&callback, arguments.clone()).map(drop);
         // What it holds lives until the objects' own turn to be destructed.
-        std::mem::forget((callback, arguments));
+        lifecycle::on_cleanup(Box::new(move |_| {
+            drop((callback, arguments));
+            Ok(())
+        }));
         outcome
     }));
 }

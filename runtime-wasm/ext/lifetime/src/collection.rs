@@ -33,7 +33,7 @@ fn gc_status() -> Array {
         ("full", false.into()),
         ("runs", statistics.runs.into()),
         ("collected", statistics.collected.into()),
-        ("threshold", 10_001.into()),
+        ("threshold", (collector::CANDIDATES + 1).into()),
         ("buffer_size", 16_384.into()),
         ("roots", 0.into()),
         ("application_time", seconds(os::monotonic())),

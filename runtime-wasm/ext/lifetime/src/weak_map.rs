@@ -115,7 +115,7 @@ impl Native for Map {
         let mut pairs = Array::new();
         if purpose == Purpose::Debug {
             self.for_each(|key, value| {
-                pairs.push(Array::from_iter([(Key::from("key"), key.into()), ("value".into(), value.copy_element())]))
+                pairs.push(Array::from_iter([(Key::from("key"), key.into()), ("value".into(), value.clone())]))
             });
         }
         Ok(Some(pairs))

@@ -1,8 +1,8 @@
 //! Division, powers and tests of floats.
 
 use phpc_core::abi::ops::Operator;
-use phpc_core::operators;
 use phpc_core::prelude::*;
+use phpc_core::{elementary, operators};
 
 #[php_function("abs(int|float $num): int|float")]
 fn abs(number: &Value) -> Value {
@@ -37,7 +37,7 @@ fn pow(ctx: &mut Ctx, base: &Value, exponent: &Value) -> Result<Value> {
 
 #[php_function("fpow(float $num, float $exponent): float")]
 fn fpow(base: f64, exponent: f64) -> f64 {
-    base.powf(exponent)
+    elementary::pow(base, exponent)
 }
 
 #[php_function("sqrt(float $num): float")]
@@ -47,7 +47,7 @@ fn sqrt(number: f64) -> f64 {
 
 #[php_function("hypot(float $x, float $y): float")]
 fn hypot(x: f64, y: f64) -> f64 {
-    x.hypot(y)
+    elementary::hypot(x, y)
 }
 
 #[php_function("is_finite(float $num): bool")]

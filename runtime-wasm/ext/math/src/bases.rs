@@ -28,27 +28,22 @@ fn parse(ctx: &mut Ctx, text: &[u8], base: u32) -> Result<Number> {
     }))
 }
 
-/// `next` gives the digits from the last, and whether more follow. A float is cut to its last 64.
-fn written(mut next: impl FnMut() -> (usize, bool)) -> Str {
-    let mut buffer = [0; 64];
-    for start in (0..buffer.len()).rev() {
-        let (digit, has_more) = next();
-        buffer[start] = DIGITS[digit];
-        if !has_more {
-            return buffer[start..].into();
-        }
-    }
-    (&buffer).into()
-}
-
 #[inline]
 fn write_unsigned(number: i64, base: u64) -> Str {
-    let mut rest = number as u64;
-    written(|| {
-        let digit = rest % base;
-        rest /= base;
-        (digit as usize, rest != 0)
-    })
+    let (mut buffer, mut rest) = ([0; u64::BITS as usize], number as u64);
+    let mut start = buffer.len();
+    while rest != 0 || start == buffer.len() {
+        start -= 1;
+        (buffer[start], rest) = (DIGITS[(rest % base) as usize], rest / base);
+    }
+    buffer[start..].into()
+}
+
+fn write_float(number: f64, base: f64) -> Str {
+    let quotients = std::iter::successors(Some(number), |rest| Some((rest / base).floor()).filter(|&rest| rest >= 1.0));
+    let mut digits: Str = quotients.map(|rest| DIGITS[(rest % base) as usize]).collect();
+    digits.make_mut().reverse();
+    digits
 }
 
 #[php_function("bindec(string $binary_string): int|float")]
@@ -91,10 +86,6 @@ fn base_convert(ctx: &mut Ctx, text: &[u8], from: i64, to: i64) -> Result<Str> {
         Number::Float(f64::INFINITY) => {
             Err(ctx.throw(&VALUE_ERROR, text!("An infinite value cannot be converted to base {}", to)))
         }
-        Number::Float(mut rest) => Ok(written(|| {
-            let digit = rest % to as f64;
-            rest = (rest / to as f64).floor();
-            (digit as usize, rest >= 1.0)
-        })),
+        Number::Float(number) => Ok(write_float(number, to as f64)),
     }
 }

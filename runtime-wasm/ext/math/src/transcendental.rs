@@ -2,6 +2,7 @@
 
 use std::f64::consts;
 
+use phpc_core::elementary;
 use phpc_core::prelude::*;
 
 php_constants! {
@@ -43,49 +44,49 @@ fn rad2deg(radians: f64) -> f64 {
 
 #[php_function("atan2(float $y, float $x): float")]
 fn atan2(y: f64, x: f64) -> f64 {
-    y.atan2(x)
+    elementary::atan2(y, x)
 }
 
 #[php_function("log(float $num, float $base = M_E): float")]
 fn log(ctx: &mut Ctx, number: f64, base: Option<f64>) -> Result<f64> {
     Ok(match base {
-        None => number.ln(),
-        Some(2.0) => number.log2(),
-        Some(10.0) => number.log10(),
+        None => elementary::ln(number),
+        Some(2.0) => elementary::log2(number),
+        Some(10.0) => elementary::log10(number),
         Some(1.0) => f64::NAN,
         Some(..=0.0) => return Err(ctx.argument_value_error(2, "must be greater than 0")),
-        Some(base) => number.ln() / base.ln(),
+        Some(base) => elementary::ln(number) / elementary::ln(base),
     })
 }
 
 #[php_function("sin(float $num): float")]
 fn sin(number: f64) -> f64 {
-    number.sin()
+    elementary::sin(number)
 }
 
 #[php_function("cos(float $num): float")]
 fn cos(number: f64) -> f64 {
-    number.cos()
+    elementary::cos(number)
 }
 
 #[php_function("tan(float $num): float")]
 fn tan(number: f64) -> f64 {
-    number.tan()
+    elementary::tan(number)
 }
 
 #[php_function("asin(float $num): float")]
 fn asin(number: f64) -> f64 {
-    number.asin()
+    elementary::asin(number)
 }
 
 #[php_function("acos(float $num): float")]
 fn acos(number: f64) -> f64 {
-    number.acos()
+    elementary::acos(number)
 }
 
 #[php_function("atan(float $num): float")]
 fn atan(number: f64) -> f64 {
-    number.atan()
+    elementary::atan2(number, 1.0)
 }
 
 #[php_function("sinh(float $num): float")]
@@ -120,7 +121,7 @@ fn atanh(number: f64) -> f64 {
 
 #[php_function("exp(float $num): float")]
 fn exp(number: f64) -> f64 {
-    number.exp()
+    elementary::exp(number)
 }
 
 #[php_function("expm1(float $num): float")]
@@ -135,5 +136,5 @@ fn log1p(number: f64) -> f64 {
 
 #[php_function("log10(float $num): float")]
 fn log10(number: f64) -> f64 {
-    number.log10()
+    elementary::log10(number)
 }

@@ -166,10 +166,10 @@ fn run_handler(ctx: &mut Ctx, level: usize, handler: &Handler, phase: i64) -> Re
             |flag| with(|buffers| buffers.get_mut(level).map(|buffer| buffer.flags = buffer.flags & !DISABLED | flag));
         set_disabled(DISABLED);
         let message = text!("Producing output from user output handler {} is deprecated", handler.name);
-        let outcome = if ctx.builtin_name().is_empty() {
-            ctx.deprecated(text!("PHP Request Shutdown: {}", message))
-        } else {
-            ctx.builtin_deprecated(message)
+        let outcome = match (ctx.builtin_name().is_empty(), ctx.user_frame()) {
+            (true, None) => ctx.deprecated(text!("PHP Request Shutdown: {}", message)),
+            (true, Some(_)) => ctx.deprecated(text!("main(): {}", message)),
+            (false, _) => ctx.builtin_deprecated(message),
         };
         set_disabled(0);
         outcome?;

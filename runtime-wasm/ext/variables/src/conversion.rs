@@ -52,7 +52,14 @@ fn settype(ctx: &mut Ctx, variable: &Ref, name: &Str) -> Result<bool> {
         b"float" | b"double" => value.to_float(ctx)?.into(),
         b"string" => value.to_str(ctx)?.into(),
         b"array" => value.to_array(ctx)?.into(),
-        b"object" => value.to_object(ctx)?.into(),
+        b"object" => {
+            let object = value.to_object(ctx)?;
+            // PHP reads the variable after its warning about NAN, whose handler may have changed it.
+            if value.as_float().is_some() {
+                object.set_dynamic(literal!("scalar"), variable.get());
+            }
+            object.into()
+        }
         b"bool" | b"boolean" => value.cast_to_bool(ctx)?.into(),
         b"null" if value.as_float().is_some_and(f64::is_nan) => {
             phpc_core::convert::float::warn_nan(ctx, "null")?.into()

@@ -61,6 +61,7 @@ fn array_multisort(ctx: &mut Ctx, first: &Value, rest: &[Value]) -> Result<bool>
         for (key, value) in order.iter().map(|&index| &column.elements[index as usize]) {
             add_renumbered(&mut sorted, key, value.clone());
         }
+        sorted.raise_next_key(count as i64);
         store(ctx, variable, sorted)?;
     }
     Ok(true)
