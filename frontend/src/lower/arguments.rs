@@ -173,7 +173,7 @@ impl Lowerer<'_, '_> {
                 }
                 _ => {
                     let name = argument.name.as_ref().map_or(Operand::Absent, |name| self.string(name));
-                    let (value, mode) = self.argument(callee, position, name, argument, false);
+                    let (value, mode) = self.argument(callee, position, name, argument, true);
                     self.emit(Op::AddArgument, [callee, array, name, value, Operand::Immediate(mode as u32)])
                 }
             };

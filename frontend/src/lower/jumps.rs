@@ -17,7 +17,7 @@ pub struct Region {
 
 pub enum RegionKind {
     /// A loop, or a `switch` if it has no next round.
-    Loop { exit: BlockId, next_round: Option<BlockId>, held: Option<Held> },
+    Loop { exit: BlockId, next_round: Option<BlockId>, held: Option<Held>, handler: Option<BlockId> },
     /// The `try` and `catch` blocks of a statement that has a `finally`.
     Guarded(Finally),
     /// The `finally` block itself.
@@ -44,7 +44,8 @@ impl Lowerer<'_, '_> {
         held: Option<Held>,
         body: impl FnOnce(&mut Self),
     ) {
-        self.function.regions.push(Region { span, kind: RegionKind::Loop { exit, next_round, held } });
+        let handler = self.function.code.handler;
+        self.function.regions.push(Region { span, kind: RegionKind::Loop { exit, next_round, held, handler } });
         body(self);
         self.function.regions.pop();
     }
@@ -61,6 +62,12 @@ impl Lowerer<'_, '_> {
 
     /// Goes as far as the first `finally` on the way, at whose end the rest of the way is taken.
     pub(super) fn take_exit(&mut self, exit: Exit) {
+        let handler = self.function.code.handler;
+        self.leave_regions(exit);
+        self.function.code.handler = handler;
+    }
+
+    fn leave_regions(&mut self, exit: Exit) {
         let depth = match exit {
             Exit::Jump(_, depth) => depth,
             Exit::Return(_) => 0,
@@ -68,7 +75,12 @@ impl Lowerer<'_, '_> {
         for index in (depth..self.function.regions.len()).rev() {
             match &self.function.regions[index].kind {
                 RegionKind::Loop { held: None, .. } => {}
-                &RegionKind::Loop { held: Some((end, temp)), .. } => {
+                &RegionKind::Loop { held: Some((end, temp)), handler, .. } => {
+                    // What a destructor throws here is thrown at the end of the loop, outside any `try` within it.
+                    if std::mem::replace(&mut self.function.code.handler, handler) != handler {
+                        let outside = self.new_block();
+                        self.start(outside);
+                    }
                     self.emit(end, [temp]);
                 }
                 RegionKind::Finally(finally) => self.drop_pending(finally.pending),

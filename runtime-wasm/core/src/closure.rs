@@ -6,6 +6,7 @@ mod invoker;
 use std::cell::{RefCell, RefMut};
 
 pub use class::CLOSURE;
+pub(crate) use invoker::is_invoker;
 use phpc_abi::decl::flag;
 
 use crate::object::{Native, Purpose};
@@ -100,7 +101,7 @@ impl Closure {
         names.zip(self.captured().iter().map(Value::copy_element)).filter(|(_, value)| !value.is_undef()).collect()
     }
 
-    /// The static variables, then the captured ones, by name.
+    /// The captured variables, then the static ones, by name.
     pub fn static_variables(&self, ctx: &mut Ctx) -> Result<Array> {
         let values = self.statics().iter().map(|variable| variable.as_ref().map(Ref::get)).collect();
         let mut variables = self.used_variables();
@@ -138,6 +139,9 @@ impl Closure {
         for (index, parameter) in declared.iter().enumerate() {
             let name = text!("{}${}", if parameter.flags & flag::BY_REF != 0 { "&" } else { "" }, parameter.name);
             parameters.insert(name, if index < function.required_count as usize { "<required>" } else { "<optional>" });
+        }
+        if self.magic_name().is_some() {
+            parameters.insert("$arguments", "<optional>");
         }
         if !parameters.is_empty() {
             description.insert("parameter", parameters);

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use crate::call::resolve::Callback;
 use crate::prelude::*;
 use crate::{ini, output};
 
@@ -30,10 +31,12 @@ pub mod level {
 }
 
 ini_settings! {
-    pub static ERROR_REPORTING = "error_reporting", None, on_change = change_reporting;
+    pub static ERROR_REPORTING = "error_reporting", None, on_change = change_reporting, when_absent = "30719";
     static DISPLAY_ERRORS = "display_errors", "1";
     static LOG_ERRORS = "log_errors", "0";
-    pub static HTML_ERRORS = "html_errors", "0";
+    static HTML_ERRORS = "html_errors", "0";
+    static MANUAL_ROOT = "docref_root", "";
+    static MANUAL_SUFFIX = "docref_ext", "";
     static IGNORE_REPEATED_ERRORS = "ignore_repeated_errors", "0";
     static IGNORE_REPEATED_SOURCE = "ignore_repeated_source", "0";
     static PREPEND = "error_prepend_string", None;
@@ -54,9 +57,7 @@ pub struct Diagnostic {
 /// What `set_error_handler` was given.
 #[derive(Clone)]
 pub struct Handler {
-    /// The callable as it was written, to give back.
-    pub value: Value,
-    pub callable: Callable,
+    pub callback: Callback,
     pub levels: u32,
 }
 
@@ -64,6 +65,8 @@ type Log = fn(&mut Ctx, &[u8]);
 
 static REPORTING: Global<Cell<u32>> = Global::new(Cell::new(level::ALL));
 static HANDLER: Global<RefCell<Option<Handler>>> = Global::new(RefCell::new(None));
+/// The handlers that `restore_error_handler` brings back.
+pub static EARLIER_HANDLERS: Global<RefCell<Vec<Option<Handler>>>> = Global::new(RefCell::new(Vec::new()));
 static LAST: Global<RefCell<Option<Diagnostic>>> = Global::new(RefCell::new(None));
 static THROWN_AS: Global<Cell<Option<&'static BuiltinClass>>> = Global::new(Cell::new(None));
 static LOG: Global<Cell<Option<Log>>> = Global::new(Cell::new(None));
@@ -136,6 +139,16 @@ impl Ctx {
         self.dispatch(self.diagnostic_here(level, message.into()))
     }
 
+    /// Raises `function(subject): message`, in which a page shows the subject and the message as text.
+    #[cold]
+    pub fn raise_in(&mut self, level: u32, function: &[u8], subject: &[u8], message: &[u8]) -> Result<()> {
+        if !HTML_ERRORS.flag() {
+            return self.raise(level, text!("{}({}): {}", function, subject, message));
+        }
+        let (subject, message) = (escape_html(subject), escape_html(message));
+        self.raise(level, text!("{}({}){}: {}", function, subject, manual_link(function), message))
+    }
+
     #[cold]
     pub fn raise_at(&mut self, level: u32, message: impl Into<Str>, file: impl Into<Str>, line: u32) -> Result<()> {
         self.dispatch(Diagnostic { level, message: message.into(), file: file.into(), line, trace: None })
@@ -175,8 +188,12 @@ impl Ctx {
             { HANDLER.borrow_mut().take_if(|handler| level & handler.levels & !level::UNHANDLED != 0) }
         {
             let Diagnostic { message, file, line, .. } = &diagnostic;
-            let outcome = self.call(&handler.callable, &[level.into(), message.into(), file.into(), (*line).into()]);
-            HANDLER.borrow_mut().get_or_insert(handler);
+            let depth = EARLIER_HANDLERS.borrow().len();
+            let outcome = handler.callback.call(self, &[level.into(), message.into(), file.into(), (*line).into()]);
+            // The handler is off while it runs, and stays off if it has removed or replaced itself.
+            if EARLIER_HANDLERS.borrow().len() >= depth {
+                HANDLER.borrow_mut().get_or_insert(handler);
+            }
             if !matches!(outcome?, Value::Bool(false)) {
                 return Ok(());
             }
@@ -249,6 +266,19 @@ fn label(level: u32) -> &'static str {
         _ if level & level::WARNINGS != 0 => "Warning",
         _ => "Unknown error",
     }
+}
+
+fn manual_link(function: &[u8]) -> Str {
+    if MANUAL_ROOT.text().is_empty() {
+        return Str::new();
+    }
+    let mut parts = function.rsplit(|&byte| byte == b':');
+    let (name, class) = (parts.next().unwrap_or_default(), parts.nth(1).unwrap_or(b"function"));
+    let name = name.iter().skip_while(|&&byte| byte == b'_');
+    let page =
+        class.iter().chain(b".").chain(name).map(|&byte| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() });
+    let page = text!("{}{}", page.collect::<Str>(), MANUAL_SUFFIX.text());
+    text!(" [<a href='{}{}'>{}</a>]", MANUAL_ROOT.text(), page, page)
 }
 
 fn escape_html(text: &[u8]) -> Str {

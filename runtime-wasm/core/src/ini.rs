@@ -50,7 +50,7 @@ pub fn charset(own: &Setting, general: &Setting) -> Str {
     names.find(|name| !name.is_empty()).unwrap_or_else(|| "UTF-8".into())
 }
 
-fn is_one_line(_: &mut Ctx, value: &Str) -> Result<bool> {
+pub fn is_one_line(_: &mut Ctx, value: &Str) -> Result<bool> {
     Ok(!value.iter().any(|byte| b"\0\r\n".contains(byte)))
 }
 
@@ -63,6 +63,7 @@ pub struct Setting {
     pub access: u32,
     default: Option<&'static str>,
     on_change: Option<OnChange>,
+    when_absent: &'static str,
     /// What `-d` gave.
     configured: Global<RefCell<Option<Str>>>,
     changed: Global<RefCell<Option<Str>>>,
@@ -78,6 +79,7 @@ impl Setting {
             access: access::ALL,
             default,
             on_change: None,
+            when_absent: "",
             configured: Global::new(RefCell::new(None)),
             changed: Global::new(RefCell::new(None)),
             number: Global::new(Cell::new(None)),
@@ -96,6 +98,12 @@ impl Setting {
 
     pub const fn on_change(mut self, on_change: OnChange) -> Self {
         self.on_change = Some(on_change);
+        self
+    }
+
+    /// What `on_change` sees when the setting goes back to having no value.
+    pub const fn when_absent(mut self, value: &'static str) -> Self {
+        self.when_absent = value;
         self
     }
 
@@ -142,7 +150,7 @@ impl Setting {
 
     fn store(&self, ctx: &mut Ctx, slot: &RefCell<Option<Str>>, value: Option<Str>) -> Result<bool> {
         if let Some(on_change) = self.on_change
-            && !on_change(ctx, &value.clone().or_else(|| self.initial()).unwrap_or_default())?
+            && !on_change(ctx, &value.clone().or_else(|| self.initial()).unwrap_or_else(|| self.when_absent.into()))?
         {
             return Ok(false);
         }
@@ -185,11 +193,19 @@ pub fn settings() -> impl Iterator<Item = &'static Setting> {
     table().iter()
 }
 
+/// Settings that a program may count on for its safety or its meaning, and that PHP refuses to start with.
+const REMOVED: &str = "allow_call_time_pass_reference asp_tags define_syslog_variables magic_quotes_gpc \
+    magic_quotes_runtime magic_quotes_sybase register_globals register_long_arrays safe_mode track_errors \
+    zend.ze1_compatibility_mode";
+
 /// Applies the settings that the program was started with. As in PHP, unknown names are ignored.
 pub(crate) fn configure(ctx: &mut Ctx) -> Result<()> {
     for (name, value) in crate::os::settings() {
         if let Some(setting) = find(&name) {
             setting.store(ctx, &setting.configured, Some(value.into()))?;
+        } else if leading_int(&value) != 0 && REMOVED.split(' ').any(|removed| removed.as_bytes() == name) {
+            let message = text!("Directive '{}' is no longer available in PHP", &name[..]);
+            ctx.fatal_at(level::CORE_ERROR, message, "Unknown", 0);
         }
     }
     IS_STARTING.set(false);

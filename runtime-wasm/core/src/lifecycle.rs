@@ -12,6 +12,7 @@ const DEFAULT_STACK_BUDGET: u32 = 200 << 10;
 const FATAL_STATUS: i32 = 255;
 
 ini_settings! {
+    static MAX_STACK_SIZE = "zend.max_allowed_stack_size", "0", access = ini::access::SYSTEM, on_change = restrict_stack;
     pub static MAX_EXECUTION_TIME = "max_execution_time", "0", on_change = start_timer;
 }
 
@@ -75,7 +76,7 @@ fn report_panic(panic: &std::panic::PanicHookInfo<'_>) {
     output::write_stderr(&text!("phpc: internal error: the runtime panicked at {}:{}: {}\n", file, line, message));
 }
 
-/// Deals with whatever left some PHP code that nothing else called. It fails if that was `exit`.
+/// Deals with whatever left some PHP code that nothing else called. It fails if that was `exit` or is fatal.
 fn settle(ctx: &mut Ctx, outcome: Result<()>) -> Result<()> {
     object::run_destructors(ctx).and(outcome).or_else(|Thrown| uncaught::settle(ctx))
 }
@@ -116,9 +117,14 @@ pub fn finish(ctx: &mut Ctx) -> ! {
     os::exit(STATUS.get())
 }
 
+/// Gives the program the exit status of a fatal error.
+pub(crate) fn set_failed() {
+    STATUS.set(FATAL_STATUS);
+}
+
 /// After a fatal error has been shown: nothing is unwound, and no object that exists is destructed.
 pub fn abort(ctx: &mut Ctx) -> ! {
-    STATUS.set(FATAL_STATUS);
+    set_failed();
     object::skip_all_destructors();
     std::mem::forget(ctx.take_pending());
     crate::fiber::abandon();
@@ -130,6 +136,12 @@ pub fn abort(ctx: &mut Ctx) -> ! {
 pub fn exit(ctx: &mut Ctx, status: Option<i32>) -> Thrown {
     STATUS.set(status.unwrap_or(STATUS.get()));
     ctx.resume_unwinding(Pending::Exit)
+}
+
+fn restrict_stack(ctx: &mut Ctx, size: &Str) -> Result<bool> {
+    let size = ini::quantity(ctx, MAX_STACK_SIZE.name, size)?;
+    u32::try_from(size).into_iter().filter(|&size| size > 0).for_each(stack::restrict);
+    Ok(size >= -1)
 }
 
 fn start_timer(_: &mut Ctx, seconds: &Str) -> Result<bool> {

@@ -86,6 +86,7 @@ impl Unit {
 
     /// Does what compiling the file does in PHP: raises its diagnostics, and declares what is hoisted.
     pub(crate) fn announce(&'static self, ctx: &mut Ctx) -> Result<()> {
+        let mut outcome = Ok(());
         for diagnostic in &self.decl.diagnostics {
             let message = Str::from(&*diagnostic.message);
             if diagnostic.level == level::PARSE || diagnostic.throwable {
@@ -95,10 +96,13 @@ impl Unit {
                 error.set_slot(crate::exception::slot::LINE, diagnostic.line.into());
                 return Err(ctx.throw_object(error));
             }
-            ctx.raise_at(diagnostic.level, message, self.path.clone(), diagnostic.line)?;
+            // A handler that throws hears of no more, but the compilation goes on.
+            if outcome.is_ok() || diagnostic.level & level::FATAL != 0 {
+                outcome = ctx.raise_at(diagnostic.level, message, self.path.clone(), diagnostic.line);
+            }
         }
         self.decl.hoisted_functions.iter().for_each(|&index| self.declare_function(ctx, index));
-        crate::class::hoist(ctx, self)
+        ctx.with_exception_aside(|ctx| crate::class::hoist(ctx, self)).and(outcome)
     }
 
     /// The value of a `ConstExpr::Code`.

@@ -43,6 +43,7 @@ extensions! {
     "spl" spl
     "spl_files" spl_files
     "strings" strings
+    "system" system
     "time" time
     "tokenizer" tokenizer
     "url" url

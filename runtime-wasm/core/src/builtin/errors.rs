@@ -46,22 +46,22 @@ impl Ctx {
         self.argument_type_error(number, text!("must be {}, {} given", expected.as_ref(), given.type_name()))
     }
 
-    fn in_builtin(&self, message: &[u8]) -> Str {
+    fn raise_in_builtin(&mut self, level: u32, message: &[u8]) -> Result<()> {
         if crate::ini::is_starting() {
-            return text!("PHP Startup: {}", message);
+            return self.raise(level, text!("PHP Startup: {}", message));
         }
-        text!("{}(): {}", self.builtin_name(), message)
+        self.raise_in(level, &self.builtin_name(), b"", message)
     }
 
     pub fn builtin_warning(&mut self, message: impl AsRef<[u8]>) -> Result<()> {
-        self.warning(self.in_builtin(message.as_ref()))
+        self.raise_in_builtin(level::WARNING, message.as_ref())
     }
 
     pub fn builtin_notice(&mut self, message: impl AsRef<[u8]>) -> Result<()> {
-        self.notice(self.in_builtin(message.as_ref()))
+        self.raise_in_builtin(level::NOTICE, message.as_ref())
     }
 
     pub fn builtin_deprecated(&mut self, message: impl AsRef<[u8]>) -> Result<()> {
-        self.deprecated(self.in_builtin(message.as_ref()))
+        self.raise_in_builtin(level::DEPRECATED, message.as_ref())
     }
 }

@@ -24,7 +24,7 @@ fn named_function(name: &Str) -> Option<Callable> {
 }
 
 /// See [`Function::is_called_dynamically`].
-pub(crate) fn for_dynamic_call(function: Func) -> Func {
+pub fn for_dynamic_call(function: Func) -> Func {
     if function.is_builtin() { function.body.shared_instance(None) } else { function }
 }
 
@@ -248,6 +248,25 @@ impl Callable {
             let name = callable_name(ctx, value)?;
             Err(ctx.error(text!("Invalid callback {}, {}", name, reason)))
         })
+    }
+}
+
+/// A callable that is kept as it was written, and resolved in the scope of the code that is running when it is due.
+#[derive(Clone)]
+pub struct Callback {
+    pub value: Value,
+    /// A pointer, so that a program which keeps no callback is linked without the resolver.
+    resolve: fn(&mut Ctx, &Value) -> Result<Callable>,
+}
+
+impl Callback {
+    pub fn new(value: Value) -> Self {
+        Self { value, resolve: Callable::require }
+    }
+
+    pub fn call(&self, ctx: &mut Ctx, arguments: &[Value]) -> Result<Value> {
+        let callable = (self.resolve)(ctx, &self.value)?;
+        ctx.call(&callable, arguments)
     }
 }
 

@@ -116,6 +116,12 @@ pub(crate) fn start(budget: u32) {
     place_root(base);
 }
 
+/// Lets the running stack hold no more than this many bytes.
+pub(crate) fn restrict(size: u32) {
+    RUNNING.limit.set(RUNNING.limit.get().min(RUNNING.base.get().saturating_add(size)));
+    publish_limit();
+}
+
 /// Leaves the running frames as they are, and goes on above them as if nothing were running.
 pub(crate) fn abandon_frames() {
     let top = current().top().wrapping_add(RUNNING.charged.replace(0));
@@ -189,16 +195,22 @@ pub(crate) fn run_above(entry: impl FnOnce() -> u32) -> Result<()> {
     if status == 0 { Ok(()) } else { Err(Thrown) }
 }
 
+static IS_EXHAUSTED: Global<Cell<bool>> = Global::new(Cell::new(false));
+
 #[cold]
 pub(crate) fn exhausted(ctx: &mut Ctx) -> Thrown {
     if is_interrupted() {
         crate::lifecycle::time_expired(ctx);
     }
     let size = RUNNING.limit.get() - RUNNING.base.get();
-    ctx.error(text!(
+    // Making the first `Error` evaluates its class's defaults, which asks for room too.
+    let was_exhausted = IS_EXHAUSTED.replace(true);
+    let thrown = ctx.error(text!(
         "Maximum call stack size of {} bytes (zend.max_allowed_stack_size - zend.reserved_stack_size) reached. Infinite recursion?",
         size
-    ))
+    ));
+    IS_EXHAUSTED.set(was_exhausted);
+    thrown
 }
 
 /// One level of recursion in Rust, paid for until this is dropped.
@@ -216,7 +228,7 @@ impl Ctx {
     #[inline]
     pub fn descend(&mut self) -> Result<Depth> {
         let charged = RUNNING.charged.get().wrapping_add(LEVEL_COST);
-        if !has_room(current().top().wrapping_add(charged)) {
+        if !has_room(current().top().wrapping_add(charged)) && !IS_EXHAUSTED.get() {
             return Err(exhausted(self));
         }
         RUNNING.charged.set(charged);

@@ -50,6 +50,7 @@ fn rebind(ctx: &mut Ctx, closure: &Closure, this: Option<&Object>, scope: Option
     }
     let target = match (closure.magic_name(), this, scope) {
         (Some(name), _, Some(class)) => Callable::magic(function, &name, this, class),
+        (.., None) if function.is_builtin() => Callable::function(function),
         (_, Some(this), _) => Callable::bound(function, this.clone()),
         (_, None, Some(class)) => Callable::static_method(function, class),
         (_, None, None) => Callable::function(function),

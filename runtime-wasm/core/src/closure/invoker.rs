@@ -13,6 +13,12 @@ impl Closure {
     }
 }
 
+pub(crate) fn is_invoker(function: Func) -> bool {
+    function.is_builtin()
+        && function.name == "__invoke"
+        && function.scope.is_some_and(|class| *class.name() == "Closure")
+}
+
 unsafe extern "C" fn enter(frame: Frame, result: *mut Value) -> u32 {
     // SAFETY: this is a builtin's entry.
     let (mut ctx, call) = unsafe { Call::enter(frame) };

@@ -292,7 +292,11 @@ fn inc_dec_slowly(ctx: &mut Ctx, container: Place, key: Option<Operand>, step: S
 
 pub fn dim_bind_ref(ctx: &mut Ctx, container: Place, key: Option<Operand>, reference: Operand) -> Result<Value> {
     if !reference.raw().is_ref() {
-        super::notice_not_a_variable(ctx)?;
+        let is_full = key.is_none()
+            && container.get().peek().as_array().is_some_and(|array| array.contains_key(&Key::Int(array.next_key())));
+        if !is_full {
+            super::notice_not_a_variable(ctx)?;
+        }
         return dim_assign(ctx, container, key, reference);
     }
     let reference = reference.into_raw();

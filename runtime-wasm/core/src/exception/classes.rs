@@ -148,7 +148,11 @@ fn hooked(this: &Object, slot: usize) -> Option<(&'static Str, Option<Class>)> {
 }
 
 fn read(ctx: &mut Ctx, this: &Object, slot: usize) -> Result<Value> {
-    hooked(this, slot).map_or_else(|| Ok(field(this, slot)), |(name, scope)| ctx.read_property(this, name, scope))
+    let property = this.class().slot_properties()[slot];
+    if this.class().has_hooks() || this.slot(slot).is_undef() {
+        return ctx.read_property(this, &property.name, Some(property.class));
+    }
+    Ok(field(this, slot))
 }
 
 fn write(ctx: &mut Ctx, this: &Object, slot: usize, value: Option<impl Into<Value>>) -> Result<()> {

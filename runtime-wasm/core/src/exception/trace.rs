@@ -9,7 +9,11 @@ use crate::unit::include;
 
 ini_settings! {
     static IGNORE_ARGUMENTS = "zend.exception_ignore_args", "0";
-    static STRING_LIMIT = "zend.exception_string_param_max_len", "15";
+    static STRING_LIMIT = "zend.exception_string_param_max_len", "15", on_change = is_string_limit;
+}
+
+fn is_string_limit(_: &mut Ctx, length: &Str) -> Result<bool> {
+    Ok((0..=1_000_000).contains(&crate::ini::leading_int(length)))
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +68,9 @@ pub fn capture_from(innermost: Frame, options: Options) -> Array {
     constant_expression_entry(innermost).into_iter().for_each(|entry| trace.push(entry));
     for frame in innermost.chain() {
         let function = frame.function();
+        if !trace.is_empty() && trace.len() < options.limit {
+            inclusion_in_progress(frame, &trace).into_iter().for_each(|entry| trace.push(entry));
+        }
         let Some(caller) = frame.previous().filter(|_| trace.len() < options.limit) else { break };
         let inclusion = include::keyword(frame);
         if function.is(flag::INITIALIZER) || function.is(flag::TOP_LEVEL) && inclusion.is_none() {
@@ -73,12 +80,14 @@ pub fn capture_from(innermost: Frame, options: Options) -> Array {
         let mut put = |key: &Key, value: Value| {
             entry.insert(key.clone(), value);
         };
+        let caller =
+            if crate::closure::is_invoker(caller.function()) { caller.previous().unwrap_or(caller) } else { caller };
         if let Some(unit) = caller.function().body.unit {
             put(&words.file, Value::Str(unit.path.clone()));
             put(&words.line, Value::Int(caller.line().into()));
         }
         if let Some(keyword) = inclusion {
-            let path = function.body.unit.filter(|_| keyword != "eval" && options.arguments && !trace.is_empty());
+            let path = function.body.unit.filter(|_| keyword != "eval" && !trace.is_empty());
             if let Some(unit) = path {
                 put(&words.arguments, Value::Array([Value::Str(unit.path.clone())].into_iter().collect()));
             }
@@ -99,6 +108,20 @@ pub fn capture_from(innermost: Frame, options: Options) -> Array {
         trace.push(Value::Array(entry));
     }
     trace
+}
+
+/// The entry for an `include` that has made the calls in `trace` before its own code has started.
+fn inclusion_in_progress(includer: Frame, trace: &Array) -> Option<Array> {
+    let (keyword, words) = (include::keyword_in_progress(includer)?, words());
+    let (path, mut entry) = (&includer.function().body.unit?.path, Array::new());
+    entry.set(&words.file, path.into());
+    entry.set(&words.line, includer.line().into());
+    let included = trace.values().next_back().and_then(|inner| inner.as_array()?.get(&words.file)?.as_str());
+    if let Some(included) = included.filter(|included| keyword != "eval" && *included != path) {
+        entry.set(&words.arguments, Value::Array([Value::from(included)].into_iter().collect()));
+    }
+    entry.set(&words.function, keyword.into());
+    Some(entry)
 }
 
 /// An error in a class's constant expression is placed there, so the trace shows what needed the value.

@@ -4,17 +4,17 @@ use std::cell::RefCell;
 
 use super::classes::{get_file, get_line};
 use super::{Pending, field, slot};
+use crate::call::resolve::Callback;
 use crate::diagnostics::Diagnostic;
 use crate::prelude::*;
 
-/// The handler from `set_exception_handler`, as it was given and as it was resolved.
-pub type Handler = Option<(Value, Callable)>;
+pub type Handler = Option<Callback>;
 
 pub static HANDLER: Global<RefCell<Handler>> = Global::new(RefCell::new(None));
 /// The handlers that `restore_exception_handler` brings back.
 pub static EARLIER_HANDLERS: Global<RefCell<Vec<Handler>>> = Global::new(RefCell::new(Vec::new()));
 
-/// Gives the pending exception to the handler, or ends the program with it. It fails if the program is exiting.
+/// Gives the pending exception to the handler, or shows it as a fatal error. It fails after that error or `exit`.
 pub(crate) fn settle(ctx: &mut Ctx) -> Result<()> {
     loop {
         let exception = match ctx.take_pending() {
@@ -22,11 +22,10 @@ pub(crate) fn settle(ctx: &mut Ctx) -> Result<()> {
             Some(Pending::Exit) => return Err(Thrown),
             None => return Ok(()),
         };
-        let Some(handler) = HANDLER.take() else { report(ctx, exception) };
+        let Some(handler) = HANDLER.take() else { return Err(report(ctx, exception)) };
         // The handler is off while it runs, so an exception from it is fatal unless it sets another.
-        let callable = handler.1.clone();
-        EARLIER_HANDLERS.borrow_mut().push(Some(handler));
-        let is_handled = ctx.call(&callable, &[Value::Object(exception)]).is_ok();
+        EARLIER_HANDLERS.borrow_mut().push(Some(handler.clone()));
+        let is_handled = handler.call(ctx, &[Value::Object(exception)]).is_ok();
         if is_handled && HANDLER.borrow().is_none() {
             HANDLER.replace(EARLIER_HANDLERS.borrow_mut().pop().flatten());
         }
@@ -54,11 +53,17 @@ pub fn warn(ctx: &mut Ctx, exception: &Object) -> Result<()> {
     show(ctx, exception, level::WARNING)
 }
 
-/// Ends the program with the exception as a fatal error.
-pub fn report(ctx: &mut Ctx, mut exception: Object) -> ! {
+/// Unlike other fatal errors, this one leaves the objects to be destructed.
+fn report(ctx: &mut Ctx, mut exception: Object) -> Thrown {
     while show(ctx, &exception, level::ERROR).is_err() {
         let Some(inner) = ctx.catch() else { break };
         exception = inner;
     }
-    crate::lifecycle::abort(ctx)
+    crate::lifecycle::set_failed();
+    drop(exception);
+    if crate::object::run_destructors(ctx).is_err() {
+        let _failing_anyway = settle(ctx);
+    }
+    ctx.take_pending();
+    Thrown
 }

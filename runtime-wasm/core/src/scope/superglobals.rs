@@ -22,13 +22,13 @@ fn arguments() -> Array {
 pub(crate) fn define() {
     STARTED.set(os::now());
     let define = |name: &str, value: Value| globals().bind(&Str::intern(name.as_bytes()), value);
-    for name in ["_GET", "_POST", "_COOKIE", "_FILES"] {
-        define(name, Array::new().into());
-    }
     let arguments = arguments();
     let count = arguments.len();
     define("argv", arguments.into());
     define("argc", count.into());
+    for name in ["_GET", "_POST", "_COOKIE", "_FILES"] {
+        define(name, Array::new().into());
+    }
     define("_SERVER", Value::Undef);
 }
 

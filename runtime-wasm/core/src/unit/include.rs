@@ -78,8 +78,27 @@ pub(crate) fn keyword(frame: Frame) -> Option<&'static str> {
     Some(word(Inclusion::from_immediate(number)))
 }
 
+/// The frames whose `include` or `eval` has begun, but has no frame of its own yet.
+static PREPARING: Global<RefCell<Vec<(Frame, Inclusion)>>> = Global::new(RefCell::new(Vec::new()));
+
+fn preparing<T>(ctx: &mut Ctx, inclusion: Inclusion, action: impl FnOnce(&mut Ctx) -> T) -> T {
+    let includer = ctx.frame();
+    PREPARING.borrow_mut().push((includer, inclusion));
+    let outcome = action(ctx);
+    PREPARING.borrow_mut().retain(|&(frame, _)| frame != includer);
+    outcome
+}
+
+/// What the frame is opening or compiling a file for.
+pub(crate) fn keyword_in_progress(includer: Frame) -> Option<&'static str> {
+    PREPARING.borrow().iter().find(|(frame, _)| *frame == includer).map(|&(_, inclusion)| word(inclusion))
+}
+
 fn run(ctx: &mut Ctx, unit: &'static Unit, variables: &Scope, inclusion: Option<Inclusion>) -> Result<Value> {
-    unit.announce(ctx)?;
+    match inclusion {
+        Some(inclusion) => preparing(ctx, inclusion, |ctx| unit.announce(ctx))?,
+        None => unit.announce(ctx)?,
+    }
     let includer = ctx.frame();
     let function = unit.body(0).shared_instance(includer.scope());
     let owner = inclusion.map_or(0, |inclusion| inclusion as u32 + 1);
@@ -184,7 +203,8 @@ fn open(ctx: &mut Ctx, name: &Str, inclusion: Inclusion) -> Result<Opened> {
     let is_once = matches!(inclusion, Inclusion::IncludeOnce | Inclusion::RequireOnce);
     let is_skipped = |path: &Str| is_once && included().get_str(path).is_some();
     let refuse = |ctx: &mut Ctx, reason: &str| {
-        ctx.warning(text!("{}({}): Failed to open stream: {}", word(inclusion), name, reason)).map(|()| Opened::Failed)
+        let message = text!("Failed to open stream: {}", reason);
+        ctx.raise_in(level::WARNING, word(inclusion).as_bytes(), name, &message).map(|()| Opened::Failed)
     };
     // By name, so that only a program which has streams anyway holds the wrappers.
     if WRAPPERS.get().is_none()
@@ -223,10 +243,11 @@ fn open(ctx: &mut Ctx, name: &Str, inclusion: Inclusion) -> Result<Opened> {
 /// Runs a file or a string in the scope of the running frame.
 pub fn include(ctx: &mut Ctx, source: &Str, inclusion: Inclusion) -> Result<Value> {
     let opened = match inclusion {
+        Inclusion::Eval if source.is_empty() => return Ok(Value::Bool(false)),
         Inclusion::Eval => Opened::Unit(eval(ctx, source)?),
         _ if source.is_empty() => return Err(ctx.value_error("Path must not be empty")),
         _ if source.contains(&0) => Opened::Failed,
-        _ => open(ctx, source, inclusion)?,
+        _ => preparing(ctx, inclusion, |ctx| open(ctx, source, inclusion))?,
     };
     let (name, search_path) = (crate::class::up_to_nul(source), INCLUDE_PATH.text());
     match opened {
@@ -238,13 +259,8 @@ pub fn include(ctx: &mut Ctx, source: &Str, inclusion: Inclusion) -> Result<Valu
             Err(ctx.error(text!("Failed opening required '{}' (include_path='{}')", name, search_path)))
         }
         Opened::Failed => {
-            let keyword = word(inclusion);
-            ctx.warning(text!(
-                "{}(): Failed opening '{}' for inclusion (include_path='{}')",
-                keyword,
-                name,
-                search_path
-            ))?;
+            let message = text!("Failed opening '{}' for inclusion (include_path='{}')", name, search_path);
+            preparing(ctx, inclusion, |ctx| ctx.raise_in(level::WARNING, word(inclusion).as_bytes(), b"", &message))?;
             Ok(Value::Bool(false))
         }
     }

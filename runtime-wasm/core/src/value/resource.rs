@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::cell::{Cell, RefCell, RefMut};
+use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
 use crate::Global;
@@ -22,6 +23,18 @@ struct Record {
     id: u32,
     type_name: Cell<Option<&'static str>>,
     data: RefCell<Option<Box<dyn ResourceData>>>,
+    older: Link,
+    newer: Link,
+}
+
+type Link = Cell<Option<NonNull<Record>>>;
+
+/// The head of the list of all resources that have a handle.
+static NEWEST: Global<Link> = Global::new(Cell::new(None));
+
+fn follow(link: &Link) -> Option<&'static Record> {
+    // SAFETY: a record leaves the list before it is freed, and no caller keeps the borrow.
+    link.get().map(|record| unsafe { record.as_ref() })
 }
 
 /// The first three are the standard streams'.
@@ -45,8 +58,21 @@ impl Resource {
     /// With a number from [`Self::reserve_id`], or zero for one that PHP code never sees.
     pub fn with_id(id: u32, data: impl ResourceData) -> Self {
         let type_name = Cell::new(Some(data.type_name()));
-        let record = Record { count: Cell::new(1), id, type_name, data: RefCell::new(Some(Box::new(data))) };
-        Self(NonNull::from(Box::leak(Box::new(record))))
+        let (data, older) = (RefCell::new(Some(Box::new(data) as _)), Cell::new(NEWEST.get()));
+        let record = Record { count: Cell::new(1), id, type_name, data, older, newer: Cell::new(None) };
+        let record = NonNull::from(Box::leak(Box::new(record)));
+        follow(&NEWEST).into_iter().for_each(|older| older.newer.set(Some(record)));
+        NEWEST.set(Some(record));
+        Self(record)
+    }
+
+    /// Those that PHP code can see, closed or not, newest first.
+    pub fn all() -> Vec<Self> {
+        let records = std::iter::successors(follow(&NEWEST), |record| follow(&record.older));
+        records
+            .filter(|record| record.id != 0)
+            .map(|record| Self::clone(&ManuallyDrop::new(Self(record.into()))))
+            .collect()
     }
 
     fn record(&self) -> &Record {
@@ -98,6 +124,9 @@ impl Drop for Resource {
     fn drop(&mut self) {
         self.record().count.update(|count| count - 1);
         if self.record().count.get() == 0 {
+            let Record { older, newer, .. } = self.record();
+            follow(older).into_iter().for_each(|record| record.newer.set(newer.get()));
+            follow(newer).map_or(&*NEWEST, |record| &record.older).set(older.get());
             // SAFETY: the record came from a `Box`, and this was its last handle.
             drop(unsafe { Box::from_raw(self.0.as_ptr()) });
         }

@@ -16,6 +16,7 @@ mod time_zone;
 mod zone_lists;
 
 use phpc_core::prelude::*;
+pub use settings::{default_zone, now};
 
 php_extension!("date");
 

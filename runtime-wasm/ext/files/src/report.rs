@@ -21,7 +21,7 @@ fn caller(ctx: &Ctx) -> Str {
 
 /// As in `fopen(subject): message`.
 pub fn warn_about(ctx: &mut Ctx, subject: &[u8], message: impl AsRef<[u8]>) -> Result<()> {
-    ctx.warning(text!("{}({}): {}", caller(ctx), subject, message.as_ref()))
+    ctx.raise_in(level::WARNING, &caller(ctx), subject, message.as_ref())
 }
 
 pub fn warn(ctx: &mut Ctx, message: impl AsRef<[u8]>) -> Result<()> {
@@ -29,7 +29,7 @@ pub fn warn(ctx: &mut Ctx, message: impl AsRef<[u8]>) -> Result<()> {
 }
 
 pub fn notice(ctx: &mut Ctx, message: impl AsRef<[u8]>) -> Result<()> {
-    ctx.notice(text!("{}(): {}", caller(ctx), message.as_ref()))
+    ctx.raise_in(level::NOTICE, &caller(ctx), b"", message.as_ref())
 }
 
 /// Warns, and gives the `false` or `None` that stands for failure.

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use phpc_core::exception::uncaught;
+use phpc_core::exception::{ASSERTIONS, uncaught};
 use phpc_core::ini::{self, Setting};
 use phpc_core::lifecycle;
 use phpc_core::prelude::*;
@@ -57,7 +57,7 @@ fn change_callback(ctx: &mut Ctx, name: &Str) -> Result<bool> {
 
 #[php_function("assert(mixed $assertion, Throwable|string|null $description = null): bool")]
 fn assert(ctx: &mut Ctx, assertion: &Value, description: &Value) -> Result<bool> {
-    if !ACTIVE.flag() || assertion.to_bool() {
+    if !ACTIVE.flag() || ASSERTIONS.int() <= 0 || assertion.to_bool() {
         return Ok(true);
     }
     if let Value::Object(exception) = description {

@@ -74,8 +74,7 @@ fn func_get_arg(ctx: &mut Ctx, position: i64) -> Result<Value> {
     }
     let arguments = calling_function(ctx, "cannot be called from the global scope")?.arguments();
     usize::try_from(position).ok().and_then(|position| arguments.into_iter().nth(position)).ok_or_else(|| {
-        ctx.argument_error(
-            &ERROR,
+        ctx.argument_value_error(
             1,
             "must be less than the number of the arguments passed to the currently executed function",
         )

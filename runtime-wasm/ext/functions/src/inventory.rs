@@ -77,6 +77,32 @@ fn get_included_files() -> Array {
     include::included().keys().map(Value::from).collect()
 }
 
+#[php_function("get_resources(?string $type = null): array", extension = "Core", looks_up_names)]
+fn get_resources(ctx: &mut Ctx, kind: Option<&Str>) -> Result<Array> {
+    const KINDS: [&str; 9] = [
+        "Unknown",
+        "stream",
+        "persistent stream",
+        "stream filter",
+        "stream-context",
+        "stream-factory",
+        "userfilter.bucket brigade",
+        "userfilter.bucket",
+        "process",
+    ];
+    if kind.is_some_and(|kind| !KINDS.iter().any(|known| kind == known)) {
+        return Err(ctx.argument_value_error(1, "must be a valid resource type"));
+    }
+    // These are made when they are first named.
+    for name in ["STDIN", "STDOUT", "STDERR"] {
+        constant::lookup(ctx, &name.into())?;
+    }
+    let mut resources = Resource::all();
+    resources.retain(|resource| kind.is_none_or(|kind| *kind == resource.type_name()));
+    resources.sort_by_key(Resource::id);
+    Ok(resources.into_iter().map(|resource| (Key::Int(resource.id()), resource.into())).collect())
+}
+
 #[php_function("get_resource_type(resource $resource): string", extension = "Core")]
 fn get_resource_type(resource: &Resource) -> &'static str {
     resource.type_name()

@@ -23,6 +23,8 @@ mod xml_errors;
 pub use environment::environment;
 pub use headers::content_type;
 use phpc_core::prelude::*;
+pub use platform::{PHP_VERSION, php_uname};
+pub use process::getmypid;
 
 php_extension!("Core");
 php_extension!("standard");

@@ -77,7 +77,7 @@ fn system_name() -> Vec<Vec<u8>> {
 }
 
 #[php_function("php_uname(string $mode = \"a\"): string")]
-fn php_uname(ctx: &mut Ctx, mode: &[u8]) -> Result<Vec<u8>> {
+pub fn php_uname(ctx: &mut Ctx, mode: &[u8]) -> Result<Vec<u8>> {
     let &[letter] = mode else { return Err(ctx.argument_value_error(1, "must be a single character")) };
     match b"snrvm".iter().position(|&field| field == letter) {
         Some(field) => Ok(system_name().swap_remove(field)),

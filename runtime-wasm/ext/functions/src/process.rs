@@ -17,7 +17,7 @@ fn identity(field: usize) -> Option<i64> {
 }
 
 #[php_function("getmypid(): int|false")]
-fn getmypid() -> Option<i64> {
+pub fn getmypid() -> Option<i64> {
     identity(0)
 }
 

@@ -48,7 +48,7 @@ fn ini_get_all(ctx: &mut Ctx, extension: Option<&[u8]>, details: bool) -> Result
     {
         if details {
             let mut description = Array::new();
-            description.insert("global_value", setting.initial());
+            description.insert("global_value", setting.initial().or_else(|| setting.get()));
             description.insert("local_value", setting.get());
             description.insert("access", setting.access);
             all.insert(setting.name, description);

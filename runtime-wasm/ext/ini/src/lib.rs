@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod browsers;
 mod scanner;
 mod values;
 

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod rewriting;
 mod stack;
 
 use phpc_core::ini::{self, access};

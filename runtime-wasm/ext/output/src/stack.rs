@@ -17,10 +17,14 @@ pub struct Handler {
     pub callable: Callable,
 }
 
+/// A builtin handler: it takes the contents and the phase.
+pub type Filter = fn(&[u8], i64) -> Str;
+
 pub struct Buffer {
     pub contents: Str,
     pub flags: i64,
     handler: Option<Handler>,
+    filter: Option<(&'static str, Filter)>,
     /// The handler runs whenever there is this much.
     chunk_size: Option<usize>,
     /// The size that PHP would have allocated, which `ob_get_status` shows.
@@ -42,11 +46,16 @@ impl Buffer {
         const RESERVED: i64 = 0xf00f;
         let chunk_size = (chunk_size > 0).then(|| usize::try_from(chunk_size).unwrap_or(usize::MAX));
         let nominal_size = nominal_step(chunk_size.unwrap_or(0));
-        Self { contents: Str::new(), flags: flags & !RESERVED, handler, chunk_size, nominal_size }
+        Self { contents: Str::new(), flags: flags & !RESERVED, handler, filter: None, chunk_size, nominal_size }
+    }
+
+    pub fn filtered(name: &'static str, filter: Filter, flags: i64) -> Self {
+        Self { filter: Some((name, filter)), ..Self::new(None, 0, flags) }
     }
 
     pub fn name(&self) -> Str {
-        self.handler.as_ref().map_or(literal!("default output handler"), |handler| handler.name.clone())
+        let builtin = || self.filter.map_or("default output handler", |(name, _)| name).into();
+        self.handler.as_ref().map_or_else(builtin, |handler| handler.name.clone())
     }
 
     pub fn status(&self, level: usize) -> Array {
@@ -134,7 +143,7 @@ fn process(ctx: &mut Ctx, level: usize, phase: i64) -> Result<()> {
     let (handler, flags) = with(|buffers| (buffers[level].handler.clone(), buffers[level].flags));
     let outcome = match handler.filter(|_| flags & DISABLED == 0) {
         Some(handler) => run_handler(ctx, level, &handler, if flags & STARTED == 0 { phase | START } else { phase }),
-        None => Ok(None),
+        None => Ok(with(|buffers| buffers[level].filter.map(|(_, filter)| filter(&buffers[level].contents, phase)))),
     };
     let (result, _removed) = with(|buffers| {
         let Some(buffer) = buffers.get_mut(level) else { return (Str::new(), None) };

@@ -13,7 +13,7 @@ mod uuencode;
 pub use address::{parse_ipv4, parse_ipv6};
 pub use components::Url;
 pub use percent::{rawurldecode, rawurlencode, urldecode, urlencode};
-pub use query::{INPUT_SEPARATORS, parse_query};
+pub use query::{INPUT_SEPARATORS, OUTPUT_SEPARATOR, parse_query};
 
 /// The byte that two hexadecimal digits at the start of `text` stand for.
 /// The byte that two hexadecimal digits at the start of `text` stand for.

@@ -16,7 +16,7 @@ php_constants! {
 const AT_START: u32 = access::SYSTEM | access::PER_DIRECTORY;
 
 ini_settings! {
-    static OUTPUT_SEPARATOR = "arg_separator.output", "&", on_change = is_not_empty;
+    pub static OUTPUT_SEPARATOR = "arg_separator.output", "&", on_change = is_not_empty;
     pub static INPUT_SEPARATORS = "arg_separator.input", "&", access = AT_START, on_change = is_not_empty;
     static MAX_VARIABLES = "max_input_vars", "1000", access = AT_START;
     static MAX_NESTING = "max_input_nesting_level", "64", access = AT_START;

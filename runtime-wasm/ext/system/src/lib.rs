@@ -1,0 +1,10 @@
+//! PHP's functions about itself and the system around it.
+
+#![forbid(unsafe_code)]
+
+mod credits;
+mod databases;
+mod error_log;
+mod information;
+mod server;
+mod syslog;
