@@ -13,7 +13,7 @@ use phpc_core::prelude::*;
 use phpc_core::value::ResourceData;
 
 use crate::Stream;
-use crate::report::refuse;
+use crate::report::{refuse, warn_and_rethrow};
 
 php_constants! {
     const STREAM_FILTER_READ: i64 = 1;
@@ -128,10 +128,11 @@ impl Direction {
 }
 
 pub fn create(ctx: &mut Ctx, name: &Str, parameters: Option<&Value>) -> Result<Option<Rc<dyn Filter>>> {
+    let failure = || text!("Unable to create or locate filter \"{}\"", name);
     let made = if let Some(filter) = simple::create(name) {
         Some(filter)
     } else if let Some(class) = user::class_for(name) {
-        user::create(ctx, name, &class, parameters)?
+        user::create(ctx, name, &class, parameters).or_else(|Thrown| warn_and_rethrow(ctx, failure()))?
     } else if name.starts_with(charsets::PREFIX.as_bytes()) {
         charsets::create(ctx, name)?
     } else if name.starts_with(b"convert.") {
@@ -141,7 +142,7 @@ pub fn create(ctx: &mut Ctx, name: &Str, parameters: Option<&Value>) -> Result<O
     } else {
         return refuse(ctx, text!("Unable to locate filter \"{}\"", name));
     };
-    made.map_or_else(|| refuse(ctx, text!("Unable to create or locate filter \"{}\"", name)), |filter| Ok(Some(filter)))
+    made.map_or_else(|| refuse(ctx, failure()), |filter| Ok(Some(filter)))
 }
 
 /// A filter that is last to read also sees what the stream has buffered.

@@ -28,6 +28,11 @@ pub fn warn(ctx: &mut Ctx, message: impl AsRef<[u8]>) -> Result<()> {
     warn_about(ctx, b"", message)
 }
 
+/// Warns while an exception is pending. By then PHP no longer knows that an `include` is running.
+pub fn warn_and_rethrow<T>(ctx: &mut Ctx, message: impl AsRef<[u8]>) -> Result<T> {
+    as_keyword("main", || ctx.with_exception_aside(|ctx| warn(ctx, message))).and(Err(Thrown))
+}
+
 pub fn notice(ctx: &mut Ctx, message: impl AsRef<[u8]>) -> Result<()> {
     ctx.raise_in(level::NOTICE, &caller(ctx), b"", message.as_ref())
 }

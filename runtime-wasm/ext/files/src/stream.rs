@@ -58,6 +58,11 @@ pub struct Stream {
     has_ended: Cell<bool>,
     was_written: Cell<bool>,
     is_closed: Cell<bool>,
+    is_resource_gone: Cell<bool>,
+    /// Whether it is among those to close at the end.
+    is_listed: Cell<bool>,
+    /// Whether a filter has refused what was read. A line that this cuts short is not given.
+    has_failed: Cell<bool>,
     /// While a filter runs, or an object owns the stream, `fclose` refuses it.
     pub(crate) is_pinned: Cell<bool>,
     chunk_size: Cell<usize>,
@@ -85,6 +90,9 @@ impl Stream {
             has_ended: Cell::new(false),
             was_written: Cell::new(false),
             is_closed: Cell::new(false),
+            is_resource_gone: Cell::new(false),
+            is_listed: Cell::new(false),
+            has_failed: Cell::new(false),
             is_pinned: Cell::new(false),
             chunk_size: Cell::new(DEFAULT_CHUNK_SIZE),
             buffer: RefCell::default(),

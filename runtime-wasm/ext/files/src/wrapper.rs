@@ -39,7 +39,7 @@ pub enum Wrapper {
     Data,
     Glob,
     Zlib,
-    User(&'static Registration),
+    User(Registration),
 }
 
 impl Wrapper {
@@ -161,7 +161,7 @@ pub fn open_directory(
     match opened {
         Ok(stream) => {
             located.inspect(|&(wrapper, _)| stream.set_origin(wrapper, None));
-            stream.is_pinned.set(true);
+            stream.pin();
             Ok(Ok(stream))
         }
         Err(reason) => {

@@ -36,12 +36,15 @@ impl Parser<'_> {
     fn file(&mut self, keeps_sections: bool) -> Parsed<Array> {
         let (mut all, mut section) = (Array::new(), None::<(Key, Array)>);
         loop {
+            // To PHP, spaces before a bracket are the name of an array.
+            let is_indented =
+                self.rest.starts_with(b" ") && self.rest.iter().find(|&&byte| byte != b' ') == Some(&b'[');
             self.skip_blanks();
             let entries = section.as_mut().map_or(&mut all, |(_, entries)| entries);
             match self.peek() {
                 None => break,
                 Some(b'\r' | b'\n' | b';') => self.skip_line(),
-                Some(b'[') => {
+                Some(b'[') if !is_indented => {
                     let name = self.section_name()?;
                     if keeps_sections && let Some((name, entries)) = section.replace((symbol(name), Array::new())) {
                         all.set(&name, entries.into());

@@ -24,6 +24,8 @@ pub struct Parser<'a> {
     text: &'a [u8],
     pub rest: &'a [u8],
     pub mode: i64,
+    /// PHP counts a line for each section, even one that does not end its line.
+    unended_sections: usize,
 }
 
 pub fn is_blank(byte: u8) -> bool {
@@ -35,19 +37,19 @@ pub fn trim_blanks(text: &[u8]) -> &[u8] {
     &text[..text.len() - text.iter().rev().take_while(|&&byte| is_blank(byte)).count()]
 }
 
-fn is_in_label(byte: u8) -> bool {
-    !b"=\n\r\t;&|^$~(){}!\"[".contains(&byte)
+pub fn is_in_label(byte: u8) -> bool {
+    !b"=\n\r\t;&|^$~(){}!\"[]".contains(&byte)
 }
 
 impl<'a> Parser<'a> {
     pub fn new(ctx: &'a mut Ctx, text: &'a [u8], mode: i64) -> Self {
-        Self { ctx, text, rest: text, mode }
+        Self { ctx, text, rest: text, mode, unended_sections: 0 }
     }
 
     pub fn line(&self) -> usize {
         let read = &self.text[..self.text.len() - self.rest.len()];
         let ends_line = |at: &usize| read[*at] == b'\n' || read[*at] == b'\r' && self.text.get(at + 1) != Some(&b'\n');
-        1 + (0..read.len()).filter(ends_line).count()
+        1 + self.unended_sections + (0..read.len()).filter(ends_line).count()
     }
 
     pub fn peek(&self) -> Option<u8> {
@@ -104,7 +106,7 @@ impl<'a> Parser<'a> {
         let label = trim_blanks(self.take_while(is_in_label));
         match keyword(label) {
             Some((_, token)) if self.peek() != Some(b'[') => Err(self.fault(token, "")),
-            _ if label.is_empty() => Err(self.unexpected_statement("")),
+            _ if label.is_empty() && self.peek() != Some(b'[') => Err(self.unexpected_statement("")),
             _ => Ok(label.into()),
         }
     }
@@ -121,7 +123,10 @@ impl<'a> Parser<'a> {
             },
             _ => self.text(Place::Section)?.unwrap_or_default(),
         };
-        self.close_bracket().map(|()| name)
+        self.close_bracket()?;
+        self.skip_blanks();
+        self.unended_sections += usize::from(!matches!(self.peek(), Some(b'\r' | b'\n')));
+        Ok(name)
     }
 
     /// Reads on from a `[`.

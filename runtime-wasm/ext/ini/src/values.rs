@@ -3,7 +3,7 @@
 use phpc_core::prelude::*;
 use phpc_core::{constant, ini};
 
-use crate::scanner::{Fault, Parsed, Parser, is_blank, trim_blanks};
+use crate::scanner::{Fault, Parsed, Parser, is_blank, is_in_label, trim_blanks};
 use crate::{INI_SCANNER_RAW, INI_SCANNER_TYPED};
 
 /// Where text stands decides what ends it.
@@ -53,6 +53,10 @@ fn number_in(word: &[u8]) -> Option<Value> {
     }
 }
 
+fn bits_of(operand: &Value) -> i32 {
+    operand.as_str().map(|text| ini::leading_int(text)).or(operand.as_int()).unwrap_or(0) as i32
+}
+
 impl<'a> Parser<'a> {
     fn word_ahead(&self, place: Place) -> &'a [u8] {
         let mut length = 0;
@@ -84,6 +88,9 @@ impl<'a> Parser<'a> {
     pub fn value(&mut self) -> Parsed<Value> {
         self.skip_blanks();
         if self.mode == INI_SCANNER_RAW {
+            if self.peek() == Some(b';') && self.is_cut_off() {
+                return Err(self.fault("end of file", ""));
+            }
             return Ok(self.raw_value().into());
         }
         let (start, word) = (self.rest, self.word_ahead(Place::Value));
@@ -91,26 +98,37 @@ impl<'a> Parser<'a> {
             Some((value, _)) => {
                 self.take(word.len());
                 self.skip_blanks();
-                if self.mode == INI_SCANNER_TYPED { value } else { value.to_str(self.ctx)?.into() }
+                value
             }
+            None if self.is_cut_off() => return Err(self.fault("end of file", "")),
             None if self.is_at_end_of_value() => Str::new().into(),
-            None => {
-                let text = self.expression()?;
-                let is_one_word =
-                    text == Str::from(word) && trim_blanks(&start[..start.len() - self.rest.len()]) == word;
-                number_in(word).filter(|_| self.mode == INI_SCANNER_TYPED && is_one_word).unwrap_or(text.into())
-            }
+            None => match self.expression()? {
+                Value::Str(text) if self.mode == INI_SCANNER_TYPED => {
+                    let is_one_word = *text == *word && trim_blanks(&start[..start.len() - self.rest.len()]) == word;
+                    number_in(word).filter(|_| is_one_word).unwrap_or(text.into())
+                }
+                other => other,
+            },
         };
         if !self.is_at_end_of_value() {
             return Err(self.unexpected(""));
         }
-        self.eat(b'\'');
-        Ok(value)
+        if self.is_cut_off() {
+            self.rest = &[];
+        }
+        Ok(if self.mode == INI_SCANNER_TYPED { value } else { value.to_str(self.ctx)?.into() })
+    }
+
+    /// PHP's scanner takes a comment or a literal that the text ends within for the end of the text.
+    fn is_cut_off(&self) -> bool {
+        match self.peek() {
+            Some(b';') => !self.rest.iter().any(|byte| b"\r\n".contains(byte)),
+            next => next == Some(b'\'') && self.literal_length().is_none(),
+        }
     }
 
     fn is_at_end_of_value(&self) -> bool {
-        matches!(self.peek(), None | Some(b'\r' | b'\n' | b';' | b'=' | 0))
-            || self.peek() == Some(b'\'') && self.literal_length().is_none()
+        matches!(self.peek(), None | Some(b'\r' | b'\n' | b';' | b'=' | 0)) || self.is_cut_off()
     }
 
     fn raw_value(&mut self) -> &'a [u8] {
@@ -130,11 +148,11 @@ impl<'a> Parser<'a> {
     }
 
     /// The binary operators have the same precedence, and all work on 32 bits.
-    fn expression(&mut self) -> Parsed<Str> {
+    fn expression(&mut self) -> Parsed<Value> {
         let mut result = self.operand()?;
         while let Some(operator) = self.operator(b"|&^") {
-            let (left, right) = (ini::leading_int(&result) as i32, ini::leading_int(&self.operand()?) as i32);
-            result = Str::from_int(i64::from(match operator {
+            let (left, right) = (bits_of(&result), bits_of(&self.operand()?));
+            result = Value::Int(i64::from(match operator {
                 b'|' => left | right,
                 b'&' => left & right,
                 _ => left ^ right,
@@ -143,7 +161,7 @@ impl<'a> Parser<'a> {
         Ok(result)
     }
 
-    fn operand(&mut self) -> Parsed<Str> {
+    fn operand(&mut self) -> Parsed<Value> {
         let _depth = self.ctx.descend()?;
         match self.operator(b"~!(") {
             Some(b'(') => {
@@ -153,10 +171,10 @@ impl<'a> Parser<'a> {
                     .ok_or_else(|| self.unexpected(", expecting '^' or '|' or '&' or ')'"))
             }
             Some(operator) => {
-                let number = ini::leading_int(&self.operand()?) as i32;
-                Ok(Str::from_int(if operator == b'~' { (!number).into() } else { (number == 0).into() }))
+                let number = bits_of(&self.operand()?);
+                Ok(Value::Int(if operator == b'~' { (!number).into() } else { (number == 0).into() }))
             }
-            None => self.text(Place::Value)?.ok_or_else(|| self.unexpected("")),
+            None => self.text(Place::Value)?.map(Value::Str).ok_or_else(|| self.unexpected("")),
         }
     }
 
@@ -219,8 +237,7 @@ impl<'a> Parser<'a> {
     fn variable(&mut self) -> Parsed<Str> {
         let _depth = self.ctx.descend()?;
         self.take(2);
-        let ends_name =
-            |at: &usize| b"=\n\r\t;&|^$~(){}!\"[".contains(&self.rest[*at]) || self.rest[*at..].starts_with(b":-");
+        let ends_name = |at: &usize| !is_in_label(self.rest[*at]) || self.rest[*at..].starts_with(b":-");
         let name = trim_blanks(self.take((0..self.rest.len()).find(ends_name).unwrap_or(usize::MAX)));
         if name.is_empty() {
             return Err(
@@ -228,6 +245,9 @@ impl<'a> Parser<'a> {
             );
         }
         let fallback = if self.eat(b':') && self.eat(b'-') { self.text(Place::Fallback)? } else { None };
+        if fallback.is_some() && self.rest.is_empty() {
+            return Err(self.fault("TC_FALLBACK", ", expecting TC_VARNAME"));
+        }
         if !self.eat(b'}') {
             return Err(self.fault("end of file", ", expecting TC_FALLBACK or '}'"));
         }

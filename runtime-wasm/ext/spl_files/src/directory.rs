@@ -102,7 +102,6 @@ fn joined(directory: &[u8], name: Str) -> Str {
 fn directory(ctx: &mut Ctx, this: &Object) -> Result<Rc<Directory>> {
     match state(this).subject() {
         Subject::Directory(directory) => Ok(directory),
-        _ if this.is_a(&GLOB_ITERATOR) => Err(crate::file::unconstructed(ctx)),
         _ => Err(uninitialized(ctx)),
     }
 }
@@ -310,7 +309,10 @@ mod glob_iterator {
 
     #[php_method("count(): tentative int")]
     fn count(ctx: &mut Ctx, this: &Object) -> Result<usize> {
-        let matches = directory(ctx, this)?.stream().matches();
+        let matches = match state(this).subject() {
+            Subject::Directory(directory) => directory.stream().matches(),
+            _ => None,
+        };
         matches.map(|matches| matches.count).ok_or_else(|| ctx.error("GlobIterator is not initialized"))
     }
 }

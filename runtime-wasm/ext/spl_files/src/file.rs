@@ -11,7 +11,7 @@ use phpc_strings::csv::{self, Dialect};
 
 use self::spl_file_object::{DROP_NEW_LINE, READ_CSV, SKIP_EMPTY};
 use crate::info::SPL_FILE_INFO;
-use crate::{Subject, before_last_slash, state};
+use crate::{Subject, before_last_slash, state, unconstructed};
 
 pub struct File {
     handle: Resource,
@@ -26,12 +26,8 @@ pub struct File {
     longest_line: Cell<i64>,
     number: Cell<i64>,
     line: RefCell<Option<Str>>,
-    /// The fields of the line, if it was read as CSV, or what a subclass made of it.
+    /// The fields of the line, if it was read as CSV.
     record: RefCell<Option<Value>>,
-}
-
-pub fn unconstructed(ctx: &mut Ctx) -> Thrown {
-    ctx.error("The parent constructor was not called: the object is in an invalid state")
 }
 
 fn file(ctx: &mut Ctx, this: &Object) -> Result<Rc<File>> {
@@ -60,6 +56,7 @@ impl File {
             false => phpc_files::open(ctx, path, &mode, &opening),
         })?;
         let stream = opened.ok_or_else(|| ctx.throw(&RUNTIME_EXCEPTION, text!("Cannot open file '{}'", path)))?;
+        stream.pin();
         let name = Str::from(path.strip_suffix(b"/").filter(|name| !name.is_empty()).unwrap_or(path));
         let file = Self {
             handle: stream.clone().into_resource(),
@@ -141,24 +138,23 @@ impl File {
         if self.stream.is_at_end(ctx)? {
             return Ok(false);
         }
-        let line = ctx.call_on(reader, this, &[])?;
+        let line = match ctx.call_on(reader, this, &[])?.into_plain() {
+            Value::Str(line) => line,
+            other => {
+                let rule = text!("Return value must be of type string, {} returned", other.type_name());
+                return Err(ctx.type_error(text!("{}::getCurrentLine(): {}", this.class().display_name(), rule)));
+            }
+        };
         self.count_lines(self.has_line().into());
         self.forget_line();
-        match line {
-            Value::Str(line) => _ = self.line.replace(Some(line)),
-            other => _ = self.record.replace(Some(other)),
-        }
+        self.line.replace(Some(line));
         Ok(true)
     }
 
     /// Reads what the flags say that the next element is.
     fn read_element(&self, ctx: &mut Ctx, this: &Object) -> Result<bool> {
         while self.read_once(ctx, this)? {
-            let is_empty = match (&*self.line.borrow(), &*self.record.borrow()) {
-                (Some(line), _) => line.is_empty(),
-                (None, Some(Value::Array(fields))) => fields.is_empty(),
-                (None, record) => record.as_ref().is_none_or(Value::is_null),
-            };
+            let is_empty = self.line.borrow().as_ref().is_none_or(|line| line.is_empty());
             if !is_empty || !has(this, SKIP_EMPTY) {
                 return Ok(true);
             }
@@ -175,6 +171,10 @@ impl File {
         [separator, enclosure, escape]: [Option<&[u8]>; 3],
     ) -> Result<Dialect> {
         let own = self.dialect.get();
+        let [separator, enclosure] = [(separator, &own.separator), (enclosure, &own.enclosure)]
+            .map(|(given, own)| given.unwrap_or(std::slice::from_ref(own)));
+        let dialect =
+            Dialect::from_arguments(ctx, number, separator, enclosure, escape.or(Some(own.escape.as_slice())))?;
         if escape.is_none() && !self.has_chosen_escape.get() {
             let advice = "either explicitly or via SplFileObject::setCsvControl()";
             ctx.builtin_deprecated(text!(
@@ -182,14 +182,7 @@ impl File {
                 advice
             ))?;
         }
-        let escape = escape.or(Some(own.escape.as_slice()));
-        Dialect::from_arguments(
-            ctx,
-            number,
-            separator.unwrap_or(&[own.separator]),
-            enclosure.unwrap_or(&[own.enclosure]),
-            escape,
-        )
+        Ok(dialect)
     }
 }
 

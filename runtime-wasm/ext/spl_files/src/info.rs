@@ -8,7 +8,7 @@ use phpc_spl::RUNTIME_EXCEPTION;
 use phpc_strings::base_name;
 
 use crate::file::{File, SPL_FILE_OBJECT};
-use crate::{BEHAVIOR, State, Subject, state};
+use crate::{BEHAVIOR, State, Subject, state, usable_state};
 
 pub fn extension_of(name: &[u8]) -> Str {
     let name = base_name(name);
@@ -72,8 +72,8 @@ mod spl_file_info {
     }
 
     #[php_method("getPath(): tentative string")]
-    fn get_path(this: &Object) -> Str {
-        state(this).directory()
+    fn get_path(ctx: &mut Ctx, this: &Object) -> Result<Str> {
+        Ok(usable_state(ctx, this)?.directory())
     }
 
     #[php_method("getFilename(): tentative string")]
@@ -92,8 +92,8 @@ mod spl_file_info {
     }
 
     #[php_method("getPathname(): tentative string")]
-    fn get_pathname(this: &Object) -> Str {
-        state(this).pathname().unwrap_or_default()
+    fn get_pathname(ctx: &mut Ctx, this: &Object) -> Result<Str> {
+        Ok(usable_state(ctx, this)?.pathname().unwrap_or_default())
     }
 
     #[php_method("getPerms(): tentative int|false")]
@@ -181,7 +181,7 @@ mod spl_file_info {
 
     #[php_method("getRealPath(): tentative string|false")]
     fn get_real_path(ctx: &mut Ctx, this: &Object) -> Result<Option<Vec<u8>>> {
-        if matches!(state(this).subject(), Subject::None) {
+        if matches!(usable_state(ctx, this)?.subject(), Subject::None) {
             return Ok(None);
         }
         Ok(builtins::realpath(&state(this).require_pathname(ctx)?))
@@ -232,7 +232,7 @@ mod spl_file_info {
 
     #[php_method("__toString(): string")]
     fn to_string(this: &Object) -> Str {
-        get_pathname(this)
+        state(this).pathname().unwrap_or_default()
     }
 
     #[php_method("__debugInfo(): tentative array")]
@@ -260,6 +260,6 @@ mod spl_file_info {
 
     #[php_method(r#"#[Deprecated(since: "8.2")] final public function _bad_state_ex(): tentative void"#)]
     fn bad_state(ctx: &mut Ctx) -> Thrown {
-        crate::file::unconstructed(ctx)
+        crate::unconstructed(ctx)
     }
 }

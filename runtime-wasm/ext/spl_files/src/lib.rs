@@ -45,8 +45,8 @@ impl Native for State {
         let copy = Self { flags: self.flags.clone(), ..Self::default() };
         copy.take_classes_of(self);
         copy.subject.replace(match self.subject() {
+            _ if needs_constructor(object) => return Ok(None),
             Subject::Directory(directory) => Subject::Directory(directory.duplicate(ctx, self.flags.get())?),
-            _ if object.is_a(&file::SPL_FILE_OBJECT) => return Ok(None),
             other => other,
         });
         Ok(Some(Box::new(copy)))
@@ -58,7 +58,25 @@ fn state(object: &Object) -> &State {
 }
 
 fn uninitialized(ctx: &mut Ctx) -> Thrown {
+    if ctx.frame().this().is_some_and(needs_constructor) {
+        return unconstructed(ctx);
+    }
     ctx.error("Object not initialized")
+}
+
+/// Whether it is of a class that can do nothing without its constructor, and cannot be cloned.
+fn needs_constructor(object: &Object) -> bool {
+    object.is_a(&file::SPL_FILE_OBJECT) || object.is_a(&directory::GLOB_ITERATOR)
+}
+
+fn unconstructed(ctx: &mut Ctx) -> Thrown {
+    ctx.error("The parent constructor was not called: the object is in an invalid state")
+}
+
+/// The state, for the methods that otherwise answer even before the constructor has run.
+fn usable_state<'a>(ctx: &mut Ctx, object: &'a Object) -> Result<&'a State> {
+    let is_unusable = matches!(*state(object).subject.borrow(), Subject::None) && needs_constructor(object);
+    if is_unusable { Err(unconstructed(ctx)) } else { Ok(state(object)) }
 }
 
 /// Without trailing slashes, unless it is only that.

@@ -163,6 +163,12 @@ impl Backend for Gzip {
         self.file.backend().lock(ctx, operation)
     }
 
+    /// PHP tells of the file underneath, which zlib reads behind its back.
+    fn metadata(&self) -> Option<Array> {
+        let fields = [("timed_out", false), ("blocked", true), ("eof", false)];
+        Some(fields.into_iter().map(|(name, flag)| (Key::from(name), Value::Bool(flag))).collect())
+    }
+
     fn needs_closing(&self) -> bool {
         true
     }

@@ -123,6 +123,14 @@ impl Backend for Temporary {
         self.inner().backend().truncate(ctx, length)
     }
 
+    fn can_lock(&self, ctx: &mut Ctx) -> Result<bool> {
+        self.inner().backend().can_lock(ctx)
+    }
+
+    fn lock(&self, ctx: &mut Ctx, operation: i64) -> Result<Result<(), bool>> {
+        self.inner().backend().lock(ctx, operation)
+    }
+
     fn descriptor(&self, ctx: &mut Ctx, for_waiting: bool) -> Result<Option<Descriptor>> {
         if !for_waiting {
             self.move_to_file(ctx)?;

@@ -58,6 +58,10 @@ impl User {
         object
     }
 
+    pub fn let_go(&self) {
+        self.object.set(None);
+    }
+
     pub fn has(&self, method: &str) -> bool {
         self.class.function(method).is_some() || self.class.magic(Magic::Call).is_some()
     }
@@ -233,7 +237,7 @@ impl Backend for User {
 
     fn close(&self, ctx: &mut Ctx) -> Result<()> {
         let outcome = self.call(ctx, if self.is_directory { "dir_closedir" } else { "stream_close" }, &[]);
-        self.object.set(None);
+        self.let_go();
         outcome.map(drop)
     }
 }

@@ -23,24 +23,39 @@ fn convert_quietly(ctx: &mut Ctx, iconv: &Callable, arguments: [&[u8]; 3]) -> Re
     Ok(converted?.as_str().cloned())
 }
 
-/// Text waits until a flush, since `iconv` keeps no state from one piece to the next.
+/// Whether the meaning of its bytes depends on a byte order mark or an escape further back.
+fn has_state(charset: &[u8]) -> bool {
+    let name = charset.split(|&byte| byte == b'/').next().unwrap_or_default();
+    let name: Vec<u8> = name.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_uppercase).collect();
+    ["UTF16", "UTF32", "UCS2", "UCS4", "UNICODE"].iter().any(|whole| name == whole.as_bytes())
+        || ["ISO2022", "CSISO2022", "CP5022", "JIS", "UTF7", "HZ"]
+            .iter()
+            .any(|start| name.starts_with(start.as_bytes()))
+}
+
+/// `iconv` keeps no state from one piece to the next, so text in a charset that needs some waits until a flush.
 pub(super) fn create(ctx: &mut Ctx, name: &[u8]) -> Result<Option<Rc<dyn Filter>>> {
+    const LONGEST_CHARACTER: usize = 4;
     let pair = &name[PREFIX.len()..];
     let (Some(iconv), Some(cut)) = (converter(ctx)?, memchr::memchr2(b'/', b'.', pair)) else { return Ok(None) };
-    let (from, to, mut held) = (Str::from(&pair[..cut]), Str::from(&pair[cut + 1..]), Str::new());
-    let is_known = convert_quietly(ctx, &iconv, [&from, &to, b""])?.is_some();
+    let (from, to, mut held) = (Str::from(&pair[..cut]), Str::from(&pair[cut + 1..]), Vec::new());
+    let (is_known, waits) =
+        (convert_quietly(ctx, &iconv, [&from, &to, b""])?.is_some(), has_state(&from) || has_state(&to));
     Ok(is_known.then(|| {
         transform(move |ctx, input, flush| {
-            held.push_bytes(input);
-            if flush == Flush::None || held.is_empty() {
+            held.extend_from_slice(input);
+            if flush == Flush::None && waits || held.is_empty() {
                 return Ok(Some(Str::new()));
             }
-            match convert_quietly(ctx, &iconv, [&from, &to, &std::mem::take(&mut held)])? {
-                None => {
-                    refuse(ctx, text!("iconv stream filter (\"{}\"=>\"{}\"): invalid multibyte sequence", from, to))
+            // A piece may end within a character.
+            for length in (0..=held.len()).rev().take(if flush == Flush::None { LONGEST_CHARACTER } else { 1 }) {
+                if let Some(converted) = convert_quietly(ctx, &iconv, [&from, &to, &held[..length]])? {
+                    held.drain(..length);
+                    return Ok(Some(converted));
                 }
-                converted => Ok(converted),
             }
+            held.clear();
+            refuse(ctx, text!("iconv stream filter (\"{}\"=>\"{}\"): invalid multibyte sequence", from, to))
         })
     }))
 }

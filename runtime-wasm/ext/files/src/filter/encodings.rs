@@ -85,10 +85,13 @@ fn base64_decoder() -> Converter {
     })
 }
 
+fn is_blank(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}
+
 fn quoted_printable_encoder(mut lines: Lines, is_binary: bool, encodes_first: bool) -> Converter {
     Box::new(move |input, is_last, output| {
-        let is_blank = |byte: &u8| matches!(byte, b' ' | b'\t');
-        let (mut at, mut blanks_end) = (0, 0);
+        let (mut at, mut plain_until, mut blanks_to_encode) = (0, 0, 0_usize);
         while let Some(&byte) = input.get(at) {
             let rest = &input[at..];
             if let Some(length) = lines.ending_at(rest).filter(|_| !is_binary) {
@@ -99,13 +102,21 @@ fn quoted_printable_encoder(mut lines: Lines, is_binary: bool, encodes_first: bo
             if !is_last && !is_binary && lines.ending.as_ref().is_some_and(|ending| ending.starts_with(rest)) {
                 break;
             }
-            if blanks_end <= at {
-                blanks_end = at + rest.iter().take_while(|byte| is_blank(byte)).count();
+            if is_blank(&byte) && !is_binary && blanks_to_encode == 0 && plain_until <= at {
+                // As PHP does, this overlooks the last byte at hand, and encodes one blank too many.
+                let seen = &rest[..rest.len() - 1];
+                let (blanks, after) = seen.split_at(seen.iter().take_while(|byte| is_blank(byte)).count());
+                match lines.ending.as_ref().is_some_and(|ending| ending.starts_with(after) || after.starts_with(ending))
+                {
+                    true => blanks_to_encode = blanks.len() + 1,
+                    false => plain_until = at + blanks.len(),
+                }
             }
             let is_plain = match is_blank(&byte) {
-                true => !is_binary && lines.ending_at(&input[blanks_end..]).is_none(),
+                true => !is_binary && blanks_to_encode == 0,
                 false => byte.is_ascii_graphic() && byte != b'=' && !(encodes_first && lines.column == 0),
             };
+            blanks_to_encode = blanks_to_encode.saturating_sub((!is_plain).into());
             let digit = |nibble: u8| b"0123456789ABCDEF"[usize::from(nibble)];
             let escaped = [b'=', digit(byte >> 4), digit(byte & 15)];
             lines.push(output, if is_plain { &rest[..1] } else { &escaped }, b"=");
@@ -129,7 +140,7 @@ fn quoted_printable_decoder(lines: Lines) -> Converter {
                 output.push(high << 4 | low);
                 rest = after;
             } else {
-                let after = &after[after.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()..];
+                let after = &after[after.iter().take_while(|byte| is_blank(byte)).count()..];
                 rest = match (lines.ending_at(after), after) {
                     (Some(length), _) => &after[length..],
                     (None, [] | [_]) if !is_last && after != b"\n" => break,

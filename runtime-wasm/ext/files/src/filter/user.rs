@@ -89,9 +89,7 @@ pub(super) fn create(
     };
     let object = ctx.instantiate(class)?;
     ctx.write_property(&object, &literal!("filtername"), name.clone().into(), Some(class))?;
-    if let Some(parameters) = parameters {
-        ctx.write_property(&object, &literal!("params"), parameters.clone(), Some(class))?;
-    }
+    ctx.write_property(&object, &literal!("params"), parameters.cloned().unwrap_or(Value::Null), Some(class))?;
     Ok(match call_if_there(ctx, &object, "onCreate", &[])? {
         Some(Value::Bool(false)) => None,
         _ => Some(Rc::new(UserFilter(object))),

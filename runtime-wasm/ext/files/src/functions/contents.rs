@@ -5,6 +5,7 @@ use std::rc::Rc;
 use phpc_core::prelude::*;
 
 use super::handles::{LOCK_EX, not_negative};
+use crate::backend::{Plain, Tuning};
 use crate::report::refuse;
 use crate::stream::{SEEK_CUR, SEEK_END, SEEK_SET, line_end_of};
 use crate::wrapper::{STREAM_URL_STAT_QUIET, uncached_status};
@@ -75,6 +76,9 @@ fn file_get_contents(
     let opening = Opening::new(ctx, context, use_include_path)?;
     let stream = open(ctx, filename, b"rb", &opening)?;
     using(ctx, stream, |ctx, stream| {
+        if stream.backend_as::<Plain>().is_some() {
+            stream.tune(ctx, Tuning::ReadBuffer(0))?;
+        }
         if offset != 0 && !stream.seek(ctx, offset, if offset > 0 { SEEK_SET } else { SEEK_END })? {
             return failed_to_seek(ctx, offset);
         }

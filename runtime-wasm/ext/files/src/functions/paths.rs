@@ -65,7 +65,7 @@ fn rename_plain(ctx: &mut Ctx, from: &[u8], to: &[u8]) -> Result<bool> {
 fn rename(ctx: &mut Ctx, from: &[u8], to: &[u8], context: Option<&Resource>) -> Result<bool> {
     let target = match (locate(ctx, from)?, locate(ctx, to)?) {
         (Some((Wrapper::Plain, _)), Some((Wrapper::Plain, target))) => target,
-        (Some((Wrapper::User(one), _)), Some((Wrapper::User(other), _))) if std::ptr::eq(one, other) => to,
+        (Some((Wrapper::User(one), _)), Some((Wrapper::User(other), _))) if one.id == other.id => to,
         (Some((Wrapper::Plain | Wrapper::User(_), _)), _) => {
             return refuse(ctx, "Cannot rename a file across wrapper types");
         }

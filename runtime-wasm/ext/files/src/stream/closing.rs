@@ -8,6 +8,7 @@ use phpc_core::value::ResourceData;
 use phpc_core::{lifecycle, object};
 
 use super::Stream;
+use crate::backend::User;
 
 /// Streams whose resources are gone. Closing them can run PHP code, which dropping must not.
 static ABANDONED: Global<RefCell<Vec<Rc<Stream>>>> = Global::new(RefCell::new(Vec::new()));
@@ -37,14 +38,14 @@ impl Drop for Handle {
 
 fn close_abandoned(ctx: &mut Ctx) -> Result<()> {
     let stream = ABANDONED.borrow_mut().pop();
-    stream.map_or(Ok(()), |stream| ctx.with_exception_aside(|ctx| stream.close(ctx)))
+    stream.map_or(Ok(()), |stream| stream.close_unasked(ctx))
 }
 
 fn close_remaining(ctx: &mut Ctx) -> Result<()> {
     let next = || TO_CLOSE_AT_EXIT.borrow_mut().pop();
     let mut outcome = Ok(());
     for stream in std::iter::from_fn(next).filter_map(|stream| stream.upgrade()) {
-        outcome = ctx.with_exception_aside(|ctx| stream.close(ctx)).and(outcome);
+        outcome = stream.close_unasked(ctx).and(outcome);
     }
     outcome
 }
@@ -60,9 +61,18 @@ impl Stream {
         Resource::with_id(id, Handle { stream: self, is_owner: true })
     }
 
-    /// Another resource with the same number, which a filter can have even when the first is gone.
+    /// Another resource with the same number, for a filter. As in PHP, it is closed if the first is gone.
     pub(crate) fn lend(&self) -> Option<Resource> {
-        Some(Resource::with_id(self.id.get(), Handle { stream: self.this.upgrade()?, is_owner: false }))
+        let resource = Resource::with_id(self.id.get(), Handle { stream: self.this.upgrade()?, is_owner: false });
+        if self.is_resource_gone.get() {
+            resource.close();
+        }
+        Some(resource)
+    }
+
+    /// From now on `fclose` refuses it.
+    pub fn pin(&self) {
+        self.is_pinned.set(true);
     }
 
     pub(crate) fn downgrade(&self) -> Weak<Self> {
@@ -87,15 +97,23 @@ impl Stream {
         if streams.capacity() == 0 {
             lifecycle::on_cleanup(Box::new(close_remaining));
         }
-        if streams.len() == streams.capacity() {
-            streams.retain(|stream| stream.strong_count() > 0);
+        if !self.is_listed.replace(true) {
+            streams.push(self.this.clone());
         }
-        streams.push(self.this.clone());
+    }
+
+    fn close_unasked(&self, ctx: &mut Ctx) -> Result<()> {
+        self.is_resource_gone.set(true);
+        ctx.with_exception_aside(|ctx| self.close(ctx))
     }
 
     pub fn close(&self, ctx: &mut Ctx) -> Result<()> {
         if self.is_closed.replace(true) {
             return Ok(());
+        }
+        if self.is_listed.get() {
+            let mut streams = TO_CLOSE_AT_EXIT.borrow_mut();
+            streams.iter().rposition(|stream| stream.ptr_eq(&self.this)).map(|place| streams.remove(place));
         }
         let is_dirty = self.was_written.get() || !self.write_filters.is_empty();
         let flushed = if is_dirty { self.finish_writing(ctx) } else { Ok(()) };
@@ -112,6 +130,8 @@ impl Stream {
         // PHP gives every stream a number.
         self.id.set(Resource::reserve_id());
         let outcome = action(ctx, self);
+        // PHP calls no method while an exception is pending.
+        self.backend_as::<User>().filter(|_| outcome.is_err()).inspect(|user| user.let_go());
         ctx.with_exception_aside(|ctx| self.close(ctx)).and(outcome)
     }
 }

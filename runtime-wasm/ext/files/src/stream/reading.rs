@@ -138,6 +138,7 @@ impl Stream {
                 Outcome::Hungry => {}
                 Outcome::Failed => {
                     self.found_end();
+                    self.has_failed.set(true);
                     return Ok(false);
                 }
             }
@@ -259,8 +260,8 @@ impl Stream {
         let mut line: Option<Str> = None;
         while left > 0 {
             if self.buffered_length() == 0 {
-                if !self.has_ended.get() {
-                    self.fill(ctx, left.min(self.chunk_size()))?;
+                if !self.has_ended.get() && !self.fill(ctx, left.min(self.chunk_size()))? && self.has_failed.get() {
+                    return Ok(None);
                 }
                 if self.buffered_length() == 0 {
                     break;
@@ -291,7 +292,9 @@ impl Stream {
         let mut found = find(0);
         while found.is_none() && self.buffered_length() < limit {
             let before = self.buffered_length();
-            self.fill(ctx, before + (limit - before).min(self.chunk_size()))?;
+            if !self.fill(ctx, before + (limit - before).min(self.chunk_size()))? && self.has_failed.get() {
+                return Ok(None);
+            }
             if self.buffered_length() == before {
                 break;
             }

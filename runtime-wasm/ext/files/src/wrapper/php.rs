@@ -112,9 +112,10 @@ fn open_filtered(ctx: &mut Ctx, path: &[u8], mode: &[u8], opening: &Opening) -> 
             };
         for name in names.split(|&byte| byte == b'|').filter(|name| !name.is_empty()).map(urldecode) {
             for &direction in directions {
-                match filter::create(ctx, &name, None)? {
+                let failure = || text!("Unable to create filter ({})", name);
+                match filter::create(ctx, &name, None).or_else(|Thrown| report::warn_and_rethrow(ctx, failure()))? {
                     Some(filter) => _ = filter::attach(ctx, &stream, direction, filter, true)?,
-                    None => report::warn(ctx, text!("Unable to create filter ({})", name))?,
+                    None => report::warn(ctx, failure())?,
                 }
             }
         }

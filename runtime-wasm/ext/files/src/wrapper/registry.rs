@@ -5,7 +5,7 @@ use std::cell::{RefCell, RefMut};
 use phpc_core::ini::access;
 use phpc_core::prelude::*;
 
-use super::{Opening, Registration, STREAM_IS_URL, Wrapper, forget_statuses, including, strip_prefix_ignoring_case};
+use super::{Opening, Registration, STREAM_IS_URL, Wrapper, including, strip_prefix_ignoring_case};
 use crate::report::{refuse, warn};
 
 ini_settings! {
@@ -33,7 +33,6 @@ static TABLE: Global<RefCell<Option<Vec<(Str, Wrapper)>>>> = Global::new(RefCell
 
 fn table() -> RefMut<'static, Vec<(Str, Wrapper)>> {
     including::serve_includes();
-    forget_statuses();
     RefMut::map(TABLE.borrow_mut(), |table| {
         table.get_or_insert_with(|| BUILT_IN.map(|(scheme, wrapper)| (scheme.into(), wrapper)).into())
     })
@@ -114,8 +113,7 @@ fn stream_wrapper_register(ctx: &mut Ctx, scheme: Str, class: &Str, flags: i64) 
     let Some(class) = ctx.load_class(class)? else {
         return Err(ctx.argument_type_error(2, text!("must be a valid class name, {} given", class)));
     };
-    // PHP spends a resource's number on it.
-    Resource::reserve_id();
+    let id = Resource::reserve_id();
     if find(&scheme).is_some() {
         return refuse(ctx, text!("Protocol {}:// is already defined.", scheme));
     }
@@ -126,7 +124,7 @@ fn stream_wrapper_register(ctx: &mut Ctx, scheme: Str, class: &Str, flags: i64) 
             text!("Invalid protocol scheme specified. Unable to register wrapper class {} to {}://", name, scheme),
         );
     }
-    let registration = Box::leak(Box::new(Registration { class, is_remote: flags & STREAM_IS_URL != 0 }));
+    let registration = Registration { id, class, is_remote: flags & STREAM_IS_URL != 0 };
     table().push((scheme, Wrapper::User(registration)));
     Ok(true)
 }

@@ -14,7 +14,10 @@ const FOR_INCLUDE: i64 = 0x1_0080;
 
 static BEING_OPENED: Global<RefCell<Option<Str>>> = Global::new(RefCell::new(None));
 
+#[derive(Clone, Copy)]
 pub struct Registration {
+    /// PHP spends a resource's number on each.
+    pub id: u32,
     pub(super) class: Class,
     pub(super) is_remote: bool,
 }
