@@ -54,25 +54,36 @@ struct Finding {
 }
 
 pub struct Diagnostics<'a> {
-    text: &'a SourceText<'a>,
+    text: &'a SourceText,
     findings: Vec<Finding>,
+    parser_check: Option<Finding>,
 }
 
 impl<'a> Diagnostics<'a> {
-    pub fn new(text: &'a SourceText<'a>) -> Self {
-        Self { text, findings: Vec::new() }
+    pub fn new(text: &'a SourceText) -> Self {
+        Self { text, findings: Vec::new(), parser_check: None }
     }
 
     /// Reports a finding at the line where `span` starts.
     pub fn report(&mut self, stage: Stage, severity: Severity, span: Span, message: impl Into<String>) {
-        self.findings.push(Finding { stage, severity, span, message: message.into() });
+        let finding = Finding { stage, severity, span, message: message.into() };
+        match stage {
+            Stage::ParserCheck => self.parser_check = Some(finding),
+            _ => self.findings.push(finding),
+        }
+    }
+
+    /// Reports now, at `place`, the parser's check if that is about something within `part`.
+    pub fn adopt(&mut self, part: Span, place: Span) {
+        if let Some(check) = self.parser_check.take_if(|check| (part.start..part.end).contains(&check.span.start)) {
+            self.findings.push(Finding { span: place, ..check });
+        }
     }
 
     /// The diagnostics, and the bytes that the last is about if it is an error.
     pub fn finish(mut self) -> (Vec<Diagnostic>, Option<Range<usize>>) {
         let text = self.text;
-        let parser_check = self.findings.iter().position(|finding| finding.stage == Stage::ParserCheck);
-        if let Some(check) = parser_check.map(|index| self.findings.remove(index)) {
+        if let Some(check) = self.parser_check {
             let line = text.line(check.span.start);
             self.findings.retain(|finding| match finding.stage {
                 Stage::Parsing => true,

@@ -50,6 +50,12 @@ pub fn string(value: &ConstExpr) -> Option<Vec<u8>> {
     })
 }
 
+/// A float that is not negative as a message shows it, to 14 digits.
+pub fn rounded_text(value: &ConstExpr) -> String {
+    let rounded: f64 = format!("{:.13e}", number(value).unwrap_or_default()).parse().unwrap_or_default();
+    if rounded < 1e15 { rounded.to_string() } else { format!("{rounded:E}").replace('E', "E+") }
+}
+
 fn number(value: &ConstExpr) -> Option<f64> {
     match value {
         Int(value) => Some(*value as f64),

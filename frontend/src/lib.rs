@@ -2,6 +2,7 @@
 
 pub mod builtins;
 mod diagnostics;
+mod dialect;
 mod fold;
 pub mod ir;
 mod lower;
@@ -11,6 +12,7 @@ mod syntax;
 
 use builtins::Builtins;
 use diagnostics::Diagnostics;
+pub use dialect::Dialect;
 use syntax::SourceText;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,15 +28,16 @@ pub struct Source<'a> {
     /// The value of `__FILE__`.
     pub path: &'a [u8],
     pub kind: SourceKind,
+    pub dialect: Dialect,
 }
 
 impl<'a> Source<'a> {
     pub fn file(bytes: &'a [u8], path: &'a [u8]) -> Self {
-        Self { bytes, path, kind: SourceKind::File }
+        Self { bytes, path, kind: SourceKind::File, dialect: Dialect::default() }
     }
 
     pub fn eval(bytes: &'a [u8], path: &'a [u8]) -> Self {
-        Self { bytes, path, kind: SourceKind::Eval }
+        Self { bytes, path, kind: SourceKind::Eval, dialect: Dialect::default() }
     }
 }
 

@@ -43,7 +43,7 @@ use crate::{Source, SourceKind};
 
 struct Lowerer<'a, 'd> {
     source: &'a Source<'a>,
-    text: &'a SourceText<'a>,
+    text: &'a SourceText,
     builtins: &'a Builtins,
     diagnostics: &'a mut Diagnostics<'d>,
     unit: Unit,
@@ -105,6 +105,14 @@ impl Lowerer<'_, '_> {
 
     fn at(&mut self, span: Span) {
         self.line = self.text.line(span.start);
+    }
+
+    /// Lowers something at `line`, and goes on at the current one.
+    fn on_line<T>(&mut self, line: u32, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let current = std::mem::replace(&mut self.line, line);
+        let result = lower(self);
+        self.line = current;
+        result
     }
 
     /// The source's bytes for a piece of the parsed text.

@@ -33,7 +33,7 @@ impl ClassKeyword {
     }
 
     pub fn of(name: &Name) -> Option<Self> {
-        if name.kind() == NameKind::Unqualified { Self::parse(&name.join_parts()) } else { None }
+        matches!(name.kind(), NameKind::Unqualified | NameKind::Relative).then(|| Self::parse(&name.join_parts()))?
     }
 
     pub fn as_str(self) -> &'static str {
@@ -123,8 +123,13 @@ impl Names {
             }),
             (_, None) => match self.imported(symbol, &written) {
                 Some(import) => Resolved::certain(import),
-                None => Resolved { name: self.qualify(&written), fallback: !self.namespace.is_empty() },
+                None => self.unqualified(&written),
             },
         }
+    }
+
+    /// A name that is not imported.
+    pub fn unqualified(&self, name: &str) -> Resolved {
+        Resolved { name: self.qualify(name), fallback: !self.namespace.is_empty() }
     }
 }

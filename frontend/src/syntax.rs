@@ -58,6 +58,18 @@ pub fn variable_name<'r>(expr: &'r Expr) -> Option<&'r str> {
     }
 }
 
+/// Whether PHP's parser knows the expression's value, which is a number or a string.
+pub fn is_literal(expr: &Expr) -> bool {
+    match &bare(expr).kind {
+        ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::String(_) | ExprKind::Nowdoc { .. } => true,
+        ExprKind::Heredoc { parts, .. } => parts.iter().all(|part| matches!(part, StringPart::Literal(_))),
+        ExprKind::Binary(binary) => {
+            binary.op == BinaryOp::Concat && is_literal(binary.right) && is_literal(binary.left)
+        }
+        _ => false,
+    }
+}
+
 pub fn is_superglobal(name: &str) -> bool {
     matches!(name, "GLOBALS" | "_GET" | "_POST" | "_COOKIE" | "_SERVER" | "_ENV" | "_REQUEST" | "_FILES" | "_SESSION")
 }

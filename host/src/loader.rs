@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use phpc_codegen_wasm::Options;
 use phpc_engine::{Engine, Module, Unit};
-use phpc_frontend::{Source, SourceKind};
+use phpc_frontend::{Dialect, Source, SourceKind};
 
 use self::prefetch::Prefetch;
 use crate::cache::Key;
@@ -47,6 +47,7 @@ pub struct Loader {
     optimize: bool,
     /// The setting `disable_functions`.
     disabled: Vec<u8>,
+    dialect: Dialect,
     entry: Option<Script>,
     /// For a built module, whether code from this compiler fits its runtime.
     fits: Option<Box<dyn Fn() -> bool + Send>>,
@@ -63,6 +64,7 @@ impl Loader {
             version: OnceCell::new(),
             optimize,
             disabled: Vec::new(),
+            dialect: Dialect::default(),
             entry: None,
             fits: None,
             loaded: HashMap::new(),
@@ -74,7 +76,8 @@ impl Loader {
     /// Takes note of the settings that change how code is compiled.
     pub fn with_settings(self, settings: &[(Vec<u8>, Vec<u8>)]) -> Self {
         let disabled = settings.iter().rfind(|(name, _)| name == b"disable_functions");
-        Self { disabled: disabled.map(|(_, list)| list.clone()).unwrap_or_default(), ..self }
+        let disabled = disabled.map(|(_, list)| list.clone()).unwrap_or_default();
+        Self { disabled, dialect: Dialect::from_settings(settings), ..self }
     }
 
     pub fn for_script(self, script: Script) -> Self {
@@ -90,7 +93,7 @@ impl Loader {
         let Job { script: Script { code, path, kind }, options } = &*job;
         let version =
             self.version.get_or_init(|| [compiler::version(), self.engine.identity().to_le_bytes().into()].concat());
-        let how = format!("{options:?} {kind:?} {form:?}");
+        let how = format!("{options:?} {kind:?} {form:?} {:?}", self.dialect);
         let key = Key::new(UNITS, &[version, how.as_bytes(), &self.disabled, path, code]);
         if let Some(loaded) = self.loaded.get(&key) {
             return Ok(loaded.clone());
@@ -110,7 +113,7 @@ impl Loader {
 
     fn make_entry(&self, Job { script, options }: &Job, form: Form) -> Result<Vec<u8>> {
         let reduced = (!self.disabled.is_empty()).then(|| runtime::builtins_without(&self.disabled));
-        let source = Source { bytes: &script.code, path: &script.path, kind: script.kind };
+        let source = Source { bytes: &script.code, path: &script.path, kind: script.kind, dialect: self.dialect };
         let unit = compiler::lower_with(&source, reduced.as_ref().unwrap_or(&runtime::BUILTINS))?;
         let module = compiler::generate(&unit, *options)?;
         let wasm = match form {

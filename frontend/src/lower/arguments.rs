@@ -4,7 +4,7 @@ use phpc_abi::decl::flag;
 use phpc_abi::ops::{ArgumentMode, Op};
 
 use super::Lowerer;
-use super::paths::{Link, Root};
+use super::paths::Root;
 use crate::ir::{Action, Operand};
 use crate::syntax::{
     Arg, BinaryOp, Expr, ExprKind, UnaryPrefixOp, bare, chain_base, is_call, is_referenceable, is_variable,
@@ -95,10 +95,19 @@ fn mode_of_value(expr: &Expr) -> ArgumentMode {
     }
 }
 
+const TEMPORARY_WRITE: &str = "Cannot use temporary expression in write context";
+
+/// Whether a variable is an element of a value that is stored nowhere, as `[1][0]` is.
+fn is_in_temporary(variable: &Expr) -> bool {
+    let innermost = std::iter::successors(Some(variable), |link| chain_base(link)).take_while(|link| is_variable(link));
+    matches!(innermost.last().map(|link| &bare(link).kind), Some(ExprKind::ArrayAccess(access))
+        if mode_of_value(access.array) == ArgumentMode::Temporary)
+}
+
 impl Lowerer<'_, '_> {
     /// For each of a list of operands: whether, if it is a variable, it must be read before the later ones are
-    /// evaluated. Mere diagnostics cannot change a function's variable, nor precede a warning of its own if it has
-    /// been mentioned before.
+    /// evaluated. Mere diagnostics cannot change a function's variable. One that has not been mentioned before is
+    /// likely to warn, which it must do in its turn and at its line.
     pub(super) fn read_early(&self, operands: &[&Expr]) -> Vec<bool> {
         let Some(first_variable) = operands.iter().position(|operand| variable_name(operand).is_some()) else {
             return vec![false; operands.len()];
@@ -106,9 +115,10 @@ impl Lowerer<'_, '_> {
         let mut early = vec![false; operands.len()];
         let mut later = Effect::None;
         for index in (first_variable..operands.len()).rev() {
-            let is_known_local = !self.function.is(flag::TOP_LEVEL)
-                && variable_name(operands[index]).is_some_and(|name| self.function.slots.contains_key(name));
-            early[index] = later == Effect::Any || later == Effect::Diagnostics && !is_known_local;
+            let is_new = variable_name(operands[index])
+                .is_some_and(|name| name != "this" && !self.function.slots.contains_key(name));
+            early[index] =
+                is_new || later == Effect::Any || later == Effect::Diagnostics && self.function.is(flag::TOP_LEVEL);
             if later != Effect::Any && index > first_variable {
                 later = later.max(effect(operands[index]));
             }
@@ -124,16 +134,13 @@ impl Lowerer<'_, '_> {
 
     /// The operands of a direct call. `by_ref` says which of the arguments are passed as references.
     pub(super) fn known_arguments(&mut self, arguments: &[Argument], by_ref: &[bool]) -> Vec<Operand> {
-        let mut early = self.arguments_read_early(arguments);
-        // Making a reference defines a variable, which an earlier argument must still find undefined.
-        let undefined = |argument: &Argument| {
-            argument.written().and_then(variable_name).is_some_and(|name| !self.function.slots.contains_key(name))
-        };
-        let last_reference = by_ref.iter().rposition(|&by_ref| by_ref).unwrap_or(0);
-        (0..last_reference).for_each(|index| early[index] |= undefined(&arguments[index]));
+        let early = self.arguments_read_early(arguments);
         (arguments.iter().enumerate())
             .map(|(index, argument)| match argument.value {
                 ArgumentValue::Evaluated(operand) => operand,
+                ArgumentValue::Written(expr) if by_ref[index] && is_in_temporary(expr) => {
+                    self.error(expr.span, TEMPORARY_WRITE)
+                }
                 ArgumentValue::Written(expr) if by_ref[index] => self.reference_or_value(expr),
                 ArgumentValue::Written(expr) if early[index] => self.value_now(expr),
                 ArgumentValue::Written(expr) => self.expr(expr),
@@ -155,11 +162,12 @@ impl Lowerer<'_, '_> {
         } else {
             (Action::Op(Op::CallWithArray), vec![callee, self.argument_array(callee, arguments)])
         };
-        self.line = line;
-        if !is_used {
-            self.emit(Op::CheckDiscard, [callee]);
-        }
-        self.emit_action(action, operands)
+        self.on_line(line, |this| {
+            if !is_used {
+                this.emit(Op::CheckDiscard, [callee]);
+            }
+            this.emit_action(action, operands)
+        })
     }
 
     fn argument_array(&mut self, callee: Operand, arguments: &[Argument]) -> Operand {
@@ -215,13 +223,10 @@ impl Lowerer<'_, '_> {
             return (self.emit(Op::PassVariable, [callee, position, name, place]), ArgumentMode::Ready);
         }
         let by_ref = self.emit(Op::TakesReference, [callee, position, name]);
-        let base = std::iter::successors(Some(expr), |link| chain_base(link)).find(|link| !is_variable(link));
-        let is_temporary = matches!((path.root, path.links.first()), (Root::Direct(_), Some((Link::Dim(_), _))))
-            && base.is_some_and(|base| mode_of_value(base) == ArgumentMode::Temporary);
         let value = self.choose(
             by_ref,
-            |this| match is_temporary {
-                true => this.throw_error("Cannot use temporary expression in write context"),
+            |this| match is_in_temporary(expr) {
+                true => this.throw_error(TEMPORARY_WRITE),
                 false => this.make_reference(&path),
             },
             |this| this.read(&path, false),

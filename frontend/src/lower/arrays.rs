@@ -8,7 +8,7 @@ use super::Lowerer;
 use super::builder::flag_operand;
 use super::constants::Substitute;
 use crate::ir::Operand;
-use crate::syntax::{ArrayElement, ArrayElementKind, Expr};
+use crate::syntax::{ArrayElement, ArrayElementKind, Expr, ExprKind};
 
 /// Longer lists are built an element at a time, since all of an operation's operands are alive at once.
 const MAX_LIST_OPERANDS: usize = 32;
@@ -17,6 +17,14 @@ impl Lowerer<'_, '_> {
     pub(super) fn array(&mut self, whole: &Expr, elements: &[ArrayElement]) -> Operand {
         if let Some(constant) = self.fold(whole, Substitute::Constants) {
             return self.literal(constant);
+        }
+        let is_constant = |expr: &Expr| self.fold(expr, Substitute::Constants).is_some();
+        let has_array_key =
+            |element: &ArrayElement| matches!(&element.key, Some(Expr { kind: ExprKind::Array(_), .. }));
+        if elements.iter().any(has_array_key)
+            && elements.iter().all(|element| element.key.iter().chain([element.value()]).all(is_constant))
+        {
+            return self.error(whole.span, "Illegal offset type");
         }
         let is_plain = |element: &ArrayElement| element.key.is_none() && !element.is_spread() && !element.is_by_ref();
         if elements.len() <= MAX_LIST_OPERANDS && elements.iter().all(is_plain) {

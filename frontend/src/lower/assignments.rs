@@ -3,7 +3,7 @@
 use phpc_abi::ops::{Op, Operator, Step};
 
 use super::Lowerer;
-use super::paths::{Change, ChangeOps, Path};
+use super::paths::{Change, ChangeOps, Path, Root};
 use crate::ir::Operand;
 use crate::syntax::{ArrayElement, AssignExpr, AssignOp, Expr, ExprKind, bare, chain_base, variable_name};
 
@@ -49,9 +49,14 @@ impl Lowerer<'_, '_> {
         if assignment.op == AssignOp::Coalesce {
             return self.coalescing_assignment(target, value);
         }
+        if assignment.op == AssignOp::Assign && variable_name(target) == Some("this") {
+            return self.error(target.span, "Cannot re-assign $this");
+        }
         let path = self.path(target, false);
         let value = self.assigned_value(target, value);
-        self.at(target.span);
+        if assignment.op == AssignOp::Assign || !matches!(path.root, Root::Direct(_)) {
+            self.at(target.span);
+        }
         match operator(assignment.op) {
             Some(operator) => {
                 let ops = ChangeOps(Op::AssignOp, Op::DimAssignOp, Op::PropAssignOp, Op::StaticPropAssignOp);

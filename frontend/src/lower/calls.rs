@@ -94,6 +94,9 @@ impl Lowerer<'_, '_> {
                     _ => self.names.resolve(Symbol::Function, name),
                 })
             }
+            ExprKind::Null | ExprKind::Bool(_) if !matches!(function.kind, ExprKind::Parenthesized(_)) => {
+                Some(self.names.unqualified(self.text.slice(function.span)))
+            }
             ExprKind::String(name) => {
                 let name = name.to_str().filter(|name| !name.contains(':') && !name.starts_with('\\'))?;
                 Some(Resolved::certain(name))
@@ -115,7 +118,7 @@ impl Lowerer<'_, '_> {
                     }
                     _ => self.apply(Op::CalleeOf, function),
                 };
-                self.call(callee, &arguments, self.line, is_used)
+                self.call(callee, &arguments, self.text.line(function.span.end), is_used)
             }
         }
     }
@@ -163,8 +166,7 @@ impl Lowerer<'_, '_> {
             && let Some(by_ref) = self.direct_passing(&prototype, &arguments)
         {
             let operands = self.known_arguments(&arguments, &by_ref);
-            self.line = line;
-            return self.emit_action(action, operands);
+            return self.on_line(line, |this| this.emit_action(action, operands));
         }
         let callee = self.function_named(name);
         self.call(callee, &arguments, line, is_used)
@@ -229,7 +231,7 @@ impl Lowerer<'_, '_> {
         self.function.output.named_scope = true;
         let class = self.class_ref(class);
         let forwards = matches!(class, ClassRef::Keyword(_));
-        let variable = self.expr(variable);
+        let variable = self.static_member_name(variable);
         let name = self.emit(Op::NamedRead, [variable, Operand::Immediate(Scope::Local as u32), flag_operand(false)]);
         let class = self.fetch_class(class);
         self.emit(Op::StaticMethod, [class, name, flag_operand(forwards)])
@@ -264,12 +266,16 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn first_class_callable(&mut self, callable: &CallableCreateKind) -> Operand {
-        let callee = self.callee(callable);
-        self.emit(Op::CalleeToClosure, [callee])
+        let null = self.null();
+        self.chain(null, |this| {
+            let callee = this.callee(callable);
+            this.emit(Op::CalleeToClosure, [callee])
+        })
     }
 
     pub(super) fn instantiate(&mut self, class: &Expr, arguments: &[Arg]) -> Operand {
-        let line = self.text.line(class.span.start);
+        self.at(class.span);
+        let line = self.line;
         let class = match &class.kind {
             ExprKind::AnonymousClass(declaration) => self.anonymous_class(declaration, class.span),
             _ => self.unchained_class(class),

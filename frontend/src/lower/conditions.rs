@@ -107,6 +107,7 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn ternary(&mut self, ternary: &TernaryExpr) -> Operand {
+        self.check_nesting(ternary);
         let Some(then) = ternary.then_expr else {
             let value = self.value_now(ternary.condition);
             return self.choose(value, |_| value, |this| this.expr(ternary.else_expr));
@@ -118,6 +119,21 @@ impl Lowerer<'_, '_> {
         self.start(otherwise);
         let value = self.expr(ternary.else_expr);
         self.finish_merge(merge, value)
+    }
+
+    fn check_nesting(&mut self, outer: &TernaryExpr) {
+        let ExprKind::Ternary(inner) = &outer.condition.kind else { return };
+        let [first, last_operand, second] = match (inner.then_expr, outer.then_expr) {
+            (Some(_), Some(_)) => ["a ? b :", "c", "? d : e"],
+            (Some(_), None) => ["a ? b :", "c", "?: d"],
+            (None, Some(_)) => ["a ?:", "b", "? c : d"],
+            (None, None) => return,
+        };
+        let message = format!(
+            "Unparenthesized `{first} {last_operand} {second}` is not supported. Use either \
+             `({first} {last_operand}) {second}` or `{first} ({last_operand} {second})`"
+        );
+        self.error(outer.condition.span, message);
     }
 
     pub(super) fn coalesce(&mut self, left: &Expr, right: &Expr) -> Operand {

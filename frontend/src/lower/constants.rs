@@ -11,7 +11,7 @@ use crate::fold;
 use crate::ir::{Operand, Terminator};
 use crate::names::{ClassKeyword, Resolved, Symbol};
 use crate::syntax::{
-    ArrayElement, ArrayElementKind, BodyFacts, Expr, ExprKind, MagicConstKind, StringPart, bare, unknown_syntax,
+    ArrayElement, ArrayElementKind, BodyFacts, Expr, ExprKind, MagicConstKind, Span, StringPart, bare, unknown_syntax,
 };
 
 /// Which names folding replaces by their values.
@@ -156,8 +156,10 @@ impl Lowerer<'_, '_> {
             }
             ExprKind::ClassConstAccess(access) if is_class_name_fetch(access.member) => {
                 let ExprKind::Name(name) = &access.class.kind else {
-                    return match &bare(access.class).kind {
-                        ExprKind::String(name) => self.string(name.to_string_lossy().trim_start_matches('\\')),
+                    return match self.fold(access.class, Substitute::Nothing) {
+                        Some(ConstExpr::Str(name)) => {
+                            self.literal(ConstExpr::Str(name.strip_prefix(b"\\").unwrap_or(&name).into()))
+                        }
                         _ => self.apply(Op::ObjectClassName, access.class),
                     };
                 };
@@ -187,6 +189,7 @@ impl Lowerer<'_, '_> {
 
     /// The code of a constant expression.
     pub(super) fn constant_value(&mut self, expr: &Expr) -> Operand {
+        self.check_constant_expression(expr);
         let outer = std::mem::replace(&mut self.function.in_constant, true);
         let value = self.expr(expr);
         self.function.in_constant = outer;
@@ -195,6 +198,7 @@ impl Lowerer<'_, '_> {
 
     /// A constant expression of a declaration: data if it has one of the common shapes, and otherwise code.
     pub(super) fn constant_expression(&mut self, expr: &Expr, substitute: Substitute) -> ConstExpr {
+        self.check_constant_expression(expr);
         if let Some(data) = self.constant_data(expr, substitute) {
             return data;
         }
@@ -210,6 +214,13 @@ impl Lowerer<'_, '_> {
         self.finish_function(id, outer);
         self.line = outer_line;
         ConstExpr::Code(id.0)
+    }
+
+    /// PHP reports what a constant expression may not hold at the start of its declaration.
+    fn check_constant_expression(&mut self, expr: &Expr) {
+        if !matches!(expr.kind, ExprKind::Closure(_)) {
+            self.diagnostics.adopt(expr.span, Span::new(expr.span.start, expr.span.start));
+        }
     }
 
     fn constant_data(&self, expr: &Expr, substitute: Substitute) -> Option<ConstExpr> {

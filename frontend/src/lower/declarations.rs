@@ -8,11 +8,14 @@ use super::attributes::Target;
 use super::calls::Prototype;
 use super::constants::Substitute;
 use super::parameters::passing_flags;
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Severity, Stage};
+use crate::dialect::Charset;
+use crate::fold;
 use crate::ir::{FunctionId, Operand};
 use crate::names::{Symbol, last_segment};
 use crate::syntax::{
     ConstItem, DeclareStmt, FunctionDecl, Ident, NamespaceBody, NamespaceDecl, Span, Stmt, StmtKind, UseDecl, UseKind,
+    is_literal,
 };
 
 pub struct HoistedFunction {
@@ -130,6 +133,7 @@ impl Lowerer<'_, '_> {
 
     fn imports(&mut self, imports: &UseDecl) {
         for import in imports.uses.iter() {
+            let first = imports.uses[0].span;
             let (symbol, kind) = match import.kind.unwrap_or(imports.kind) {
                 UseKind::Function => (Symbol::Function, " function"),
                 UseKind::Const => (Symbol::Constant, " const"),
@@ -139,13 +143,10 @@ impl Lowerer<'_, '_> {
             let alias = import.alias.map_or(last_segment(&name), |alias| alias.or_error());
             if import.alias.is_none() && alias == name && self.names.namespace.is_empty() {
                 let message = format!("The use statement with non-compound name '{name}' has no effect");
-                self.report(Severity::Warning, import.span, message);
+                self.report(Severity::Warning, first, message);
             }
             if !self.names.import(symbol, &name, alias) {
-                self.error(
-                    import.span,
-                    format!("Cannot use{kind} {name} as {alias} because the name is already in use"),
-                );
+                self.error(first, format!("Cannot use{kind} {name} as {alias} because the name is already in use"));
             }
         }
     }
@@ -153,18 +154,15 @@ impl Lowerer<'_, '_> {
     fn declare(&mut self, declare: &DeclareStmt, span: Span) {
         let outer_ticks = self.ticks;
         for (directive, value) in declare.directives.iter() {
-            let number = match self.fold(value, Substitute::Nothing) {
-                Some(ConstExpr::Int(number)) => number,
-                _ => 0,
-            };
+            let literal = self.fold(value, Substitute::Nothing).filter(|_| is_literal(value));
+            let number = if let Some(ConstExpr::Int(number)) = literal { number } else { 0 };
             match directive.to_ascii_lowercase().as_str() {
+                "encoding" => self.declare_encoding(literal, span),
+                _ if literal.is_none() => {
+                    self.report(Severity::Fatal, span, format!("declare({directive}) value must be a literal"))
+                }
                 "strict_types" => self.strict_types |= number == 1,
                 "ticks" => self.ticks = number.try_into().unwrap_or(0),
-                "encoding" => {
-                    let message =
-                        "declare(encoding=...) ignored because Zend multibyte feature is turned off by settings";
-                    self.report(Severity::CompileWarning, span, message);
-                }
                 _ => self.report(Severity::CompileWarning, span, format!("Unsupported declare '{directive}'")),
             }
         }
@@ -172,6 +170,20 @@ impl Lowerer<'_, '_> {
             self.statement(body);
             self.ticks = outer_ticks;
         }
+    }
+
+    /// The charset itself has taken effect already.
+    fn declare_encoding(&mut self, literal: Option<ConstExpr>, span: Span) {
+        let Some(literal) = literal else { return self.report(Severity::Thrown, span, "Encoding must be a literal") };
+        let name = fold::string(&literal).unwrap_or_else(|| fold::rounded_text(&literal).into());
+        let message = match Charset::named(&name) {
+            _ if !self.source.dialect.multibyte => {
+                "declare(encoding=...) ignored because Zend multibyte feature is turned off by settings".to_owned()
+            }
+            None => format!("Unsupported encoding [{}]", String::from_utf8_lossy(&name)),
+            Some(_) => return,
+        };
+        self.diagnostics.report(Stage::Parsing, Severity::CompileWarning, span, message);
     }
 
     fn constant_statement(&mut self, constant: &ConstItem) {

@@ -223,6 +223,7 @@ impl Lowerer<'_, '_> {
             CastKind::Bool => Op::ToBool,
             CastKind::Array => Op::ToArray,
             CastKind::Object => Op::ToObject,
+            CastKind::Void if matches!(operand.kind, ExprKind::Variable(_)) => Op::CopyQuiet,
             CastKind::Void => Op::Copy,
             _ => return self.error(span, "The (unset) cast is no longer supported"),
         };

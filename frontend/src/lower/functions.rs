@@ -36,6 +36,8 @@ pub struct FunctionScope {
     pub is_rebindable: bool,
     /// Whether the expression that is being lowered is a constant one.
     pub in_constant: bool,
+    /// Whether `$http_response_header` has been written, so that reading it is not deprecated.
+    pub has_own_response_header: bool,
     /// The value of `__PROPERTY__`.
     pub property: Text,
 }
@@ -190,14 +192,18 @@ impl Lowerer<'_, '_> {
     }
 
     fn return_type(&mut self, syntax: &FunctionSyntax) {
-        let declared = syntax.return_type.map(|hint| self.type_decl(hint, syntax.span));
+        let declared = syntax.return_type.map(|hint| {
+            self.diagnostics.adopt(hint.span, syntax.span);
+            self.type_decl(hint, syntax.span)
+        });
+        let declared = declared.or_else(|| syntax.implied_return_type.clone());
         let is_void = declared.as_ref().is_some_and(|ty| ty.keywords == keyword::VOID);
         if is_void && self.function.is(flag::BY_REF) {
             let message =
                 format!("{}(): Returning by reference from a void function is deprecated", self.function_label());
             self.report(Severity::Deprecated, syntax.span, message);
         }
-        self.function.output.signature.return_type = declared.or_else(|| syntax.implied_return_type.clone());
+        self.function.output.signature.return_type = declared;
     }
 
     fn function_body(&mut self, body: FunctionBody) {
@@ -237,7 +243,11 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn function_label(&self) -> String {
-        String::from_utf8_lossy(&self.qualified_function_name()).into_owned()
+        // PHP's message ends at the NUL byte in the name of an anonymous class.
+        match self.class.as_ref().filter(|class| self.function.output.class.is_some() && class.is(flag::ANONYMOUS)) {
+            Some(class) => class.label.clone(),
+            None => String::from_utf8_lossy(&self.qualified_function_name()).into_owned(),
+        }
     }
 
     pub(super) fn closure(&mut self, closure: &ClosureExpr, span: Span) -> Operand {
@@ -261,7 +271,9 @@ impl Lowerer<'_, '_> {
             operands.push(self.emit(if used.by_ref { Op::MakeRef } else { Op::Copy }, [variable]));
         }
         self.line = line;
-        self.emit(Op::NewClosure, operands)
+        let closure = self.emit(Op::NewClosure, operands);
+        self.line = self.text.line(span.end - 1);
+        closure
     }
 
     pub(super) fn arrow_function(&mut self, function: &ArrowFunctionExpr, span: Span) -> Operand {

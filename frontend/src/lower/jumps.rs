@@ -156,6 +156,7 @@ impl Lowerer<'_, '_> {
             value = self.check_return(value);
         } else {
             self.at(span);
+            self.check_bare_return(span);
         }
         if by_ref && !expr.is_some_and(is_referenceable) {
             value = self.returned_reference(value);
@@ -166,6 +167,16 @@ impl Lowerer<'_, '_> {
             value = if may_be_reference && !by_ref { self.emit(Op::Copy, [value]) } else { self.read_now(value) };
         }
         self.take_exit(Exit::Return(value));
+    }
+
+    fn check_bare_return(&mut self, span: Span) {
+        let ty = self.function.output.signature.return_type.as_ref().filter(|_| !self.function.is(flag::GENERATOR));
+        if let Some(ty) = ty.filter(|ty| !matches!(ty.keywords, keyword::VOID | keyword::NEVER)) {
+            let kind = if self.class.is_some() { "method" } else { "function" };
+            let takes_null = ty.keywords & keyword::NULL != 0;
+            let hint = if takes_null { " (did you mean \"return null;\" instead of \"return;\"?)" } else { "" };
+            self.error(span, format!("A {kind} with return type must return a value{hint}"));
+        }
     }
 
     /// What happens at the closing brace of a function.

@@ -8,6 +8,7 @@ use super::Lowerer;
 use super::attributes::Target;
 use super::constants::Substitute;
 use super::functions::{FunctionSyntax, flag_if};
+use super::paths::RESPONSE_HEADER;
 use super::types::coerce_default;
 use crate::diagnostics::Severity;
 use crate::ir::{Operand, Var};
@@ -18,6 +19,11 @@ const LAST_MASK_BIT: usize = 31;
 
 pub fn passing_flags(param: &Param) -> u32 {
     flag_if(param.by_ref, flag::BY_REF) | flag_if(param.variadic, flag::VARIADIC)
+}
+
+/// Where PHP takes a parameter to be.
+fn position(param: &Param) -> Span {
+    param.type_hint.as_ref().map_or(param.name.span, |hint| hint.span)
 }
 
 fn is_promoted(param: &Param) -> bool {
@@ -42,9 +48,9 @@ impl Lowerer<'_, '_> {
         let last_required = syntax.params.iter().rposition(|param| param.default.is_none() && !param.variadic);
         for (index, param) in syntax.params.iter().enumerate() {
             let later_required = last_required.filter(|&last| last > index).map(|last| &syntax.params[last]);
-            let decl = self.parameter(param, later_required, syntax.span);
+            let decl = self.parameter(param, later_required);
             let default = param.default.as_ref().filter(|_| decl.default.is_some());
-            self.at(param.name.span);
+            self.at(position(param));
             self.receive(decl, default);
         }
         if !syntax.captures.is_empty() {
@@ -62,15 +68,22 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    fn parameter(&mut self, param: &Param, later_required: Option<&Param>, function: Span) -> ParamDecl {
-        let name = param.name.or_error();
-        let mut ty = param.type_hint.as_ref().map(|hint| self.type_decl(hint, function));
+    fn parameter(&mut self, param: &Param, later_required: Option<&Param>) -> ParamDecl {
+        let (name, span) = (param.name.or_error(), position(param));
+        self.function.has_own_response_header |= name == RESPONSE_HEADER;
+        let mut ty = param.type_hint.as_ref().map(|hint| self.type_decl(hint, span));
         let mut default = param.default.as_ref().map(|default| self.constant_expression(default, Substitute::Nothing));
         let null_default = default == Some(ConstExpr::Null) && !is_promoted(param);
         let mut is_implicitly_nullable = false;
         if let Some(ty) = ty.as_mut().filter(|ty| null_default && ty.keywords & keyword::NULL == 0) {
             ty.keywords |= keyword::NULL;
             is_implicitly_nullable = true;
+        }
+        if let (Some(ty), Some(value)) = (&ty, &mut default)
+            && let Err(given) = coerce_default(value, ty)
+        {
+            let ty = super::types::describe(ty);
+            self.error(span, format!("Cannot use {given} as default value for parameter ${name} of type {ty}"));
         }
         if let (Some(required), Some(_)) = (later_required, &default) {
             // `T $x = null` was once the only way to accept null, so it is no mistake.
@@ -84,7 +97,7 @@ impl Lowerer<'_, '_> {
                     self.function_label(),
                     required.name.or_error()
                 );
-                self.report(Severity::Deprecated, param.name.span, message);
+                self.report(Severity::Deprecated, span, message);
             }
             default = None;
         }
@@ -94,19 +107,10 @@ impl Lowerer<'_, '_> {
                  be used instead",
                 self.function_label()
             );
-            self.report(Severity::Deprecated, param.name.span, message);
-        }
-        if let (Some(ty), Some(value)) = (&ty, &mut default)
-            && let Err(given) = coerce_default(value, ty)
-        {
-            let ty = super::types::describe(ty);
-            self.error(
-                param.name.span,
-                format!("Cannot use {given} as default value for parameter ${name} of type {ty}"),
-            );
+            self.report(Severity::Deprecated, span, message);
         }
         let annotations =
-            self.annotations(&param.attributes, param.name.span.end, Target::Parameter(is_promoted(param)), function);
+            self.annotations(&param.attributes, param.name.span.end, Target::Parameter(is_promoted(param)), span);
         if is_promoted(param) {
             self.promoted_property(param, ty.clone());
         }

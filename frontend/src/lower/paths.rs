@@ -8,8 +8,11 @@ use phpc_abi::types::Tags;
 use super::Lowerer;
 use super::builder::flag_operand;
 use super::classes::ClassRef;
+use crate::diagnostics::Severity;
 use crate::ir::{BlockId, Operand, Var};
 use crate::syntax::{Expr, ExprKind, bare, is_call, is_superglobal, is_variable, variable_name};
+
+pub const RESPONSE_HEADER: &str = "http_response_header";
 
 #[derive(Clone, Copy)]
 pub enum Root {
@@ -128,17 +131,17 @@ impl Lowerer<'_, '_> {
                 return Root::StaticProperty(self.class_ref(access.class), self.expr(access.member)).into();
             }
             ExprKind::StaticPropertyAccessDynamic { class, member } => {
-                let class = self.class_ref(class);
-                let name = match &member.kind {
-                    ExprKind::VariableVariable(name) => self.expr(name),
-                    _ => self.expr(member),
-                };
-                return Root::StaticProperty(class, name).into();
+                return Root::StaticProperty(self.class_ref(class), self.static_member_name(member)).into();
             }
             _ => return self.chain_link(expr).into(),
         };
         path.links.push((link, self.line));
         path
+    }
+
+    /// The name in `A::$$name` or `A::${name}`.
+    pub(super) fn static_member_name(&mut self, member: &Expr) -> Operand {
+        self.expr(if let ExprKind::VariableVariable(name) = &member.kind { name } else { member })
     }
 
     /// Runs `lower` as a chain of its own, whose value is `when_cut` if a `?->` in it meets null.
@@ -181,7 +184,10 @@ impl Lowerer<'_, '_> {
     /// A plain variable is given as it is, to be read by whatever takes it.
     pub(super) fn read(&mut self, path: &Path, quiet: bool) -> Operand {
         let mut value = match path.root {
-            Root::Direct(operand) => operand,
+            Root::Direct(operand) => {
+                self.check_response_header(operand, quiet);
+                operand
+            }
             Root::Named(name, scope) => {
                 self.emit(Op::NamedRead, [name, Operand::Immediate(scope as u32), flag_operand(quiet)])
             }
@@ -204,13 +210,29 @@ impl Lowerer<'_, '_> {
         value
     }
 
+    fn is_response_header(&self, operand: Operand) -> bool {
+        let names = &self.function.output.signature.variables;
+        matches!(operand, Operand::Var(variable) if *names[variable.index()] == *RESPONSE_HEADER.as_bytes())
+    }
+
+    fn check_response_header(&mut self, operand: Operand, quiet: bool) {
+        if !quiet && !self.function.has_own_response_header && self.is_response_header(operand) {
+            let message = "The predefined locally scoped $http_response_header variable is deprecated, call \
+                           http_get_last_response_headers() instead";
+            self.report(Severity::Deprecated, self.text.start_of_line(self.line), message);
+        }
+    }
+
     /// Fetches the root and `links` to change them; the last is fetched with `access`.
     fn place(&mut self, root: Root, links: &[(Link, u32)], change: Change, access: Access) -> Operand {
         let access_at = |next: usize| {
             Operand::Immediate(links.get(next).map_or(access, |&(link, _)| change.access(Some(link))) as u32)
         };
         let mut place = match root {
-            Root::Direct(operand) => self.addressable(operand),
+            Root::Direct(operand) => {
+                self.function.has_own_response_header |= self.is_response_header(operand);
+                self.addressable(operand)
+            }
             Root::Named(name, scope) => {
                 self.emit(Op::NamedPlace, [name, Operand::Immediate(scope as u32), access_at(0)])
             }
@@ -251,7 +273,7 @@ impl Lowerer<'_, '_> {
     /// Applies to the end of the path whichever of `ops` fits it, with `operands` after those that say where.
     pub(super) fn change(&mut self, path: &Path, change: Change, ops: ChangeOps, operands: &[Operand]) -> Operand {
         let ChangeOps(on_variable, on_dim, on_property, on_static_property) = ops;
-        let line = self.line;
+        let line = path.links.last().map_or(self.line, |&(_, line)| line);
         let (op, mut target) = match (path.links.split_last(), path.root) {
             (Some((&(last, _), links)), root) => {
                 let container = self.place(root, links, change, change.access(Some(last)));

@@ -77,7 +77,6 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn match_expression(&mut self, matching: &MatchExpr) -> Operand {
         let mut subject = self.expr(matching.subject);
-        let line = self.line;
         let (merge, unmatched) = (self.new_merge(), self.new_block());
         let arms: Vec<_> = matching.arms.iter().map(|arm| (arm, self.new_block())).collect();
         let cases: Vec<_> = (arms.iter())
@@ -98,6 +97,7 @@ impl Lowerer<'_, '_> {
             }
             None => self.compare_in_turn(subject, &cases, BinaryOp::Identical, default.unwrap_or(unmatched)),
         }
+        let line = self.line;
         for (arm, block) in arms {
             self.start(block);
             let value = self.expr(&arm.body);

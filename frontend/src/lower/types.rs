@@ -124,7 +124,7 @@ impl Lowerer<'_, '_> {
             "resource" => format!("is not a supported builtin type and {interpreted}."),
             _ => return,
         };
-        let import = if self.names.namespace.is_empty() { "" } else { " or import it with \"use\"" };
+        let import = if self.names.namespace.is_empty() { "" } else { " or import the class with \"use\"" };
         let class = self.names.class(name);
         let message = format!("\"{written}\" {problem} Write \"\\{class}\"{import} to suppress this warning");
         self.report(Severity::CompileWarning, declaration, message);

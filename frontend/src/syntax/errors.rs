@@ -10,21 +10,14 @@ use crate::diagnostics::{Diagnostics, Severity, Stage};
 /// Returns whether the tree is whole enough to be lowered.
 pub fn report(errors: &[ParseError], text: &SourceText, diagnostics: &mut Diagnostics) -> bool {
     let source = text.as_str().as_bytes();
-    let lexical = lexical_findings(source, Lexer::new(source, true));
-    let is_suspect = !errors.is_empty() || lexical.iter().any(|finding| finding.level == Level::Error);
-    let mut tokens: Vec<_> = if is_suspect { Lexer::new(source, true).collect() } else { Vec::new() };
-    let syntax_error = if is_suspect { check_syntax(source, &mut tokens).err() } else { None };
+    let mut tokens: Vec<_> = Lexer::new(source, false).collect();
+    let lexical = lexical_findings(source, tokens.iter().copied());
+    let syntax_error = check_syntax(source, &mut tokens).err();
     tokens.retain(|token| !token.kind.is_ignorable());
 
     let parsed_to = syntax_error.as_ref().map_or(usize::MAX, |error| error.token_start);
     for warning in lexical.iter().filter(|finding| finding.level != Level::Error && finding.token_start < parsed_to) {
         report_finding(warning, text, diagnostics);
-    }
-    let mistakes = errors.iter().filter_map(|error| Mistake::new(error, source, &tokens));
-    let (thrown, checks): (Vec<_>, Vec<_>) = mistakes.partition(|mistake| mistake.is_thrown);
-    if let Some(mistake) = thrown.into_iter().find(|mistake| (mistake.span.start as usize) < parsed_to) {
-        diagnostics.report(Stage::Parsing, Severity::Thrown, mistake.span, mistake.message);
-        return false;
     }
     if let Some(error) = syntax_error {
         report_finding(&error, text, diagnostics);
@@ -32,8 +25,10 @@ pub fn report(errors: &[ParseError], text: &SourceText, diagnostics: &mut Diagno
     }
     // In a tree with a hole, all but the first mistake may come of the hole.
     let is_whole = !errors.iter().any(ParseError::leaves_ast_incomplete);
-    let checks = checks.into_iter().take(if is_whole { usize::MAX } else { 1 });
-    if let Some(mistake) = checks.min_by_key(|mistake| (text.line(mistake.span.start), mistake.is_late)) {
+    let mistakes = errors.iter().filter_map(|error| Mistake::new(error, source, &tokens));
+    let order =
+        |mistake: &Mistake| (mistake.lateness == Lateness::Body, text.line(mistake.span.start), mistake.lateness);
+    if let Some(mistake) = mistakes.take(if is_whole { usize::MAX } else { 1 }).min_by_key(order) {
         diagnostics.report(Stage::ParserCheck, Severity::Fatal, mistake.span, mistake.message);
     }
     is_whole
@@ -43,6 +38,7 @@ fn report_finding(finding: &Finding, text: &SourceText, diagnostics: &mut Diagno
     let severity = match finding.level {
         Level::Deprecated => Severity::Deprecated,
         Level::Warning => Severity::CompileWarning,
+        Level::Thrown => Severity::Thrown,
         Level::Error => Severity::Syntax,
     };
     let (token_start, offset) = (finding.token_start as u32, finding.offset as u32);
@@ -50,14 +46,19 @@ fn report_finding(finding: &Finding, text: &SourceText, diagnostics: &mut Diagno
     diagnostics.report(Stage::Parsing, severity, Span::new(start, offset), String::from_utf8_lossy(&finding.message));
 }
 
+/// What PHP checks before it looks for a mistake.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Lateness {
+    Nothing,
+    Line,
+    Body,
+}
+
 /// An error in source that fits PHP's grammar.
 struct Mistake {
     message: String,
     span: Span,
-    /// Whether PHP finds it while parsing, and throws a `CompileError`.
-    is_thrown: bool,
-    /// Whether PHP looks for it after the other mistakes of its line.
-    is_late: bool,
+    lateness: Lateness,
 }
 
 impl Mistake {
@@ -65,32 +66,53 @@ impl Mistake {
         let index = tokens.partition_point(|token| token.end <= error.span().start as usize);
         let (before, after) = tokens.split_at(index);
         let word = |token: Option<&Token>| String::from_utf8_lossy(token.map_or(&[], |token| token.text(source)));
-        let find = |kind: Kind, token: &&Token| token.kind == kind;
-        let mut mistake = Self { message: error.to_string(), span: error.span(), is_thrown: false, is_late: false };
+        let last = |kinds: &[Kind]| before.iter().rfind(|token| kinds.contains(&token.kind));
+        let mut mistake = Self { message: error.to_string(), span: error.span(), lateness: Lateness::Nothing };
         let mut place = declaration_after_attribute(tokens, index);
         match error.forbidden_rule() {
             // Lowering makes these checks.
-            Some(Rule::VirtualPropertyDefault | Rule::VirtualPropertyAsymmetricVisibility) => return None,
             Some(
-                Rule::MultipleVisibilityModifiers
-                | Rule::MultipleSetVisibilityModifiers
-                | Rule::DuplicateModifier
-                | Rule::AbstractFinalConflict
-                | Rule::InvalidConstantModifier
-                | Rule::ModifierNotAllowed,
-            ) => mistake.is_thrown = true,
-            Some(Rule::OutermostScopeOnly) => mistake.is_thrown = mistake.message.starts_with("__HALT"),
-            Some(Rule::EmptyArrayElement) => place = before.iter().rfind(|token| token.text(source) != b","),
-            Some(Rule::MissingHookBody | Rule::NestedNamespace) => mistake.is_late = true,
-            Some(Rule::NamespaceNotFirst) => place = after.iter().find(|token| find(Kind::T_NAMESPACE, token)),
+                Rule::VirtualPropertyDefault
+                | Rule::VirtualPropertyAsymmetricVisibility
+                | Rule::UnparenthesizedNestedTernary
+                | Rule::MissingReturnValue
+                | Rule::NonLiteralDeclareValue,
+            ) => return None,
+            Some(Rule::AppendOutsideWrite) if is_iterated_by_reference(after, error.span()) => return None,
+            // PHP is still at the item before.
+            Some(
+                Rule::EmptyArrayElement
+                | Rule::EmptyKeyedArrayEntry
+                | Rule::MixedKeyedEntries
+                | Rule::MixedListSyntax
+                | Rule::LongArrayInDestructuring
+                | Rule::PositionalAfterNamedArgument
+                | Rule::PositionalAfterUnpacking
+                | Rule::DuplicateClosureUseVariable,
+            ) => place = place.or_else(|| before.iter().rfind(|token| !matches!(token.text(source), b"," | b"&"))),
+            Some(Rule::MagicMethodByReference | Rule::MagicMethodParameterType) => place = last(&[Kind::T_FUNCTION]),
+            Some(Rule::MissingHookBody | Rule::NestedNamespace) => mistake.lateness = Lateness::Line,
+            Some(Rule::UndefinedGotoLabel | Rule::GotoIntoLoop | Rule::JumpAcrossFinally) => {
+                mistake.lateness = if last(&[Kind::T_FUNCTION]).is_some() { Lateness::Line } else { Lateness::Body };
+            }
+            Some(Rule::NamespaceNotFirst) => place = after.iter().find(|token| token.kind == Kind::T_NAMESPACE),
             Some(Rule::ListOutsideDestructuring) => {
                 mistake.message = "Cannot use list() as standalone expression".into()
+            }
+            Some(Rule::ReservedEnumName) => {
+                mistake.message = format!("Cannot use \"{}\" as an enum name as it is reserved", word(after.first()));
             }
             Some(Rule::KeywordAsDeclarationName) if before.last().is_some_and(|token| token.kind == Kind::T_CONST) => {
                 mistake.message = format!("Cannot redeclare constant '{}'", word(after.first()));
             }
             _ if error.phase() == Phase::Parse => mistake.reword(before, after, source),
             _ => {}
+        }
+        if mistake.message.starts_with("Namespace declarations cannot be nested")
+            && after.get(2).is_some_and(|token| token.text(source) == b";")
+        {
+            mistake.message =
+                "Cannot mix bracketed namespace declarations with unbracketed namespace declarations".into();
         }
         if let Some(token) = place {
             mistake.span = Span::new(token.start as u32, token.end as u32);
@@ -102,12 +124,8 @@ impl Mistake {
     fn reword(&mut self, before: &[Token], after: &[Token], source: &[u8]) {
         let word = |token: Option<&Token>| String::from_utf8_lossy(token.map_or(&[], |token| token.text(source)));
         let last = |kind: Kind| before.iter().rposition(|token| token.kind == kind);
-        self.message = match (before.last().map(|token| token.kind), after.first().map(|token| token.kind)) {
-            (_, Some(Kind::T_CASE)) => "Case can only be used in enums".to_owned(),
-            (Some(Kind::T_NEW), Some(Kind::T_ABSTRACT | Kind::T_FINAL)) => {
-                self.is_thrown = true;
-                format!("Cannot use the {} modifier on an anonymous class", word(after.first()).to_ascii_lowercase())
-            }
+        self.message = match after.first().map(|token| token.kind) {
+            Some(Kind::T_CASE) => "Case can only be used in enums".to_owned(),
             _ if word(before.last()).eq_ignore_ascii_case("namespace") => {
                 format!("Cannot use '{}' as namespace name", word(before.last()))
             }
@@ -125,6 +143,11 @@ impl Mistake {
             _ => return,
         };
     }
+}
+
+fn is_iterated_by_reference(tokens: &[Token], subject: Span) -> bool {
+    let mut rest = tokens.iter().skip_while(|token| token.end <= subject.end as usize).map(|token| token.kind);
+    rest.next() == Some(Kind::T_AS) && rest.take(3).any(|kind| kind == Kind::T_AMPERSAND_FOLLOWED_BY_VAR_OR_VARARG)
 }
 
 /// If the token at `index` is in an attribute: the start of the declaration, which is where PHP reports mistakes.

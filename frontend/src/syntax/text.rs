@@ -1,51 +1,105 @@
-//! PHP source is bytes, and the parser takes only UTF-8. Each byte that is not valid UTF-8 stands in the parsed text
-//! as a private-use character, from a block that the source does not use, and is restored in whatever is compiled.
-
-use std::borrow::Cow;
+//! PHP source is bytes, and the parser takes only UTF-8. Each byte that is not valid UTF-8 stands
+//! in the parsed text as a private-use character, from a block that the source does not use, and is restored in
+//! whatever is compiled.
 
 use phpc_abi::codec::Text;
+use phpc_tokens::{Kind, Lexer};
 
 use super::{Attribute, Span};
 use crate::{Source, SourceKind};
 
 const OPENING_TAG: &str = "<?php ";
-const STAND_IN_LENGTH: usize = 4;
-const BLOCK_SIZE: u32 = 0x80;
+const BLOCK_SIZE: u32 = 0x100;
 
-pub struct SourceText<'a> {
-    text: Cow<'a, str>,
-    /// The length of the opening tag that was put before an `eval`.
-    prefix: usize,
-    /// The character that stands for the byte 0x80.
-    block: u32,
-    /// The offset of each stand-in.
-    stand_ins: Vec<usize>,
+#[derive(Default)]
+pub struct SourceText {
+    text: String,
+    /// The character that stands for the byte zero, once any byte needs one.
+    block: Option<u32>,
+    /// Offsets in the text and in the source from which the two run alike.
+    anchors: Vec<(usize, usize)>,
     line_starts: Vec<u32>,
 }
 
-impl<'a> SourceText<'a> {
-    pub fn new(source: &Source<'a>) -> Self {
-        let prefix = if source.kind == SourceKind::Eval { OPENING_TAG } else { "" };
-        let (mut block, mut stand_ins) = (0, Vec::new());
-        let text = match std::str::from_utf8(source.bytes) {
-            Ok(text) if prefix.is_empty() => Cow::Borrowed(text),
-            _ => {
-                block = unused_block(source.bytes);
-                let mut text = prefix.to_owned();
-                for chunk in source.bytes.utf8_chunks() {
-                    text.push_str(chunk.valid());
-                    for &byte in chunk.invalid() {
-                        stand_ins.push(text.len());
-                        text.extend(char::from_u32(block + u32::from(byte) - BLOCK_SIZE));
+impl SourceText {
+    pub fn new(source: &Source) -> Self {
+        let mut this = Self::default();
+        if source.kind == SourceKind::Eval {
+            this.replace(OPENING_TAG, 0);
+        }
+        match source.dialect.charset_of(source.bytes).filter(|_| source.kind == SourceKind::File) {
+            Some((charset, mark)) => charset.decode(&source.bytes[mark..], |character, end| {
+                match &source.dialect.internal_charset().encode(character)[..] {
+                    &[byte @ ..0x80] => this.replace(char::from(byte).encode_utf8(&mut [0; 4]), mark + end),
+                    // Stand-ins for all, since in Shift JIS a second byte may look like a backslash.
+                    bytes => bytes.iter().for_each(|&byte| this.stand_in(byte, mark + end, source)),
+                }
+            }),
+            None => this.copy(source),
+        }
+        this.respell(source);
+        let bytes = this.text.as_bytes();
+        let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
+        this.line_starts = (0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1).collect();
+        this
+    }
+
+    /// Adds what takes the place of the source up to `end`.
+    fn replace(&mut self, text: &str, end: usize) {
+        self.text.push_str(text);
+        self.anchors.push((self.text.len(), end));
+    }
+
+    fn stand_in(&mut self, byte: u8, end: usize, source: &Source) {
+        let block = *self.block.get_or_insert_with(|| unused_block(source.bytes));
+        self.replace(char::from_u32(block + u32::from(byte)).unwrap_or_default().encode_utf8(&mut [0; 4]), end);
+    }
+
+    fn copy(&mut self, source: &Source) {
+        let mut at = 0;
+        for chunk in source.bytes.utf8_chunks() {
+            self.text.push_str(chunk.valid());
+            at += chunk.valid().len();
+            for &byte in chunk.invalid() {
+                at += 1;
+                self.stand_in(byte, at, source);
+            }
+        }
+    }
+
+    /// Spells otherwise what the parser would misread: a short opening tag, and the backslash of `\"` in a heredoc.
+    fn respell(&mut self, source: &Source) {
+        let (bytes, mut misread) = (self.text.as_bytes(), Vec::new());
+        let mut lexer = Lexer::new(bytes, source.dialect.short_tags);
+        while let (keeps_quotes, Some(token)) = (lexer.keeps_escaped_quotes(), lexer.next()) {
+            match token.kind {
+                Kind::T_OPEN_TAG if token.end - token.start == 2 => misread.push(token.end - 1),
+                Kind::T_ENCAPSED_AND_WHITESPACE if keeps_quotes => {
+                    let mut is_escaped = false;
+                    for (at, &byte) in (token.start..).zip(token.text(bytes)) {
+                        misread.extend((is_escaped && byte == b'"').then(|| at - 1));
+                        is_escaped = !is_escaped && byte == b'\\';
                     }
                 }
-                Cow::Owned(text)
+                _ => {}
             }
-        };
-        let bytes = text.as_bytes();
-        let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
-        let line_starts = (0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1).collect();
-        Self { text, prefix: prefix.len(), block, stand_ins, line_starts }
+        }
+        let (text, mut anchors) =
+            (std::mem::take(&mut self.text), std::mem::take(&mut self.anchors).into_iter().peekable());
+        let (mut start, mut last) = (0, (0, 0));
+        for at in misread.into_iter().chain([text.len()]) {
+            while let Some(anchor) = anchors.next_if(|&(offset, _)| offset <= at) {
+                self.anchors.push((self.text.len() + anchor.0 - start, anchor.1));
+                last = anchor;
+            }
+            self.text.push_str(&text[start..at]);
+            start = at + 1;
+            match text.as_bytes().get(at) {
+                Some(b'?') => self.replace(&OPENING_TAG[1..], last.1 + start - last.0),
+                Some(&byte) => self.stand_in(byte, last.1 + start - last.0, source),
+                None => {}
+            }
+        }
     }
 
     pub fn as_str(&self) -> &str {
@@ -60,6 +114,11 @@ impl<'a> SourceText<'a> {
         self.line_starts.partition_point(|&start| start <= offset) as u32 + 1
     }
 
+    pub fn start_of_line(&self, line: u32) -> Span {
+        let start = line.checked_sub(2).map_or(0, |index| self.line_starts[index as usize]);
+        Span::new(start, start)
+    }
+
     /// The offset of the first token after the attributes of what begins at `start`.
     pub fn after_attributes(&self, attributes: &[Attribute], start: u32) -> u32 {
         let Some(last) = attributes.last() else { return start };
@@ -69,7 +128,7 @@ impl<'a> SourceText<'a> {
     /// The first token from `offset` on that is not one of `skipped`.
     pub fn token_after(&self, offset: u32, skipped: &[&str]) -> Span {
         let rest = self.text.as_bytes().get(offset as usize..).unwrap_or_default();
-        let tokens = phpc_tokens::Lexer::in_script(rest).filter(|token| !token.kind.is_ignorable());
+        let tokens = Lexer::in_script(rest).filter(|token| !token.kind.is_ignorable());
         let mut spans = tokens.map(|token| Span::new(offset + token.start as u32, offset + token.end as u32));
         spans.find(|&span| !skipped.contains(&self.slice(span))).unwrap_or(Span::new(offset, offset))
     }
@@ -83,20 +142,20 @@ impl<'a> SourceText<'a> {
 
     /// Where an offset of the parsed text lies in the source's bytes.
     pub fn original_offset(&self, offset: u32) -> usize {
-        let before = self.stand_ins.partition_point(|&at| at < offset as usize);
-        (offset as usize).saturating_sub(self.prefix + before * (STAND_IN_LENGTH - 1))
+        let before = &self.anchors[..self.anchors.partition_point(|&(at, _)| at <= offset as usize)];
+        let (at, original) = before.last().copied().unwrap_or_default();
+        let limit = self.anchors.get(before.len()).map_or(usize::MAX, |&(_, next)| next);
+        limit.min(original + offset as usize - at)
     }
 
     /// Puts the source's own bytes back in a name, a string or a message.
     pub fn restore(&self, parsed: &[u8]) -> Text {
-        if self.stand_ins.is_empty() {
-            return parsed.into();
-        }
+        let Some(block) = self.block else { return parsed.into() };
         let mut bytes = Vec::with_capacity(parsed.len());
         for chunk in parsed.utf8_chunks() {
             for character in chunk.valid().chars() {
-                match u32::from(character).checked_sub(self.block) {
-                    Some(index @ ..BLOCK_SIZE) => bytes.push((index + BLOCK_SIZE) as u8),
+                match u32::from(character).checked_sub(block) {
+                    Some(index @ ..BLOCK_SIZE) => bytes.push(index as u8),
                     _ => bytes.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
                 }
             }
@@ -108,7 +167,7 @@ impl<'a> SourceText<'a> {
 
 fn unused_block(source: &[u8]) -> u32 {
     // Far from the ends of the plane, which are the code points that programs write as escapes.
-    const FIRST: u32 = 0x10_3A80;
+    const FIRST: u32 = 0x10_3B00;
     let characters = source.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).map(u32::from);
     let used: std::collections::HashSet<u32> = characters.filter(|&c| c >= FIRST).map(|c| c / BLOCK_SIZE).collect();
     (FIRST / BLOCK_SIZE..=u32::from(char::MAX) / BLOCK_SIZE)

@@ -7,7 +7,10 @@ use crate::{Kind, Token, count_lines};
 pub enum Level {
     Deprecated,
     Warning,
+    /// A `ParseError`.
     Error,
+    /// A `CompileError`, which the grammar finds.
+    Thrown,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

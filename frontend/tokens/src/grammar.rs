@@ -1,7 +1,8 @@
 //! Checks tokens against PHP's grammar. What a message says was expected depends on the state in which an LALR(1)
 //! parser with default reductions stops, so this is such a parser. It builds no tree, and its tables are made on first
-//! use, since only source with a mistake needs them.
+//! use, which takes less room than storing them.
 
+mod actions;
 mod rules;
 mod tables;
 
@@ -45,8 +46,8 @@ fn parse(source: &[u8], tokens: &mut [Token]) -> Result<(), Finding> {
                 Action::Shift(next) => break states.push(next),
                 Action::Reduce(rule) => {
                     let rule = tables.rule(rule);
-                    if rule.makes_name {
-                        use_as_name(&mut tokens[previous])?;
+                    if let Some(semantics) = rule.semantics {
+                        semantics.apply(&mut tokens[..=previous], token)?;
                     }
                     states.truncate(states.len() - rule.symbols.len());
                     states.push(tables.after(states[states.len() - 1], rule.result));
@@ -56,15 +57,6 @@ fn parse(source: &[u8], tokens: &mut [Token]) -> Result<(), Finding> {
         }
         previous = index;
     }
-    Ok(())
-}
-
-fn use_as_name(token: &mut Token) -> Result<(), Finding> {
-    if token.kind == Kind::T_OPEN_TAG_WITH_ECHO {
-        let message = b"Cannot use \"<?=\" as an identifier".to_vec();
-        return Err(Finding { level: Level::Error, message, token_start: token.start, offset: token.start });
-    }
-    token.kind = Kind::T_STRING;
     Ok(())
 }
 

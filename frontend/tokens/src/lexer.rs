@@ -62,6 +62,11 @@ impl<'a> Lexer<'a> {
         Self { mode: Mode::Script, ..Self::new(source, true) }
     }
 
+    /// Whether the next token is in a heredoc or between backticks, where `\"` is no escape.
+    pub fn keeps_escaped_quotes(&self) -> bool {
+        matches!(self.mode, Mode::Heredoc { interpolates: true, .. } | Mode::Quoted(b'`'))
+    }
+
     fn enter(&mut self, mode: Mode<'a>) {
         self.outer_modes.push(std::mem::replace(&mut self.mode, mode));
     }

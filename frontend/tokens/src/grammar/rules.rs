@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::actions::Semantics;
 use crate::Kind;
 
 /// A token's number, or from [`FIRST_PHRASE`] on, a phrase that rules define.
@@ -21,8 +22,7 @@ pub struct Rule {
     pub symbols: Vec<Symbol>,
     /// The symbol whose precedence it has.
     pub binds_like: Option<Symbol>,
-    /// Whether it takes a keyword as a name.
-    pub makes_name: bool,
+    pub semantics: Option<Semantics>,
 }
 
 #[derive(Default)]
@@ -79,14 +79,14 @@ impl Grammar {
             let symbols = words.iter().map(|word| self.symbol(word)).collect();
             let rule = self.add(result, symbols);
             rule.binds_like = binds_like.or(rule.binds_like);
-            rule.makes_name = phrase.starts_with("renamed_");
+            rule.semantics = Semantics::of(phrase).filter(|_| !words.is_empty());
         }
     }
 
     fn add(&mut self, result: Symbol, symbols: Vec<Symbol>) -> &mut Rule {
         let binds_like = symbols.iter().copied().rfind(|&symbol| symbol < FIRST_PHRASE);
         let index = self.rules.len();
-        self.rules.push(Rule { result, symbols, binds_like, makes_name: false });
+        self.rules.push(Rule { result, symbols, binds_like, semantics: None });
         &mut self.rules[index]
     }
 

@@ -7,10 +7,21 @@ use crate::table::Table;
 use crate::transfer::Transfer;
 use crate::unicode::Order::*;
 use crate::unicode::Units::*;
+use crate::variant::{Shape, Variant};
 
 const fn table() -> Form {
     Table(Table::new())
 }
+
+macro_rules! variant {
+    ($base:ident, $shape:expr, $list:literal) => {
+        Variant(Variant::new(&$base, $shape, include_str!(concat!("../variants/", $list, ".txt"))))
+    };
+}
+
+/// The characters of KDDI's ISO 2022 encoding.
+pub static KDDI_EUC: Encoding =
+    Encoding { name: "", mime_name: "", aliases: "", form: variant!(CP51932, Shape::EucJp, "iso-2022-jp-mobile-kddi") };
 
 /// Each is its name, its MIME name, its aliases and its form.
 macro_rules! encodings {
@@ -48,6 +59,22 @@ encodings! {
     EUC_JP = "EUC-JP", "EUC-JP", "EUC EUC_JP eucJP x-euc-jp", table();
     SJIS = "SJIS", "Shift_JIS", "x-sjis SHIFT-JIS", table();
     EUCJP_WIN = "eucJP-win", "EUC-JP", "eucJP-open eucJP-ms", table();
+    EUC_JP_2004 = "EUC-JP-2004", "EUC-JP", "EUC_JP-2004", variant!(CP51932, Shape::EucJp, "euc-jp-2004");
+    SJIS_DOCOMO = "SJIS-Mobile#DOCOMO", "Shift_JIS", "SJIS-DOCOMO shift_jis-imode x-sjis-emoji-docomo",
+        variant!(CP932, Shape::ShiftJis(0xFC), "sjis-mobile-docomo");
+    SJIS_KDDI = "SJIS-Mobile#KDDI", "Shift_JIS", "SJIS-KDDI shift_jis-kddi x-sjis-emoji-kddi",
+        variant!(CP932, Shape::ShiftJis(0xFC), "sjis-mobile-kddi");
+    SJIS_SOFTBANK = "SJIS-Mobile#SOFTBANK", "Shift_JIS", "SJIS-SOFTBANK shift_jis-softbank x-sjis-emoji-softbank",
+        variant!(CP932, Shape::Softbank, "sjis-mobile-softbank");
+    SJIS_MAC = "SJIS-mac", "Shift_JIS", "MacJapanese x-Mac-Japanese", variant!(SJIS, Shape::ShiftJis(0xFC), "sjis-mac");
+    SJIS_2004 = "SJIS-2004", "Shift_JIS", "SJIS2004 Shift_JIS-2004", variant!(SJIS, Shape::ShiftJis(0xFC), "sjis-2004");
+    UTF_8_DOCOMO = "UTF-8-Mobile#DOCOMO", "UTF-8", "UTF-8-DOCOMO UTF8-DOCOMO",
+        variant!(UTF_8, Shape::Utf8, "utf-8-mobile-docomo");
+    UTF_8_KDDI_A = "UTF-8-Mobile#KDDI-A", "UTF-8", "", variant!(UTF_8, Shape::Utf8, "utf-8-mobile-kddi-a");
+    UTF_8_KDDI_B = "UTF-8-Mobile#KDDI-B", "UTF-8", "UTF-8-Mobile#KDDI UTF-8-KDDI UTF8-KDDI",
+        variant!(UTF_8, Shape::Utf8, "utf-8-mobile-kddi-b");
+    UTF_8_SOFTBANK = "UTF-8-Mobile#SOFTBANK", "UTF-8", "UTF-8-SOFTBANK UTF8-SOFTBANK",
+        variant!(UTF_8, Shape::Utf8, "utf-8-mobile-softbank");
     CP932 = "CP932", "Shift_JIS", "MS932 Windows-31J MS_Kanji", table();
     SJIS_WIN = "SJIS-win", "Shift_JIS", "SJIS-ms SJIS-open", table();
     CP51932 = "CP51932", "CP51932", "cp51932", table();
@@ -75,6 +102,7 @@ encodings! {
     EUC_CN = "EUC-CN", "CN-GB", "CN-GB EUC_CN eucCN x-euc-cn gb2312", table();
     CP936 = "CP936", "CP936", "CP-936 GBK", table();
     HZ = "HZ", "HZ-GB-2312", "", Shifting(Hz);
+    EUC_TW = "EUC-TW", "EUC-TW", "EUC_TW eucTW x-euc-tw", variant!(ASCII, Shape::EucTw, "euc-tw");
     BIG_5 = "BIG-5", "BIG5", "CN-BIG5 BIG-FIVE BIGFIVE", table();
     CP950 = "CP950", "BIG5", "", table();
     EUC_KR = "EUC-KR", "EUC-KR", "EUC_KR eucKR x-euc-kr", table();
@@ -86,6 +114,8 @@ encodings! {
     KOI8_U = "KOI8-U", "KOI8-U", "KOI8U", table();
     ARMSCII_8 = "ArmSCII-8", "ArmSCII-8", "ArmSCII8 ARMSCII-8 ARMSCII8", table();
     CP850 = "CP850", "CP850", "CP-850 IBM850 IBM-850", table();
+    ISO_2022_JP_2004 = "ISO-2022-JP-2004", "ISO-2022-JP-2004", "", Shifting(Iso2022Jp2004);
+    ISO_2022_JP_KDDI = "ISO-2022-JP-MOBILE#KDDI", "ISO-2022-JP", "ISO-2022-JP-KDDI", Shifting(Kddi);
     CP50220 = "CP50220", "ISO-2022-JP", "cp50220raw cp50220-raw JIS-ms", Shifting(Cp50220);
     CP50221 = "CP50221", "ISO-2022-JP", "", Shifting(Cp50221);
     CP50222 = "CP50222", "ISO-2022-JP", "", Shifting(Cp50222);

@@ -8,6 +8,7 @@ mod table;
 mod transfer;
 mod unicode;
 mod utf7;
+mod variant;
 
 pub use catalog::{ASCII, BYTES, UTF_8};
 pub use shifting::widen_kana;
@@ -17,6 +18,7 @@ pub use unicode::{next_utf8, push_utf8};
 use self::shifting::{Charset, Scheme};
 use self::table::Table;
 use self::unicode::{Order, Units};
+use self::variant::Variant;
 
 /// Stands among code points for bytes that are not a character.
 pub const INVALID: u32 = u32::MAX;
@@ -27,11 +29,14 @@ pub fn is_error(point: u32) -> bool {
     point >= TRUNCATED
 }
 
-#[expect(clippy::large_enum_variant, reason = "forms are static data")]
+/// How many code points were written as one code, or else how many have no code.
+pub type Progress = Result<usize, usize>;
+
 enum Form {
     /// Each byte below this is the code point of the same number.
     Identity(u32),
     Table(Table),
+    Variant(Variant),
     Utf8,
     Wide(Units, Order),
     Utf7 {
@@ -107,6 +112,7 @@ impl Encoding {
             (Form::Utf8, 0xE0..=0xEF) => 3,
             (Form::Utf8, 0xF0..=0xF7) => 4,
             (Form::Utf8, _) => 1,
+            (Form::Variant(variant), _) => variant.shape.length(bytes),
             (Form::Table(table), _) => table.get(self.name).length(bytes),
             (&Form::Wide(Units::Utf16, order), _)
                 if bytes.len() > 1 && unicode::is_high_surrogate(order.read(&bytes[..2])) =>
@@ -121,17 +127,45 @@ impl Encoding {
     pub fn decode(&self, bytes: &[u8]) -> Vec<u32> {
         let mut points = Vec::with_capacity(bytes.len());
         match &self.form {
-            &Form::Identity(limit) => {
-                points.extend(bytes.iter().map(|&byte| if u32::from(byte) < limit { byte.into() } else { INVALID }));
-            }
-            Form::Table(table) => decode_each(bytes, &mut points, |rest| table.get(self.name).next(rest)),
             Form::Utf8 => decode_each(bytes, &mut points, next_utf8),
             &Form::Wide(units, order) => unicode::decode_wide(units, order, bytes, &mut points),
             &Form::Utf7 { imap } => utf7::decode(imap, bytes, &mut points),
             Form::Shifting(scheme) => _ = scheme.decode(bytes, &mut points),
             Form::Transfer(transfer) => transfer.decode(bytes, &mut points),
+            Form::Identity(_) | Form::Table(_) | Form::Variant(_) => {
+                let mut at = 0;
+                while at < bytes.len() {
+                    at += self.decode_first(&bytes[at..], &mut points);
+                }
+            }
         }
         points
+    }
+
+    /// Decodes the first code, and gives its length. Only for the forms that others are built on.
+    fn decode_first(&self, bytes: &[u8], points: &mut Vec<u32>) -> usize {
+        let (point, length) = match &self.form {
+            &Form::Identity(limit) => (if u32::from(bytes[0]) < limit { bytes[0].into() } else { INVALID }, 1),
+            Form::Table(table) => table.get(self.name).next(bytes),
+            Form::Variant(variant) => return variant.decode_first(bytes, points),
+            _ => next_utf8(bytes),
+        };
+        points.push(point);
+        length
+    }
+
+    /// For the forms that have no state.
+    #[inline]
+    fn encode_first(&self, points: &[u32], output: &mut Vec<u8>) -> Progress {
+        let point = points[0];
+        single(match &self.form {
+            &Form::Identity(limit) => (point < limit).then(|| output.push(point as u8)).is_some(),
+            Form::Table(table) => table.get(self.name).encode(point, output),
+            Form::Variant(variant) => return variant.encode_first(points, output),
+            &Form::Wide(units, order) => unicode::encode_wide(units, order, point, output),
+            Form::Transfer(transfer) => transfer.encode(point, output),
+            _ => push_utf8(point, output),
+        })
     }
 
     pub fn is_valid(&self, bytes: &[u8]) -> bool {
@@ -146,6 +180,10 @@ impl Encoding {
     pub fn encoder(&'static self) -> Encoder {
         Encoder { encoding: self, output: Vec::new(), charset: Charset::Ascii, is_announced: false, pending: None }
     }
+}
+
+fn single(is_written: bool) -> Progress {
+    if is_written { Ok(1) } else { Err(1) }
 }
 
 fn decode_each(mut bytes: &[u8], points: &mut Vec<u32>, next: impl Fn(&[u8]) -> (u32, usize)) {
@@ -163,23 +201,24 @@ pub struct Encoder {
     charset: Charset,
     /// Whether ISO-2022-KR has had its opening escape.
     is_announced: bool,
-    /// What cannot be written until more is known: the bytes of a run of UTF-7, or the last character of CP50220.
+    /// The bytes of a run of UTF-7 that has not ended.
     pending: Option<Vec<u8>>,
 }
 
 impl Encoder {
     /// Gives false, and writes nothing, if the encoding lacks the character.
-    #[inline]
     pub fn push(&mut self, point: u32) -> bool {
+        self.push_first(&[point]).is_ok()
+    }
+
+    /// Writes the first of `points`, with any after it that are part of the same code.
+    #[inline]
+    pub fn push_first(&mut self, points: &[u32]) -> Progress {
         match &self.encoding.form {
-            _ if is_error(point) => false,
-            &Form::Identity(limit) => (point < limit).then(|| self.output.push(point as u8)).is_some(),
-            Form::Table(table) => table.get(self.encoding.name).encode(point, &mut self.output),
-            Form::Utf8 => push_utf8(point, &mut self.output),
-            &Form::Wide(units, order) => unicode::encode_wide(units, order, point, &mut self.output),
-            &Form::Utf7 { imap } => utf7::encode(imap, point, self),
-            Form::Shifting(scheme) => scheme.encode(point, self),
-            Form::Transfer(transfer) => transfer.encode(point, &mut self.output),
+            _ if is_error(points[0]) => Err(1),
+            &Form::Utf7 { imap } => single(utf7::encode(imap, points[0], self)),
+            Form::Shifting(scheme) => scheme.encode(points, self),
+            _ => self.encoding.encode_first(points, &mut self.output),
         }
     }
 
@@ -192,7 +231,7 @@ impl Encoder {
     pub fn finish(mut self) -> Vec<u8> {
         match &self.encoding.form {
             &Form::Utf7 { imap } => utf7::end_run(imap, true, &mut self),
-            Form::Shifting(scheme) => scheme.finish(&mut self),
+            Form::Shifting(scheme) => scheme.switch(Charset::Ascii, &mut self),
             Form::Transfer(transfer) => return transfer.finish(self.output),
             _ => {}
         }

@@ -1,7 +1,6 @@
 //! The seven-bit encodings that switch between ASCII and a set of two-byte codes: the ISO 2022 family, and HZ.
 
-use crate::table::Codes;
-use crate::{Encoder, Form, INVALID, TRUNCATED, catalog};
+use crate::{Encoder, Encoding, INVALID, Progress, TRUNCATED, catalog};
 
 const ESCAPE: u8 = 0x1B;
 const SHIFT_OUT: u8 = 0x0E;
@@ -19,6 +18,8 @@ pub enum Scheme {
     Jis,
     Iso2022Jp,
     Iso2022JpMs,
+    Iso2022Jp2004,
+    Kddi,
     Cp50220,
     Cp50221,
     Cp50222,
@@ -37,10 +38,13 @@ pub enum Charset {
     /// JIS X 0212.
     Supplement,
     UserDefined,
+    /// Of JIS X 0213.
+    FirstPlane,
+    SecondPlane,
 }
 
 /// The first escape for each set is the one that is written.
-const JAPANESE_ESCAPES: [(&[u8], Charset); 10] = [
+const JAPANESE_ESCAPES: [(&[u8], Charset); 12] = [
     (b"(B", Charset::Ascii),
     (b"(H", Charset::Ascii),
     (b"(J", Charset::Roman),
@@ -51,6 +55,8 @@ const JAPANESE_ESCAPES: [(&[u8], Charset); 10] = [
     (b"$(@", Charset::Main),
     (b"$(D", Charset::Supplement),
     (b"$(?", Charset::UserDefined),
+    (b"$(Q", Charset::FirstPlane),
+    (b"$(P", Charset::SecondPlane),
 ];
 
 /// The full-width form of each half-width kana, from U+FF61 on.
@@ -67,20 +73,32 @@ pub fn widen_kana(point: u32, next: Option<u32>) -> Option<(u32, bool)> {
     })
 }
 
-fn codes_of(encoding: &'static crate::Encoding) -> &'static Codes {
-    let Form::Table(table) = &encoding.form else { unreachable!("an EUC encoding is a table") };
-    table.get(encoding.name)
-}
-
 impl Scheme {
     /// The EUC encoding of the same characters.
-    fn codes(self) -> &'static Codes {
-        codes_of(match self {
-            Self::Jis | Self::Iso2022Jp => &catalog::EUC_JP,
-            Self::Iso2022Kr => &catalog::EUC_KR,
-            Self::Hz => &catalog::EUC_CN,
+    fn euc(self, charset: Charset) -> &'static Encoding {
+        match (self, charset) {
+            (_, Charset::FirstPlane | Charset::SecondPlane) => &catalog::EUC_JP_2004,
+            (Self::Jis | Self::Iso2022Jp | Self::Iso2022Jp2004, _) | (_, Charset::Supplement) => &catalog::EUC_JP,
+            (Self::Kddi, _) => &catalog::KDDI_EUC,
+            (Self::Iso2022Kr, _) => &catalog::EUC_KR,
+            (Self::Hz, _) => &catalog::EUC_CN,
             _ => &catalog::CP51932,
-        })
+        }
+    }
+
+    fn knows(self, escape: &[u8]) -> bool {
+        match (self, escape) {
+            (Self::Iso2022Kr, _) => false,
+            (Self::Iso2022Jp2004, _) => matches!(escape, b"(B" | b"$B" | b"$(Q" | b"$(P"),
+            (_, b"$(Q" | b"$(P") | (Self::Iso2022JpMs | Self::Kddi, b"(H" | b"$(D") => false,
+            (_, b"$(?") => self == Self::Iso2022JpMs,
+            _ => true,
+        }
+    }
+
+    /// Whether it has shift codes, and the yen sign and overline of JIS X 0201.
+    fn has_roman(self) -> bool {
+        matches!(self, Self::Jis | Self::Iso2022Jp) || self.is_cp5022x()
     }
 
     fn is_japanese(self) -> bool {
@@ -99,18 +117,19 @@ impl Scheme {
             (Self::Hz, [b'~', b'~', ..]) if current == Charset::Ascii => (Err(b'~'.into()), 2),
             (Self::Hz, [b'~', b'\n', ..] | [b'~']) => (Ok(current), 2),
             (Self::Hz, [b'~', ..]) => (Err(INVALID), 2),
-            (Self::Hz, _) | (Self::Iso2022JpMs, [SHIFT_IN | SHIFT_OUT, ..]) => return None,
+            (Self::Hz, _) => return None,
+            (_, [SHIFT_IN | SHIFT_OUT, ..]) if self.is_japanese() && !self.has_roman() => return None,
             (_, [SHIFT_IN, ..]) => (Ok(Charset::Ascii), 1),
             (_, [SHIFT_OUT, ..]) => (Ok(if self.is_japanese() { Charset::Kana } else { Charset::Main }), 1),
             (Self::Iso2022Kr, _) if bytes.starts_with(KOREAN_ANNOUNCEMENT) => (Ok(Charset::Ascii), 4),
             (_, [ESCAPE, rest @ ..]) => {
-                let is_known =
-                    |charset| self.is_japanese() && (charset != Charset::UserDefined || self == Self::Iso2022JpMs);
-                match JAPANESE_ESCAPES.iter().find(|(escape, charset)| rest.starts_with(escape) && is_known(*charset)) {
+                match JAPANESE_ESCAPES.iter().find(|(escape, _)| rest.starts_with(escape) && self.knows(escape)) {
                     Some((escape, charset)) => (Ok(*charset), 1 + escape.len()),
                     None => match rest {
+                        [_] | [b'$', b'('] => (Err(INVALID), 3),
+                        _ if matches!(self, Self::Jis | Self::Iso2022Jp) => (Err(INVALID), 1),
                         [b'$', b'(' | b')', ..] => (Err(INVALID), 4),
-                        [b'$' | b'(', ..] | [_] => (Err(INVALID), 3),
+                        [b'$' | b'(', ..] => (Err(INVALID), 3),
                         _ => (Err(INVALID), 1),
                     },
                 }
@@ -122,45 +141,51 @@ impl Scheme {
     pub fn decode(self, mut bytes: &[u8], points: &mut Vec<u32>) -> Charset {
         let mut charset = Charset::Ascii;
         while !bytes.is_empty() {
-            let (found, length) = self.escape(bytes, charset).unwrap_or_else(|| {
-                let (point, length) = self.character(bytes, charset);
-                (Err(point), length)
-            });
-            match found {
-                Ok(next) => charset = next,
-                Err(point) => points.push(point),
-            }
+            let length = match self.escape(bytes, charset) {
+                Some((found, length)) => {
+                    found.map_or_else(|point| points.push(point), |next| charset = next);
+                    length
+                }
+                None => self.character(bytes, charset, points),
+            };
             bytes = &bytes[length.min(bytes.len())..];
         }
         charset
     }
 
-    fn character(self, bytes: &[u8], charset: Charset) -> (u32, usize) {
+    /// Decodes the first character, and gives its length.
+    fn character(self, bytes: &[u8], charset: Charset, points: &mut Vec<u32>) -> usize {
         let first = u32::from(bytes[0]);
         let last_lead = if self.is_cp5022x() { 0x7E + USER_ROWS } else { 0x7E };
-        let point = match (charset, bytes[0]) {
-            (Charset::Roman, b'\\') if self != Self::Iso2022JpMs => '¥'.into(),
-            (Charset::Roman, b'~') if self != Self::Iso2022JpMs => '‾'.into(),
+        let is_wide = !matches!(charset, Charset::Ascii | Charset::Roman | Charset::Kana);
+        points.push(match (charset, bytes[0]) {
+            (Charset::Roman, b'\\') if self.has_roman() => '¥'.into(),
+            (Charset::Roman, b'~') if self.has_roman() => '‾'.into(),
             (Charset::Kana, 0x21..0x60) => KANA_BASE + first,
-            (Charset::Main | Charset::Supplement | Charset::UserDefined, 0x21..) if first <= last_lead => {
-                return (bytes.get(1).map_or(TRUNCATED, |&second| self.pair(charset, first, second.into())), 2);
+            (_, row @ 0x21..) if is_wide && first <= last_lead => {
+                self.pair(charset, row, bytes.get(1).copied(), points);
+                return 2;
             }
             (_, ..0x80) => first,
-            (_, 0xA1..0xE0) if self.is_japanese() => KANA_BASE + first - 0x80,
+            (_, 0xA1..0xE0) if self.is_japanese() && self != Self::Iso2022Jp2004 => KANA_BASE + first - 0x80,
             _ => INVALID,
-        };
-        (point, 1)
+        });
+        1
     }
 
-    fn pair(self, charset: Charset, row: u32, cell: u32) -> u32 {
-        let user_defined =
-            |row: u32| if row < USER_ROWS { PRIVATE_USE + row * ROW_LENGTH + cell - 0x21 } else { INVALID };
-        match (charset, (row << 8 | cell) as u16) {
-            _ if !(0x21..0x7F).contains(&cell) => INVALID,
-            (Charset::UserDefined, _) => user_defined(row - 0x21),
-            (Charset::Supplement, code) => codes_of(&catalog::EUC_JP).point(code | 0x80),
-            _ if row > 0x7E => user_defined(row - 0x7F),
-            (_, code) => self.codes().point(code | 0x8080),
+    fn pair(self, charset: Charset, row: u8, cell: Option<u8>, points: &mut Vec<u32>) {
+        let Some(cell @ 0x21..0x7F) = cell else { return points.push(cell.map_or(TRUNCATED, |_| INVALID)) };
+        let user_defined = |row: u8| match u32::from(row) {
+            row @ ..USER_ROWS => PRIVATE_USE + row * ROW_LENGTH + u32::from(cell) - 0x21,
+            _ => INVALID,
+        };
+        let euc = [0x8F, row | 0x80, cell | 0x80];
+        match charset {
+            Charset::UserDefined => points.push(user_defined(row - 0x21)),
+            Charset::Main if row > 0x7E => points.push(user_defined(row - 0x7F)),
+            _ if row > 0x7E => points.push(INVALID),
+            Charset::Supplement | Charset::SecondPlane => _ = self.euc(charset).decode_first(&euc, points),
+            _ => _ = self.euc(charset).decode_first(&euc[1..], points),
         }
     }
 
@@ -173,32 +198,47 @@ impl Scheme {
         };
         match self {
             Self::Iso2022Jp if !(0..bytes.len()).all(is_standard) => false,
-            Self::Jis | Self::Iso2022Jp => self.decode(bytes, &mut Vec::new()) == Charset::Ascii,
+            // Shifting out starts in ASCII, and ends by shifting in.
+            Self::Jis | Self::Iso2022Jp => bytes.split_inclusive(|&byte| byte == SHIFT_IN).all(|run| {
+                let (before, shifted) =
+                    run.split_at(run.iter().position(|&byte| byte == SHIFT_OUT).unwrap_or(run.len()));
+                let is_paired = match shifted {
+                    [_, kana @ .., SHIFT_IN] => !kana.contains(&ESCAPE) && !kana.contains(&SHIFT_OUT),
+                    _ => shifted.is_empty() && !before.ends_with(&[SHIFT_IN]),
+                };
+                is_paired && self.decode(before, &mut Vec::new()) == Charset::Ascii
+            }),
             _ => true,
         }
     }
 
-    /// The set that has the character, and its seven-bit code there.
-    fn locate(self, point: u32) -> Option<(Charset, u16)> {
+    /// The set that has the first character, its seven-bit code there, and how many of `points` that stands for.
+    fn locate(self, points: &[u32]) -> Option<(Charset, [u8; 2], usize)> {
         let user_defined = |first_row: u32| {
-            let index = point.checked_sub(PRIVATE_USE).filter(|&index| index < USER_ROWS * ROW_LENGTH)?;
-            Some(((first_row + index / ROW_LENGTH) << 8 | (0x21 + index % ROW_LENGTH)) as u16)
+            let index = points[0].checked_sub(PRIVATE_USE).filter(|&index| index < USER_ROWS * ROW_LENGTH)?;
+            Some([first_row + index / ROW_LENGTH, 0x21 + index % ROW_LENGTH].map(|part| part as u8))
         };
-        let has_roman = self.is_japanese() && self != Self::Iso2022JpMs;
-        match (point, self.codes().code(point)) {
-            (..0x80, _) => Some((Charset::Ascii, point as u16)),
-            (0xA5, _) if has_roman => Some((Charset::Roman, b'\\'.into())),
-            (0x203E, _) if has_roman && self != Self::Iso2022Jp => Some((Charset::Roman, b'~'.into())),
-            (_, Some(code @ 0xA100..)) => Some((Charset::Main, code & 0x7F7F)),
-            (_, Some(code @ 0x8E00..)) if self != Self::Iso2022Jp => Some((Charset::Kana, code & 0x7F)),
-            (_, Some(code)) if self == Self::Jis => Some((Charset::Supplement, code & 0x7F7F)),
-            _ if self == Self::Iso2022JpMs => Some((Charset::UserDefined, user_defined(0x21)?)),
-            _ if self.is_cp5022x() => Some((Charset::Main, user_defined(0x7F)?)),
-            _ => None,
-        }
+        let (main, other) = match self {
+            Self::Iso2022Jp2004 => (Charset::FirstPlane, Some(Charset::SecondPlane)),
+            _ => (Charset::Main, (self == Self::Jis).then_some(Charset::Supplement)),
+        };
+        let mut euc = Vec::new();
+        let count = self.euc(main).encode_first(points, &mut euc).unwrap_or(1);
+        let (charset, code) = match (points[0], &euc[..]) {
+            (0xA5, _) if self.has_roman() => (Charset::Roman, [0, b'\\']),
+            (0x203E, _) if self.has_roman() && self != Self::Iso2022Jp => (Charset::Roman, [0, b'~']),
+            (_, &[byte]) => (Charset::Ascii, [0, byte]),
+            (_, &[0x8E, kana]) if self != Self::Iso2022Jp => (Charset::Kana, [0, kana & 0x7F]),
+            (_, &[row @ 0xA1..=0xFF, cell]) => (main, [row & 0x7F, cell & 0x7F]),
+            (_, &[_, row, cell]) => (other?, [row & 0x7F, cell & 0x7F]),
+            _ if self == Self::Iso2022JpMs => (Charset::UserDefined, user_defined(0x21)?),
+            _ if self.is_cp5022x() => (Charset::Main, user_defined(0x7F)?),
+            _ => return None,
+        };
+        Some((charset, code, count))
     }
 
-    fn switch(self, to: Charset, encoder: &mut Encoder) {
+    pub fn switch(self, to: Charset, encoder: &mut Encoder) {
         let (from, output) = (std::mem::replace(&mut encoder.charset, to), &mut encoder.output);
         match (self, to) {
             _ if from == to => {}
@@ -221,30 +261,16 @@ impl Scheme {
         }
     }
 
-    pub fn encode(self, point: u32, encoder: &mut Encoder) -> bool {
-        if self.write_held_kana(Some(point), encoder) {
-            return true;
+    pub fn encode(self, points: &[u32], encoder: &mut Encoder) -> Progress {
+        if self == Self::Cp50220
+            && let Some((wide, takes_next)) = widen_kana(points[0], points.get(1).copied())
+        {
+            return self.encode(&[wide], encoder).map(|count| count + usize::from(takes_next));
         }
-        let Some((charset, code)) = self.locate(point) else { return false };
-        let [lead, trail] = code.to_be_bytes();
-        if (self, charset) == (Self::Cp50220, Charset::Kana) {
-            encoder.pending = Some(vec![trail]);
-            return true;
-        }
+        let (charset, [lead, trail], count) = self.locate(points).ok_or(1_usize)?;
         self.switch(charset, encoder);
         encoder.output.extend((lead != 0).then_some(lead).into_iter().chain([trail]));
-        encoder.output.extend((self == Self::Hz && point == b'~'.into()).then_some(b'~'));
-        true
-    }
-
-    /// CP50220 writes half-width kana as full-width. Gives whether `next` has become part of one.
-    fn write_held_kana(self, next: Option<u32>, encoder: &mut Encoder) -> bool {
-        let held = encoder.pending.take().and_then(|held| widen_kana(KANA_BASE + u32::from(held[0]), next));
-        held.is_some_and(|(wide, takes_next)| self.encode(wide, encoder) && takes_next)
-    }
-
-    pub fn finish(self, encoder: &mut Encoder) {
-        self.write_held_kana(None, encoder);
-        self.switch(Charset::Ascii, encoder);
+        encoder.output.extend((self == Self::Hz && points[0] == b'~'.into()).then_some(b'~'));
+        Ok(count)
     }
 }

@@ -27,7 +27,7 @@ impl Table {
 
 pub struct Codes {
     base: &'static encoding_rs::Encoding,
-    leads: [bool; 256],
+    leads: Box<[bool; 256]>,
     /// By code.
     points: Vec<u16>,
     /// By code point.
@@ -55,7 +55,7 @@ impl Codes {
             matching.flat_map(|(_, range, target)| range.clone().zip(*target..))
         };
         let base = base.expect("each table has an entry");
-        let mut table = Self { base, leads: [false; 256], points: Vec::new(), codes: vec![NONE; 1 << 16] };
+        let mut table = Self { base, leads: Box::new([false; 256]), points: Vec::new(), codes: vec![NONE; 1 << 16] };
         with('+').for_each(|(byte, _)| table.leads[byte] = true);
         let lowest_trail = with('^').next().map_or(0x40, |(byte, _)| byte as u8);
         let last_code = if table.is_multibyte() { u16::MAX } else { 0xFF };
@@ -116,11 +116,11 @@ impl Codes {
         }
     }
 
-    pub fn point(&self, code: u16) -> u32 {
+    fn point(&self, code: u16) -> u32 {
         self.points.get(usize::from(code)).filter(|&&point| point != NONE).map_or(INVALID, |&point| point.into())
     }
 
-    pub fn code(&self, point: u32) -> Option<u16> {
+    fn code(&self, point: u32) -> Option<u16> {
         self.codes.get(point as usize).copied().filter(|&code| code != NONE)
     }
 

@@ -28,11 +28,7 @@ fn ends_run(byte: u8) -> bool {
 }
 
 fn may_stand_alone(imap: bool, byte: u8) -> bool {
-    if imap {
-        is_printable(byte.into())
-    } else {
-        is_printable(byte.into()) && !b"\\~".contains(&byte) || b"\0\t\r\n".contains(&byte)
-    }
+    if imap { is_printable(byte.into()) } else { byte.is_ascii() }
 }
 
 pub fn decode(imap: bool, mut bytes: &[u8], points: &mut Vec<u32>) {
@@ -76,13 +72,14 @@ fn decode_run<'a>(imap: bool, bytes: &'a [u8], points: &mut Vec<u32>) -> &'a [u8
     if is_closed || imap { rest.get(1..).unwrap_or_default() } else { rest }
 }
 
-/// What decoding lets pass in UTF-7 and checking does not: a run that is empty.
+/// What decoding lets pass in UTF-7 and checking does not: an empty run, or a character that belongs in one.
 pub fn is_well_formed(bytes: &[u8]) -> bool {
     let mut in_run = false;
     bytes.iter().enumerate().all(|(index, &byte)| {
         let opens = !in_run && byte == b'+';
         in_run = opens || in_run && digit(false, byte).is_some();
-        !opens || bytes.get(index + 1).is_none_or(|&next| next == b'-' || digit(false, next).is_some())
+        let is_direct = is_printable(byte.into()) && !b"\\~".contains(&byte) || b"\0\t\r\n".contains(&byte);
+        is_direct && (!opens || bytes.get(index + 1).is_none_or(|&next| next == b'-' || digit(false, next).is_some()))
     })
 }
 

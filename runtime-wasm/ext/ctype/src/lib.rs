@@ -19,7 +19,7 @@ fn all(ctx: &mut Ctx, text: &Value, belongs: impl Fn(&u8) -> bool) -> Result<boo
 fn of_other_type(ctx: &mut Ctx, value: &Value, belongs: &dyn Fn(&u8) -> bool) -> Result<bool> {
     ctx.builtin_deprecated(text!(
         "Argument of type {} will be interpreted as string in the future",
-        value.type_name()
+        value.debug_type()
     ))?;
     Ok(match *value {
         Value::Int(number @ -128..=255) => belongs(&(number as u8)),

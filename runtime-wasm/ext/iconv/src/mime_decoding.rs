@@ -51,6 +51,9 @@ impl<'a> Decoder<'a> {
         let mut fields = text[2..].splitn(4, |&byte| byte == b'?');
         let [name, scheme, payload, after] = [(); 4].map(|()| fields.next());
         let (name, scheme) = (name.unwrap_or_default(), scheme.unwrap_or_default().to_ascii_uppercase());
+        if let Some(line_end) = name.iter().position(|byte| b"\r\n\0".contains(byte)) {
+            return (Ok(None), 2 + line_end);
+        }
         let is_closed = matches!(&scheme[..], b"B" | b"Q") && after.is_some_and(|after| after.starts_with(b"="));
         let (Some(payload), Some(after), true) = (payload, after, is_closed) else {
             return (Err(Problem::Malformed), 2);

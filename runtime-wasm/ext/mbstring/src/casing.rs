@@ -27,6 +27,8 @@ pub enum Mode {
     Fold,
 }
 
+/// How far PHP looks for the letter before a final sigma.
+const LOOK_BACK: usize = 64;
 const IOTA_SUBSCRIPT: char = '\u{345}';
 
 fn only(mut characters: impl Iterator<Item = char>) -> Option<char> {
@@ -123,8 +125,10 @@ pub fn change_case(points: &[u32], mode: Mode, is_simple: bool, encoding: &Encod
             output.push(point);
             continue;
         };
-        let ends_word =
-            || starts_with_cased(points[..index].iter().rev()) && !starts_with_cased(points[index + 1..].iter());
+        let ends_word = || {
+            starts_with_cased(points[..index].iter().rev().take(LOOK_BACK))
+                && !starts_with_cased(points[index + 1..].iter())
+        };
         match (wanted, character) {
             (Mode::Upper | Mode::Title, 'i') if is_turkish => output.push('İ'.into()),
             (Mode::Lower | Mode::Fold, 'I') if is_turkish => output.push('ı'.into()),

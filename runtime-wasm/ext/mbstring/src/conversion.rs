@@ -15,7 +15,7 @@ pub fn convert(string: &Str, from: &'static Encoding, to: &'static Encoding) -> 
         _ => (from, to),
     };
     let mut encoder = to.encoder();
-    let illegal = substitution::current().write(from.decode(string), &mut encoder);
+    let illegal = substitution::current().write(&from.decode(string), &mut encoder);
     ILLEGAL_CHARACTERS.set(ILLEGAL_CHARACTERS.get() + illegal);
     encoder.finish().into()
 }
@@ -88,7 +88,7 @@ struct Strings<'a> {
 }
 
 impl Strings<'_> {
-    /// Gives what is to take the value's place, if anything. Objects change where they are, and references are cut.
+    /// Gives what is to take the value's place, if anything. Objects change where they are, and references to strings are cut.
     fn walk(&mut self, ctx: &mut Ctx, value: &Value) -> Result<Option<Value>> {
         let _depth = ctx.descend()?;
         let identity = match value {
@@ -105,7 +105,11 @@ impl Strings<'_> {
         self.path.push(identity);
         let replacement = match value {
             Value::Object(object) => self.properties(ctx, object).map(|()| None),
-            _ => self.walk(ctx, &value.to_plain()),
+            Value::Ref(reference) => self.walk(ctx, &value.to_plain()).and_then(|replacement| match replacement {
+                Some(array @ Value::Array(_)) => reference.assign(ctx, array).map(|_| None),
+                other => Ok(other),
+            }),
+            _ => Ok(None),
         };
         self.path.pop();
         replacement

@@ -29,12 +29,17 @@ impl Flags {
             _ => false,
         };
         let flags = Self(FLAGS.iter().copied().filter(|flag| mode.contains(flag) || implied(flag)).collect());
-        let opposites = FLAGS[..8].iter().map(|&flag| [flag, flag.to_ascii_lowercase()]).filter(|pair| pair != b"Cc");
+        let opposites = FLAGS[..8].iter().map(|&flag| [flag, flag.to_ascii_lowercase()]);
         match opposites
             .chain([*b"HK", *b"hC", *b"hc", *b"kC", *b"kc"])
             .find(|pair| pair.iter().all(|&flag| flags.has(flag)))
         {
-            Some([one, other]) => {
+            Some(pair) => {
+                let [one, other] = pair.map(|flag| match flag {
+                    b'R' | b'N' if flags.has(b'A') => b'A',
+                    b'r' | b'n' if flags.has(b'a') => b'a',
+                    _ => flag,
+                });
                 Err(ctx.argument_value_error(2, text!("must not combine '{}' and '{}' flags", [one], [other])))
             }
             None => Ok(flags),

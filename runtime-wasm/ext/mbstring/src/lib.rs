@@ -23,11 +23,6 @@ pub use settings::{encoding_argument, internal_encoding};
 
 php_extension!("mbstring");
 
-/// Whether `point` is in one of the sorted ranges, which include their ends.
-fn in_ranges(ranges: &[(u32, u32)], point: u32) -> bool {
-    ranges.get(ranges.partition_point(|&(_, last)| last < point)).is_some_and(|&(first, _)| first <= point)
-}
-
 /// Whether a byte of UTF-8 continues a character.
 fn is_continuation(byte: u8) -> bool {
     byte & 0xC0 == 0x80

@@ -11,7 +11,10 @@ use crate::{http, substitution};
 
 ini_settings! {
     static LANGUAGE = "mbstring.language", "neutral", extension = "mbstring",
-        on_change = |_, name| Ok(languages::named(name).is_some());
+        on_change = |_, name| {
+            CHOSEN_LANGUAGE.set(languages::named(name));
+            Ok(CHOSEN_LANGUAGE.get().is_some())
+        };
     static DETECT_ORDER = "mbstring.detect_order", None, extension = "mbstring";
     static INTERNAL = "mbstring.internal_encoding", None, extension = "mbstring", on_change = change_internal;
     pub static STRICT_DETECTION = "mbstring.strict_detection", "0", extension = "mbstring";
@@ -21,6 +24,7 @@ ini_settings! {
 
 pub type Encodings = Vec<&'static Encoding>;
 
+static CHOSEN_LANGUAGE: Global<Cell<Option<&'static Language>>> = Global::new(Cell::new(None));
 static CHOSEN_INTERNAL: Global<Cell<Option<&'static Encoding>>> = Global::new(Cell::new(None));
 static CHOSEN_ORDER: Global<RefCell<Option<Encodings>>> = Global::new(RefCell::new(None));
 /// The last name that was looked up. A deprecated encoding is not reported twice in a row.
@@ -43,7 +47,7 @@ pub fn internal_encoding() -> &'static Encoding {
 }
 
 pub fn language() -> &'static Language {
-    languages::named(&LANGUAGE.text()).unwrap_or(&LANGUAGES[0])
+    CHOSEN_LANGUAGE.get().unwrap_or(&LANGUAGES[0])
 }
 
 pub fn invalid_encoding(ctx: &mut Ctx, number: usize, name: &[u8]) -> Thrown {
@@ -93,7 +97,8 @@ pub fn parse_list(list: &[u8]) -> std::result::Result<Encodings, &[u8]> {
         [b'"', inside @ .., b'"'] if !inside.is_empty() => inside,
         _ => list,
     };
-    resolve_names(unquoted.split(|&byte| byte == b',').map(<[u8]>::trim_ascii))
+    let names = unquoted.strip_suffix(b",").unwrap_or(unquoted).split(|&byte| byte == b',');
+    resolve_names(names.map(<[u8]>::trim_ascii))
 }
 
 /// An array of names, or names with commas between them.
@@ -192,5 +197,8 @@ fn mb_get_info(ctx: &mut Ctx, wanted: &[u8]) -> Result<Value> {
         return Ok(known.map(|(name, value)| (Key::from(name), value)).collect::<Array>().into());
     }
     let fact = facts.into_iter().find(|(name, _)| name.as_bytes().eq_ignore_ascii_case(wanted));
-    fact.map(|(_, value)| value).ok_or_else(|| ctx.argument_value_error(1, "must be a valid type"))
+    match fact {
+        Some((_, value)) => Ok(value),
+        None => ctx.builtin_warning("argument #1 ($type) must be a valid type").map(|()| false.into()),
+    }
 }

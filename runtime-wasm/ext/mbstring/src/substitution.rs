@@ -44,13 +44,15 @@ impl Substitute {
     }
 
     /// Gives how many of the characters needed a substitute.
-    pub fn write(self, points: impl IntoIterator<Item = u32>, encoder: &mut Encoder) -> i64 {
+    pub fn write(self, mut points: &[u32], encoder: &mut Encoder) -> i64 {
         let mut count = 0;
-        for point in points {
-            if !encoder.push(point) {
-                self.write_in_place_of(point, encoder);
-                count += 1;
-            }
+        while !points.is_empty() {
+            let taken = encoder.push_first(points).unwrap_or_else(|refused| {
+                points[..refused].iter().for_each(|&point| self.write_in_place_of(point, encoder));
+                count += refused as i64;
+                refused
+            });
+            points = &points[taken..];
         }
         count
     }
@@ -68,7 +70,7 @@ impl Substitute {
 
     pub fn encode(self, encoding: &'static Encoding, points: &[u32]) -> Str {
         let mut encoder = encoding.encoder();
-        self.write(points.iter().copied(), &mut encoder);
+        self.write(points, &mut encoder);
         encoder.finish().into()
     }
 }

@@ -2,9 +2,9 @@
 
 use phpc_core::prelude::*;
 
+use crate::encoding_argument;
 use crate::slicing::saturated;
 use crate::substitution::encode;
-use crate::{encoding_argument, in_ranges};
 
 /// The characters whose East Asian Width is wide or full-width in Unicode 17.
 #[rustfmt::skip]
@@ -35,7 +35,9 @@ const WIDE: &[(u32, u32)] = &[
 ];
 
 fn width_of(point: u32) -> i64 {
-    if point >= WIDE[0].0 && in_ranges(WIDE, point) { 2 } else { 1 }
+    let is_wide =
+        || WIDE.get(WIDE.partition_point(|&(_, last)| last < point)).is_some_and(|&(first, _)| first <= point);
+    if point >= WIDE[0].0 && is_wide() { 2 } else { 1 }
 }
 
 fn total_width(points: &[u32]) -> i64 {

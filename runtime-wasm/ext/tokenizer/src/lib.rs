@@ -7,7 +7,7 @@ mod token_class;
 
 use phpc_core::ini::access;
 use phpc_core::prelude::*;
-use phpc_tokens::{Kind, Lexer, Token, check_syntax, count_lines};
+use phpc_tokens::{Kind, Level, Lexer, Token, check_syntax, count_lines};
 
 php_extension!("tokenizer");
 
@@ -38,7 +38,8 @@ fn tokenize<'a>(ctx: &mut Ctx, code: &'a [u8], flags: i64) -> Result<impl Iterat
     if flags & TOKEN_PARSE != 0
         && let Err(error) = check_syntax(code, &mut tokens)
     {
-        let exception = ctx.new_exception(PARSE_ERROR.class(), Str::from(&error.message[..]))?;
+        let class = if error.level == Level::Thrown { &COMPILE_ERROR } else { &PARSE_ERROR };
+        let exception = ctx.new_exception(class.class(), Str::from(&error.message[..]))?;
         let line = Value::Int(1 + count_lines(&code[..error.offset]) as i64);
         for (property, value) in [("file", Str::new().into()), ("line", line)] {
             ctx.write_property(&exception, &property.into(), value, Some(ERROR.class()))?;
