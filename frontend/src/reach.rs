@@ -1,13 +1,16 @@
 //! What a unit can reach by name, for the linker, which leaves out the builtins that no unit can.
 
-use std::collections::{BTreeSet, HashMap};
+mod flow;
+
+use std::collections::BTreeSet;
 
 use phpc_abi::codec::Lazy;
 use phpc_abi::decl::{ClassDecl, ConstExpr, FunctionDecl, Notes, TypeDecl, flag, keyword};
 use phpc_abi::ops::{Inclusion, Op};
 
+use self::flow::{Code, Flow};
 use crate::builtins::Builtins;
-use crate::ir::{Action, Body, Function, Instruction, Operand, Temp, Unit};
+use crate::ir::{Action, Function, Instruction, Operand, Unit};
 
 /// Longer strings are not taken for names.
 const MAX_NAME_LENGTH: usize = 200;
@@ -22,6 +25,11 @@ pub struct Reach {
     pub constants: BTreeSet<Vec<u8>>,
     /// The paths of the includes that are constant, as written.
     pub includes: BTreeSet<Vec<u8>>,
+    /// The methods, in lower case, that may get a computed name, each with the argument's position if that is known.
+    /// A constructor is there as `__construct` and by the name of its class.
+    pub computed_arguments: BTreeSet<(Vec<u8>, Option<usize>)>,
+    /// Whether all this holds only if no other unit assigns global variables.
+    pub trusts_globals: bool,
     pub unknown_function: bool,
     pub unknown_class: bool,
     pub unknown_constant: bool,
@@ -35,12 +43,13 @@ impl Reach {
         unit.decl.literals.iter().for_each(|literal| reach.constant_expression(literal));
         unit.decl.constant_notes.iter().for_each(|notes| reach.notes(Some(notes)));
         unit.classes.iter().for_each(|class| reach.class(class));
-        for function in &unit.functions {
-            reach.signature(function);
-            for body in function.body.iter().chain(&function.generator_body) {
-                Code::new(unit, builtins, body).add_to(&mut reach);
-            }
+        unit.functions.iter().for_each(|function| reach.signature(function));
+        let flow = Flow::of(unit, builtins);
+        for code in &flow.bodies {
+            let mut survey = Survey { flow: &flow, code, reach: &mut reach };
+            code.instructions().for_each(|instruction| survey.instruction(instruction));
         }
+        reach.trusts_globals = flow.has_trusted_globals();
         reach
     }
 
@@ -48,7 +57,6 @@ impl Reach {
     fn name(&mut self, text: &[u8]) {
         let name = text.split(|&byte| byte == b':').next().unwrap_or(text);
         let name = name.strip_prefix(b"\\").unwrap_or(name);
-        let is_name_byte = |&byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'\\' | 0x80..);
         if name.is_empty() || name.len() > MAX_NAME_LENGTH || !name.iter().all(is_name_byte) {
             return;
         }
@@ -104,93 +112,98 @@ fn last_segment(name: &[u8]) -> &[u8] {
     name.rsplit(|&byte| byte == b'\\').next().unwrap_or(name)
 }
 
-/// A body, with the instruction that defines each temporary.
-struct Code<'a> {
-    unit: &'a Unit,
-    builtins: &'a Builtins,
-    body: &'a Body,
-    definitions: HashMap<Temp, &'a Instruction>,
+fn is_name_byte(&byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'\\' | 0x80..)
 }
 
-impl<'a> Code<'a> {
-    fn new(unit: &'a Unit, builtins: &'a Builtins, body: &'a Body) -> Self {
-        let instructions = body.blocks.iter().flat_map(|block| &block.instructions);
-        let definitions = instructions.filter_map(|instruction| Some((instruction.result?, instruction))).collect();
-        Self { unit, builtins, body, definitions }
+/// Whether a builtin looks something up by the argument at this position, or by any.
+pub fn takes_name(builtin: &FunctionDecl, position: Option<usize>) -> bool {
+    builtin.flags & flag::LOOKS_UP_NAMES != 0
+        || builtin.signature.get().params.iter().enumerate().any(|(index, param)| {
+            position.is_none_or(|position| position == index)
+                && param.ty.as_ref().is_some_and(|ty| ty.keywords & keyword::CALLABLE != 0)
+        })
+}
+
+/// Notes what the instructions of a body look up.
+struct Survey<'a> {
+    flow: &'a Flow<'a>,
+    code: &'a Code<'a>,
+    reach: &'a mut Reach,
+}
+
+impl Survey<'_> {
+    fn is_computed(&self, operand: Operand) -> bool {
+        !self.flow.is_known(self.code, operand)
     }
 
-    fn definition(&self, operand: Operand) -> Option<(Op, &'a [Operand])> {
-        let Operand::Temp(temp) = operand else { return None };
-        match self.definitions.get(&temp)? {
-            Instruction { action: Action::Op(op), operands, .. } => Some((*op, operands)),
-            _ => None,
-        }
-    }
-
-    fn text(&self, operand: Operand) -> Option<&'a [u8]> {
-        let Operand::Literal(literal) = operand else { return None };
-        match self.unit.literal(literal) {
-            ConstExpr::Str(text) => Some(text),
-            _ => None,
-        }
-    }
-
-    /// Whether the operand names nothing but what the unit's literals do.
-    fn is_known(&self, operand: Operand) -> bool {
-        match self.definition(operand) {
-            Some((Op::NewClosure | Op::CalleeToClosure | Op::Constructed | Op::This | Op::ClassName, _)) => true,
-            Some((Op::NewList, elements)) => elements.iter().all(|&element| self.is_known(element)),
-            _ => matches!(operand, Operand::Literal(_) | Operand::This),
-        }
-    }
-
-    /// The builtin that a callee may be.
-    fn builtin(&self, callee: Operand) -> Option<&'a FunctionDecl> {
-        let (Op::FunctionNamed, &[name, fallback]) = self.definition(callee)? else { return None };
-        let name = self.text(name)?;
-        let name = if fallback == Operand::Immediate(1) { last_segment(name) } else { name };
-        self.builtins.function(&name.to_ascii_lowercase())
-    }
-
-    fn add_to(&self, reach: &mut Reach) {
-        for Instruction { action, operands, .. } in self.body.blocks.iter().flat_map(|block| &block.instructions) {
-            match action {
-                Action::CallBuiltin(name) => {
-                    reach.functions.insert(name.as_bytes().to_vec());
-                    self.call(self.builtins.function(name.as_bytes()), Some(operands), reach);
-                }
-                Action::Call(_) => self.call(self.builtin(operands[0]), Some(&operands[1..]), reach),
-                Action::Op(Op::CallWithArray | Op::CalleeToClosure) => {
-                    self.call(self.builtin(operands[0]), None, reach)
-                }
-                Action::Op(Op::CalleeOf) if !self.is_known(operands[0]) => {
-                    (reach.unknown_function, reach.unknown_class) = (true, true);
-                }
-                Action::Op(Op::ClassOf) if !self.is_known(operands[0]) => reach.unknown_class = true,
-                Action::Op(Op::Include) if operands[1] == Operand::Immediate(Inclusion::Eval as u32) => {
-                    reach.eval = true
-                }
-                Action::Op(Op::Include) => match self.text(operands[0]) {
-                    Some(path) => drop(reach.includes.insert(path.to_vec())),
-                    None => reach.unknown_include = true,
-                },
-                _ => {}
+    fn instruction(&mut self, Instruction { action, operands, .. }: &Instruction) {
+        match action {
+            Action::CallBuiltin(name) => {
+                self.reach.functions.insert(name.as_bytes().to_vec());
+                self.builtin_call(self.flow.builtins.function(name.as_bytes()), Some(operands));
             }
+            Action::Call(_) => self.call(operands[0], Some(&operands[1..])),
+            Action::Op(Op::CallWithArray | Op::CalleeToClosure) => self.call(operands[0], None),
+            Action::Op(Op::CalleeOf) => self.callable(operands[0]),
+            Action::Op(Op::ClassOf) => self.reach.unknown_class |= self.is_computed(operands[0]),
+            Action::Op(Op::Include) if operands[1] == Operand::Immediate(Inclusion::Eval as u32) => {
+                self.reach.eval = true
+            }
+            Action::Op(Op::Include) => match self.code.text(operands[0]) {
+                Some(path) => drop(self.reach.includes.insert(path.to_vec())),
+                None => self.reach.unknown_include = true,
+            },
+            _ => {}
+        }
+    }
+
+    fn callable(&mut self, callable: Operand) {
+        if self.is_computed(callable) {
+            self.reach.unknown_class = true;
+            self.reach.unknown_function |= !matches!(self.code.definition(callable), Some((Op::NewList, _)));
+        } else if let Some(name) = self.code.text(callable) {
+            self.builtin_call(self.flow.builtins.function(&last_segment(name).to_ascii_lowercase()), None);
         }
     }
 
     /// `arguments` is absent if they are not known by position.
-    fn call(&self, builtin: Option<&FunctionDecl>, arguments: Option<&[Operand]>, reach: &mut Reach) {
-        let Some(builtin) = builtin else { return };
-        let is_unknown = |position: usize| {
-            arguments.is_none_or(|arguments| arguments.get(position).is_some_and(|&argument| !self.is_known(argument)))
+    fn call(&mut self, callee: Operand, arguments: Option<&[Operand]>) {
+        let code = self.code;
+        let names = match code.definition(callee) {
+            Some((Op::Method | Op::StaticMethod, operands)) => [code.text(operands[1]), None],
+            Some((Op::Constructor, &[object])) => [Some(&b"__construct"[..]), code.class_of_new(object)],
+            _ => return self.builtin_call(self.flow.builtin(code, callee), arguments),
         };
-        if builtin.flags & flag::LOOKS_UP_NAMES != 0 && (is_unknown(0) || arguments.is_some_and(<[_]>::is_empty)) {
-            (reach.unknown_function, reach.unknown_class, reach.unknown_constant) = (true, true, true);
+        let positions: Vec<_> = match arguments {
+            Some(arguments) => (0..arguments.len()).filter(|&at| self.is_computed(arguments[at])).map(Some).collect(),
+            None => vec![None],
+        };
+        for name in names.into_iter().flatten() {
+            self.reach.computed_arguments.extend(positions.iter().map(|&at| (name.to_ascii_lowercase(), at)));
         }
-        for (position, param) in builtin.signature.get().params.iter().enumerate() {
-            if param.ty.as_ref().is_some_and(|ty| ty.keywords & keyword::CALLABLE != 0) && is_unknown(position) {
-                (reach.unknown_function, reach.unknown_class) = (true, true);
+    }
+
+    fn builtin_call(&mut self, builtin: Option<&FunctionDecl>, arguments: Option<&[Operand]>) {
+        let Some(builtin) = builtin.filter(|builtin| takes_name(builtin, None)) else { return };
+        let looks_up = builtin.flags & flag::LOOKS_UP_NAMES != 0;
+        // One that gives a list may list what no argument names.
+        let gives_list = |ty: TypeDecl| ty.keywords & keyword::MIXED == keyword::ARRAY;
+        let arguments =
+            arguments.filter(|_| !(looks_up && builtin.signature.get().return_type.is_some_and(gives_list)));
+        match arguments {
+            Some(arguments) if !looks_up => {
+                let callables = arguments.iter().enumerate().filter(|(at, _)| takes_name(builtin, Some(*at)));
+                callables.for_each(|(_, &argument)| self.callable(argument));
+            }
+            // Serialized data holds names among other text.
+            Some(arguments) if !arguments.iter().any(|&argument| self.is_computed(argument)) => {
+                let texts = arguments.iter().filter_map(|&argument| self.code.text(argument));
+                texts.flat_map(|text| text.split(|byte| !is_name_byte(byte))).for_each(|word| self.reach.name(word));
+            }
+            _ => {
+                (self.reach.unknown_function, self.reach.unknown_class) = (true, true);
+                self.reach.unknown_constant |= looks_up;
             }
         }
     }

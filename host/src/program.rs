@@ -4,7 +4,9 @@ mod archive;
 mod discovery;
 mod facts;
 mod needs;
+mod prelude;
 mod tree;
+mod usage;
 mod warnings;
 
 use std::collections::BTreeMap;
@@ -33,12 +35,14 @@ struct Script {
     path: Vec<u8>,
     code: Vec<u8>,
     facts: Facts,
+    /// If it is not seen to be, it gets slower code, which is less than half the size.
+    is_used: bool,
 }
 
 impl Script {
     fn new(path: Vec<u8>, code: Vec<u8>) -> Result<Self> {
         let facts = Facts::of(&compiler::lower(&Source::file(&code, &path))?);
-        Ok(Self { path, code, facts })
+        Ok(Self { path, code, facts, is_used: true })
     }
 
     fn compile(&self, options: Options) -> Result<ProgramModule> {
@@ -96,7 +100,10 @@ fn in_parallel<T: Send, U: Send>(
 impl Program {
     fn with_linker<T>(&self, settings: Settings, link: impl FnOnce(&phpc_link::Program) -> Result<T>) -> Result<T> {
         let modules = in_parallel(self.scripts.iter().collect(), "Compiling", |script| {
-            script.compile(Options { optimize: settings.optimize, entry_script: self.scripts.len() == 1 })
+            script.compile(Options {
+                optimize: settings.optimize && script.is_used,
+                entry_script: self.scripts.len() == 1,
+            })
         })?;
         fn files(files: &Files) -> Vec<File<'_>> {
             files.iter().map(|(path, contents)| File { path, contents }).collect()

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::fmt::Write;
 
-use crate::live::{Live, successors};
+use crate::live::Live;
 use crate::runtime::{NodeId, Runtime};
 
 /// Nodes that hold fewer bytes are counted but not listed.
@@ -14,7 +14,7 @@ const SMALLEST_LISTED: usize = 128;
 
 pub fn explain(runtime: &Runtime, live: &Live) -> String {
     let root = runtime.nodes.len();
-    let edges = |node| if node == root { live.roots.clone() } else { successors(runtime, node).collect() };
+    let edges = |node| if node == root { live.roots.clone() } else { live.successors(runtime, node).collect() };
     let order = postorder(root, edges);
     let mut users = vec![Vec::new(); root + 1];
     for &node in order.iter().rev() {
@@ -26,7 +26,8 @@ pub fn explain(runtime: &Runtime, live: &Live) -> String {
     }
     let dominators = dominators(&order, &users);
 
-    let mut sizes: Vec<usize> = runtime.nodes.iter().map(|node| node.bytes.len()).chain([0]).collect();
+    let size = |node: NodeId| if node == root || live.is_stub(node) { 0 } else { runtime.nodes[node].bytes.len() };
+    let mut sizes: Vec<usize> = (0..=root).map(size).collect();
     let mut children = vec![Vec::new(); root + 1];
     for &node in order.iter().filter(|&&node| node != root) {
         sizes[dominators[node]] += sizes[node];

@@ -1,8 +1,8 @@
 //! Which of the runtime's functions and statics a module keeps.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use phpc_abi::module::{BUILTIN_PREFIXES, BUILTIN_TABLES, DEPENDENCY_PREFIX, ENTRY_PREFIX, OP_PREFIX};
+use phpc_abi::module::{BUILTIN_PREFIXES, BUILTIN_TABLES, DEPENDENCY_PREFIX, ENTRY_PREFIX, OP_PREFIX, feature};
 
 use crate::error::{Error, Result};
 use crate::runtime::{NodeId, Runtime, Target};
@@ -26,13 +26,15 @@ impl Default for Wanted {
 pub struct Needs {
     /// One for each of [`BUILTIN_PREFIXES`].
     pub builtins: [Wanted; BUILTIN_PREFIXES.len()],
+    /// Names from [`feature`].
+    pub features: Vec<&'static str>,
     /// Whether modules that are compiled later must be able to import from this one.
     pub open: bool,
 }
 
 impl Needs {
     pub fn everything() -> Self {
-        Self { builtins: std::array::from_fn(|_| Wanted::All), open: true }
+        Self { builtins: std::array::from_fn(|_| Wanted::All), features: Vec::new(), open: true }
     }
 
     /// Whether the module exports what the runtime exports by this name.
@@ -47,35 +49,62 @@ impl Needs {
 pub struct Live {
     pub roots: Vec<NodeId>,
     kept: Vec<bool>,
+    /// The functions that only a module with some feature calls, where this one lacks it.
+    stubs: HashMap<NodeId, String>,
 }
 
 impl Live {
     pub fn find(runtime: &Runtime, units: &[ParsedUnit], needs: &Needs) -> Result<Self> {
-        let roots = roots(runtime, units, needs)?;
-        let mut kept = vec![false; runtime.nodes.len()];
-        let mut pending = roots.clone();
-        while let Some(node) = pending.pop() {
-            if !std::mem::replace(&mut kept[node], true) {
-                pending.extend(successors(runtime, node).filter(|&next| !kept[next]));
+        let stubs = runtime.exports_under(feature::ONLY_WITH_PREFIX).filter_map(|(name, target)| {
+            let feature = name.split(' ').next().filter(|feature| !needs.open && !needs.features.contains(feature))?;
+            Some((target.node()?, feature.into()))
+        });
+        let mut live = Self { roots: roots(runtime, units, needs)?, kept: Vec::new(), stubs: stubs.collect() };
+        loop {
+            live.mark(runtime);
+            let givers = runtime.exports_under(feature::GIVES_PREFIX).filter(|(_, giver)| live.has(*giver));
+            let (given, count): (Vec<_>, _) = (givers.map(|(feature, _)| feature).collect(), live.stubs.len());
+            live.stubs.retain(|_, feature| !given.contains(&feature.as_str()));
+            if live.stubs.len() == count {
+                return Ok(live);
             }
         }
-        Ok(Self { roots, kept })
+    }
+
+    fn mark(&mut self, runtime: &Runtime) {
+        self.kept = vec![false; runtime.nodes.len()];
+        let mut pending = self.roots.clone();
+        while let Some(node) = pending.pop() {
+            if !std::mem::replace(&mut self.kept[node], true) {
+                pending.extend(self.successors(runtime, node).filter(|&next| !self.kept[next]));
+            }
+        }
     }
 
     pub fn has(&self, target: Target) -> bool {
         target.node().is_some_and(|node| self.kept[node])
     }
 
+    pub fn is_stub(&self, node: NodeId) -> bool {
+        self.stubs.contains_key(&node)
+    }
+
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
         (0..self.kept.len()).filter(|&node| self.kept[node])
     }
-}
 
-pub fn successors(runtime: &Runtime, node: NodeId) -> impl Iterator<Item = NodeId> {
-    let dependency = runtime.nodes[node].name.strip_prefix(DEPENDENCY_PREFIX).and_then(|rest| {
-        runtime.exports.get(format!("{}{}", BUILTIN_PREFIXES[0], rest.split(' ').next()?).as_str()).copied()
-    });
-    runtime.relocations(node).iter().map(|relocation| relocation.target).chain(dependency).filter_map(Target::node)
+    /// What the output's form of a node refers to.
+    pub fn targets(&self, runtime: &Runtime, node: NodeId) -> impl Iterator<Item = Target> {
+        let relocations = if self.is_stub(node) { &[] } else { runtime.relocations(node) };
+        relocations.iter().map(|relocation| relocation.target)
+    }
+
+    pub fn successors(&self, runtime: &Runtime, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let dependency = runtime.nodes[node].name.strip_prefix(DEPENDENCY_PREFIX).and_then(|rest| {
+            runtime.exports.get(format!("{}{}", BUILTIN_PREFIXES[0], rest.split(' ').next()?).as_str()).copied()
+        });
+        self.targets(runtime, node).chain(dependency).filter_map(Target::node)
+    }
 }
 
 fn roots(runtime: &Runtime, units: &[ParsedUnit], needs: &Needs) -> Result<Vec<NodeId>> {

@@ -68,7 +68,7 @@ impl<'a> Merger<'a> {
             globals: GlobalSection::new(),
             global_indices: vec![None; runtime.globals.len()],
         };
-        merger.place_runtime()?;
+        merger.place_runtime(units)?;
         for unit in units {
             merger.place_unit(unit)?;
         }
@@ -78,7 +78,7 @@ impl<'a> Merger<'a> {
         Ok(merger)
     }
 
-    fn place_runtime(&mut self) -> Result<()> {
+    fn place_runtime(&mut self, units: &[ParsedUnit]) -> Result<()> {
         let runtime = self.runtime;
         let (mut functions, mut statics) = (Vec::new(), Vec::new());
         for id in self.live.nodes() {
@@ -95,7 +95,9 @@ impl<'a> Merger<'a> {
                 }
             }
         }
-        functions.sort_by_key(|&id| !self.is_imported(id));
+        // The lowest indices take one byte.
+        let calls = self.count_calls(units);
+        functions.sort_by_key(|&id| (!self.is_imported(id), Reverse(calls[id])));
         for &id in &functions {
             self.places[id] = self.origins.len() as u32;
             self.origins.push(Origin::Runtime(runtime.nodes[id].name));
@@ -107,8 +109,8 @@ impl<'a> Merger<'a> {
         }
 
         self.keep_global(0)?;
-        for relocation in self.live.nodes().flat_map(|id| runtime.relocations(id)) {
-            match relocation.target {
+        for target in self.live.nodes().flat_map(|id| self.live.targets(runtime, id)) {
+            match target {
                 Target::TableEntry(id) if self.table_indices[id] == 0 => {
                     self.table.push(self.places[id]);
                     self.table_indices[id] = self.table.len() as u32;
@@ -119,6 +121,21 @@ impl<'a> Merger<'a> {
             }
         }
         Ok(())
+    }
+
+    /// For each node, roughly how many instructions call it.
+    fn count_calls(&self, units: &[ParsedUnit]) -> Vec<usize> {
+        /// How often a program module calls each of its imports, on average.
+        const CALLS_OF_IMPORT: usize = 8;
+        let own = self.live.nodes().flat_map(|id| self.live.targets(self.runtime, id)).map(|target| (target, 1));
+        let imports = units.iter().flat_map(|unit| &unit.imported_functions);
+        let mut calls = vec![0; self.runtime.nodes.len()];
+        for (target, count) in own.chain(imports.map(|name| (self.runtime.exports[name], CALLS_OF_IMPORT))) {
+            if let Target::Function(id) = target {
+                calls[id] += count;
+            }
+        }
+        calls
     }
 
     pub fn import_count(&self) -> usize {
@@ -239,6 +256,10 @@ impl<'a> Merger<'a> {
                     functions.function(self.number(Target::Type(ty)));
                     code.function(&without_fibers(name));
                 }
+                Kind::Function { ty } if self.live.is_stub(id) => {
+                    functions.function(self.number(Target::Type(ty)));
+                    code.function(&trap());
+                }
                 Kind::Function { ty } => {
                     functions.function(self.number(Target::Type(ty)));
                     self.relocated_body(id, &mut body);
@@ -312,11 +333,17 @@ impl<'a> Merger<'a> {
 
 /// Stands for one of the functions that switch stacks.
 fn without_fibers(name: &str) -> Function {
+    if name != fiber::SUPPORTED {
+        return trap();
+    }
     let mut function = Function::new([]);
-    match name {
-        fiber::SUPPORTED => function.instructions().i32_const(0).end(),
-        _ => function.instructions().unreachable().end(),
-    };
+    function.instructions().i32_const(0).end();
+    function
+}
+
+fn trap() -> Function {
+    let mut function = Function::new([]);
+    function.instructions().unreachable().end();
     function
 }
 

@@ -7,9 +7,12 @@ use anyhow::Result;
 use phpc_abi::module::PRELUDE_PATH;
 
 use super::tree::{Tree, is_code, path_of};
-use super::{Program, Script, in_parallel};
+use super::{Program, Script, in_parallel, prelude, usage};
 use crate::files;
 use crate::project::Project;
+
+/// Where Composer lists the folders and files that its autoloader, in another file, includes.
+const COMPOSER_MAP: &str = "composer/autoload_static.php";
 
 pub struct Inputs<'a> {
     pub entry: &'a Path,
@@ -23,109 +26,166 @@ pub struct Inputs<'a> {
 
 struct Search {
     tree: Tree,
+    scripts: Vec<Script>,
+    /// The real path of each script, and then of those that are still to be read.
+    paths: Vec<PathBuf>,
     seen: HashSet<PathBuf>,
-    /// Real paths that are still to be read.
-    pending: Vec<PathBuf>,
+    /// The entry script, and the files that some code includes by a constant path.
+    certain: HashSet<PathBuf>,
     /// What may be on the include path.
     folders: BTreeSet<PathBuf>,
     /// Relative includes that have not been found yet, each with the folder of the file that has it.
     relative: Vec<(PathBuf, PathBuf)>,
+    /// The autoloaders of libraries that other libraries bring along, until one of their classes is named.
+    dormant: Vec<usize>,
     includes_others: bool,
 }
 
 pub fn discover(inputs: &Inputs<'_>) -> Result<Program> {
-    let (project, tree) = (inputs.project, Tree::new(inputs.root, inputs.prefix)?);
-    let folders = [tree.root().into()].into();
-    let mut search = Search {
-        tree,
-        folders,
-        seen: HashSet::new(),
-        pending: Vec::new(),
-        relative: Vec::new(),
-        includes_others: false,
-    };
-    let mut program = Program::default();
-
-    for path in
-        [inputs.entry].into_iter().chain([&project.code, &project.mixed].into_iter().flatten().map(PathBuf::as_path))
-    {
-        search.add(path)?;
-    }
+    let (project, mut search) = (inputs.project, Search::new(Tree::new(inputs.root, inputs.prefix)?));
+    let entry = search.add(inputs.entry)?;
+    search.certain.extend(entry);
     let mut add_all = |paths: &[PathBuf]| -> Result<Vec<Vec<u8>>> {
         let found = paths.iter().map(|path| search.add(path)).collect::<Result<Vec<_>>>()?;
         Ok(found.iter().flatten().map(|real| search.tree.inside(real)).collect())
     };
+    add_all(&project.code)?;
+    add_all(&project.mixed)?;
     let (autoloaded, preloaded) = (add_all(&project.autoloaded)?, add_all(&project.preloaded)?);
-    while !search.pending.is_empty() {
-        let wave = std::mem::take(&mut search.pending);
-        let read = |real: &PathBuf| Script::new(search.tree.inside(real), files::read(real)?);
-        for (real, script) in wave.iter().zip(in_parallel(wave.iter().collect(), "Reading", read)?) {
-            search.follow(real, &script)?;
-            program.scripts.push(script);
-        }
-        search.look_for_relative()?;
-    }
+    search.run()?;
+
+    let Search { mut tree, scripts, relative, includes_others, .. } = search;
+    let includes_others = includes_others || !relative.is_empty();
+    let mut program = Program { scripts, includes_others, ..Program::default() };
     if !autoloaded.is_empty() || !preloaded.is_empty() {
-        let code = prelude(&program.scripts, &autoloaded.iter().collect(), &preloaded);
+        let code = prelude::write(&program.scripts, &autoloaded.iter().collect(), &preloaded);
         program.scripts.push(Script::new(PRELUDE_PATH.into(), code)?);
     }
 
     let output = inputs.output.canonicalize().ok();
     let assets = project.assets.iter().map(|path| (path, true)).chain(project.mixed.iter().map(|path| (path, false)));
     for (path, with_code) in assets {
-        for real in search.tree.files(path, |path| with_code || !is_code(path))? {
+        for real in tree.files(path, |path| with_code || !is_code(path))? {
             if Some(&real) != output.as_ref() {
-                program.embedded.insert(search.tree.inside(&real), files::read(&real)?);
+                program.embedded.insert(tree.inside(&real), files::read(&real)?);
             }
         }
     }
     let with_data = program.scripts.iter().filter(|script| script.facts.has_data);
     program.embedded.extend(with_data.map(|script| (script.path.clone(), script.code.clone())));
-    program.links = search.tree.links();
-    program.includes_others = search.includes_others || !search.relative.is_empty();
+    program.links = tree.links();
     Ok(program)
 }
 
 impl Search {
+    fn new(tree: Tree) -> Self {
+        Self {
+            folders: [tree.root().into()].into(),
+            tree,
+            scripts: Vec::new(),
+            paths: Vec::new(),
+            seen: HashSet::new(),
+            certain: HashSet::new(),
+            relative: Vec::new(),
+            dormant: Vec::new(),
+            includes_others: false,
+        }
+    }
+
+    /// Reads files until they lead to no more.
+    fn run(&mut self) -> Result<()> {
+        // The entry script and what it includes come in the first two waves.
+        let mut waves = 0;
+        while self.scripts.len() < self.paths.len() {
+            let wave = self.scripts.len()..self.paths.len();
+            let read = |real: &PathBuf| Script::new(self.tree.inside(real), files::read(real)?);
+            self.scripts.extend(in_parallel(self.paths[wave.clone()].iter().collect(), "Reading", read)?);
+            waves += 1;
+            for index in wave {
+                self.scripts[index].is_used = false;
+                self.follow(index, waves > 2)?;
+            }
+            self.look_for_relative()?;
+            self.wake_autoloaders()?;
+        }
+        Ok(())
+    }
+
     /// Adds a file or a folder of code, and gives the real paths of the files.
     fn add(&mut self, path: &Path) -> Result<Vec<PathBuf>> {
         let found = self.tree.files(path, is_code)?;
-        self.pending.extend(found.iter().filter(|real| self.seen.insert(real.to_path_buf())).cloned());
+        self.paths.extend(found.iter().filter(|real| self.seen.insert(real.to_path_buf())).cloned());
         Ok(found)
     }
 
-    fn add_if_present(&mut self, path: &Path) -> Result<bool> {
+    fn add_if_present(&mut self, path: &Path) -> Result<Option<PathBuf>> {
         // Where the program is built by one user and run by another, a file may be readable only then.
         let is_readable = path.is_file() && std::fs::File::open(path).is_ok();
-        if is_readable { self.add(path).map(|_| true) } else { Ok(false) }
+        Ok(if is_readable { self.add(path)?.pop() } else { None })
     }
 
-    fn follow(&mut self, real: &Path, script: &Script) -> Result<()> {
-        let (facts, folder) = (&script.facts, real.parent().unwrap_or(real));
-        for path in facts.reach.includes.iter().map(|name| path_of(name)) {
-            if path.is_absolute() {
-                self.includes_others |= !self.add_if_present(&self.tree.outside(path))?;
-            } else {
-                self.relative.push((folder.into(), path.into()));
+    /// Gives whether there is such a file.
+    fn include(&mut self, path: &Path) -> Result<bool> {
+        Ok(self.add_if_present(path)?.map(|real| self.certain.insert(real)).is_some())
+    }
+
+    fn folder_of(&self, index: usize) -> PathBuf {
+        self.paths[index].parent().unwrap_or(&self.paths[index]).into()
+    }
+
+    fn follow(&mut self, index: usize, is_distant: bool) -> Result<()> {
+        for name in self.scripts[index].facts.reach.includes.clone() {
+            match path_of(&name) {
+                path if path.is_absolute() => self.includes_others |= !self.include(&self.tree.outside(path))?,
+                path => self.relative.push((self.folder_of(index), path.into())),
             }
         }
+        let facts = &self.scripts[index].facts;
         if facts.reach.functions.contains(&b"set_include_path"[..]) {
             let listed = facts.paths.iter().flat_map(|list| list.split(|&byte| byte == b':')).map(path_of);
-            self.folders.extend(
-                listed
-                    .filter(|path| path.is_absolute())
-                    .map(|path| self.tree.outside(path))
-                    .filter(|path| path.is_dir()),
-            );
+            let on_disk = listed.filter(|path| path.is_absolute()).map(|path| self.tree.outside(path));
+            self.folders.extend(on_disk.filter(|path| path.is_dir()));
         }
-        if facts.reach.unknown_include {
-            self.includes_others = true;
-            // This is how maps of classes are written.
-            for name in facts.paths.iter().filter(|name| name.ends_with(b".php")).map(|name| path_of(name)) {
-                let beside = folder.join(name.strip_prefix("/").unwrap_or(name));
-                if !self.add_if_present(&beside)? && name.is_absolute() {
-                    self.add_if_present(&self.tree.outside(name))?;
+        self.includes_others |= facts.reach.unknown_include;
+        let is_librarys_map =
+            is_distant && !facts.mapped_classes.is_empty() && self.tree.is_library(&self.paths[index]);
+        match facts.reach.unknown_include {
+            true if is_librarys_map => self.dormant.push(index),
+            false if !self.paths[index].ends_with(COMPOSER_MAP) => {}
+            _ => self.guess(index)?,
+        }
+        Ok(())
+    }
+
+    fn wake_autoloaders(&mut self) -> Result<()> {
+        for (script, real) in self.scripts.iter_mut().zip(&self.paths) {
+            script.is_used |=
+                self.certain.contains(real) || script.facts.classes.is_empty() || !self.tree.is_library(real);
+        }
+        let named = usage::spread(&mut self.scripts);
+        let is_named =
+            |index: &mut usize| self.scripts[*index].facts.mapped_classes.iter().any(|name| named.contains(name));
+        let woken: Vec<usize> = self.dormant.extract_if(.., is_named).collect();
+        woken.into_iter().try_for_each(|index| self.guess(index))
+    }
+
+    /// Takes the strings in a file that computes includes for what autoloaders make of them: entries in a map of
+    /// classes, or the starts of paths.
+    fn guess(&mut self, index: usize) -> Result<()> {
+        let folder = self.folder_of(index);
+        let neighbourhood = folder.parent().filter(|above| above.parent().is_some()).unwrap_or(&folder);
+        for name in self.scripts[index].facts.paths.clone() {
+            let name = path_of(&name);
+            let (beside, outside) = (folder.join(name.strip_prefix("/").unwrap_or(name)), self.tree.outside(name));
+            if is_code(name) {
+                if self.add_if_present(&beside)?.is_none() && name.is_absolute() {
+                    self.add_if_present(&outside)?;
                 }
+            } else if outside.starts_with(neighbourhood)
+                // A folder that holds the file itself may be anything, such as the user's home.
+                && outside.canonicalize().is_ok_and(|real| real.is_dir() && !folder.starts_with(real))
+            {
+                self.add(&outside)?;
             }
         }
         Ok(())
@@ -135,39 +195,10 @@ impl Search {
     fn look_for_relative(&mut self) -> Result<()> {
         for (beside, name) in std::mem::take(&mut self.relative) {
             let places: Vec<_> = self.folders.iter().chain([&beside]).map(|folder| folder.join(&name)).collect();
-            if !places.iter().try_fold(false, |found, path| self.add_if_present(path).map(|added| found || added))? {
+            if !places.iter().try_fold(false, |found, path| self.include(path).map(|added| found || added))? {
                 self.relative.push((beside, name));
             }
         }
         Ok(())
     }
-}
-
-/// PHP that registers an autoloader for the classes in some files, and then runs some others.
-fn prelude(scripts: &[Script], autoloaded: &HashSet<&Vec<u8>>, preloaded: &[Vec<u8>]) -> Vec<u8> {
-    let quoted = |text: &[u8]| -> String {
-        let escape = |&byte: &u8| {
-            if byte.is_ascii_alphanumeric() || byte == b'/' {
-                char::from(byte).into()
-            } else {
-                format!("\\x{byte:02x}")
-            }
-        };
-        format!("\"{}\"", text.iter().map(escape).collect::<String>())
-    };
-    let mut code = String::from(
-        "<?php\nspl_autoload_register(static function (string $class): void {\n    match (strtolower($class)) {\n",
-    );
-    for script in scripts.iter().filter(|script| autoloaded.contains(&script.path)) {
-        for class in script.facts.classes.iter().filter(|class| !class.name.contains(&0)) {
-            code += &format!(
-                "        {} => require_once {},\n",
-                quoted(&class.name.to_ascii_lowercase()),
-                quoted(&script.path)
-            );
-        }
-    }
-    code += "        default => null,\n    };\n});\n";
-    code.extend(preloaded.iter().map(|path| format!("(static fn(): mixed => require_once {})();\n", quoted(path))));
-    code.into_bytes()
 }

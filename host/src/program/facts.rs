@@ -1,5 +1,7 @@
 //! What a build needs to know of a file's code.
 
+use std::collections::BTreeSet;
+
 use phpc_abi::decl::ConstExpr;
 use phpc_abi::ops::{Inclusion, Op};
 use phpc_frontend::ir::{Action, Instruction, Operand, Unit};
@@ -10,6 +12,7 @@ use crate::runtime::BUILTINS;
 
 /// The builtins that start a process, which WASI cannot.
 const SPAWNING: [&str; 6] = ["exec", "passthru", "popen", "proc_open", "shell_exec", "system"];
+const ICONV_FILTER: &[u8] = b"convert.iconv";
 
 pub struct Class {
     pub name: Vec<u8>,
@@ -24,10 +27,14 @@ pub struct Facts {
     pub classes: Vec<Class>,
     /// The strings that may be paths: those that end in `.php`, and those that start with a slash.
     pub paths: Vec<Vec<u8>>,
+    /// The keys, in lower case, of the array elements that are paths of PHP files.
+    pub mapped_classes: BTreeSet<Vec<u8>>,
     /// The line and the message, if it does not compile.
     pub error: Option<(u32, String)>,
     /// The first thing that it does which only `phpc` offers, with its line.
     pub host_feature: Option<(u32, &'static str)>,
+    /// Besides its top-level code.
+    pub has_functions: bool,
     pub makes_fibers: bool,
     /// Whether it has `__halt_compiler`, and so reads its own text.
     pub has_data: bool,
@@ -39,16 +46,17 @@ impl Facts {
         let mut facts = Self {
             reach: Reach::of(unit, &BUILTINS),
             error: error.map(|error| (error.line, String::from_utf8_lossy(&error.message).into_owned())),
+            has_functions: unit.functions.len() > 1,
             has_data: unit.decl.halt_offset.is_some(),
             ..Self::default()
         };
-        unit.decl.literals.iter().for_each(|literal| facts.note_paths(literal));
+        unit.decl.literals.iter().for_each(|literal| facts.note_literal(literal));
         for class in &unit.classes {
             let defaults = class.properties.iter().map(|property| &property.default);
             defaults
                 .chain(class.constants.iter().map(|constant| &constant.value))
                 .flatten()
-                .for_each(|value| facts.note_paths(value));
+                .for_each(|value| facts.note_literal(value));
             let supertypes =
                 class.parent.iter().chain(&class.interfaces).chain(&class.traits).map(|name| name.to_vec()).collect();
             facts.classes.push(Class { name: class.name.to_vec(), line: class.line, supertypes });
@@ -85,10 +93,23 @@ impl Facts {
         facts
     }
 
-    fn note_paths(&mut self, value: &ConstExpr) {
+    fn note_literal(&mut self, value: &ConstExpr) {
         match value {
             ConstExpr::Str(text) if text.ends_with(b".php") || text.starts_with(b"/") => self.paths.push(text.to_vec()),
-            ConstExpr::Array(elements) => elements.iter().for_each(|(_, value)| self.note_paths(value)),
+            // The filter finds the function by name, so that other programs with streams do not hold its tables.
+            ConstExpr::Str(text) if text.windows(ICONV_FILTER.len()).any(|part| part == ICONV_FILTER) => {
+                self.reach.functions.insert(b"iconv".into());
+            }
+            ConstExpr::Array(elements) => {
+                for (key, value) in elements {
+                    if let (Some(ConstExpr::Str(class)), ConstExpr::Str(path)) = (key, value)
+                        && path.ends_with(b".php")
+                    {
+                        self.mapped_classes.insert(class.to_ascii_lowercase());
+                    }
+                    self.note_literal(value);
+                }
+            }
             _ => {}
         }
     }

@@ -41,6 +41,11 @@ impl Tree {
         &self.root
     }
 
+    /// Whether a file is not the project's own.
+    pub fn is_library(&self, real: &Path) -> bool {
+        !real.strip_prefix(&self.root).is_ok_and(|rest| rest.iter().all(|name| name != "vendor"))
+    }
+
     pub fn inside(&self, real: &Path) -> Vec<u8> {
         let path = real
             .strip_prefix(&self.root)

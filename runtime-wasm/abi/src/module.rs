@@ -28,6 +28,21 @@ pub const BUILTIN_PREFIXES: [&str; 5] = ["function:", "class:", "constant:", "in
 /// Followed by a builtin function's name, a space and anything: a static that makes the linker keep that function.
 pub const DEPENDENCY_PREFIX: &str = "uses:";
 
+/// What a module may be without, so that the linker can leave out functions which others name but would never call.
+pub mod feature {
+    /// Followed by a feature, a space and anything: a function that is called only in a module with that feature.
+    pub const ONLY_WITH_PREFIX: &str = "only-with:";
+    /// Followed by a feature: a function that gives it to the module which keeps that function.
+    pub const GIVES_PREFIX: &str = "gives:";
+
+    /// An object can exist. Any call may make one, since it may throw.
+    pub const OBJECTS: &str = "objects";
+    /// The program declares a class.
+    pub const CLASSES: &str = "classes";
+    /// One of the program's files does not compile.
+    pub const REJECTED_CODE: &str = "rejected-code";
+}
+
 /// A static of the runtime that the linker fills in: an address and a count for each of [`BUILTIN_PREFIXES`], then
 /// for the compiled files, the embedded files and the symbolic links. A table of builtins has three words to a row (address of the
 /// name, its length, address of the static), sorted by name. A table of files has four (address of the path, its

@@ -3,7 +3,8 @@
 
 mod graph;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 
 use crate::object::state;
 use crate::prelude::*;
@@ -33,7 +34,15 @@ static STATISTICS: Global<Cell<Statistics>> =
     Global::new(Cell::new(Statistics { is_running: false, runs: 0, collected: 0, nanoseconds: 0 }));
 /// The use of memory past which the next new object or reference starts a collection.
 static THRESHOLD: Global<Cell<usize>> = Global::new(Cell::new(LEAST_GROWTH));
-static WEAK_ENTRIES: Global<Cell<Option<WeakEntries>>> = Global::new(Cell::new(None));
+static WEAK_ENTRIES: Installed<WeakEntries> = Installed::nothing();
+/// The ids of the garbage whose destructors are still to run.
+static CONDEMNED: Global<RefCell<VecDeque<u32>>> = Global::new(RefCell::new(VecDeque::new()));
+/// As in PHP, an object that its own destructor cuts loose is left for the next run to count.
+static ORPHANS: Global<RefCell<Vec<Object>>> = Global::new(RefCell::new(Vec::new()));
+/// Stands in for [`destruct_all`] once a fiber has started.
+pub(crate) static DESTRUCT: Installed<Destruct> = Installed::nothing();
+
+type Destruct = fn(&mut Ctx) -> Result<()>;
 
 pub fn statistics() -> Statistics {
     STATISTICS.get()
@@ -78,24 +87,19 @@ pub fn collect(ctx: &mut Ctx) -> Result<u32> {
         return Ok(0);
     }
     STATISTICS.set(Statistics { is_running: true, ..before });
-    let (mut count, mut runs, mut orphans, mut outcome) = (0, 0, Vec::new(), Ok(()));
+    let (mut count, mut runs, mut outcome) = (0, 0, Ok(()));
     // What a destructor can reach waits for a second run, since the destructor may keep it.
     while runs < 2 {
-        let garbage = memory::without_limit(|| graph::find_garbage(WEAK_ENTRIES.get(), &orphans));
+        let garbage = memory::without_limit(|| graph::find_garbage(WEAK_ENTRIES.get(), &ORPHANS.borrow()));
         runs += 1;
         count += garbage.count;
-        orphans.clear();
+        ORPHANS.take();
         free(garbage.dead);
         let is_done = garbage.to_destruct.is_empty();
-        for id in garbage.to_destruct {
-            // An earlier destructor may have freed it, and its id may be another's by now.
-            let Some(object) = object::by_id(id).filter(|object| object.has_state(state::CONDEMNED)) else { continue };
-            object.set_state(state::CONDEMNED, false);
-            outcome = object::destruct(ctx, &object).and(outcome);
-            // As in PHP, an object that its own destructor cuts loose is left for the next run to count.
-            if object.refcount() == 1 && runs == 1 {
-                orphans.push(object);
-            }
+        CONDEMNED.replace(garbage.to_destruct.into());
+        outcome = DESTRUCT.get().unwrap_or(destruct_all)(ctx).and(outcome);
+        if runs == 2 {
+            ORPHANS.take();
         }
         outcome = object::run_destructors(ctx).and(outcome);
         if is_done {
@@ -110,6 +114,32 @@ pub fn collect(ctx: &mut Ctx) -> Result<u32> {
     });
     postpone(count == 0);
     outcome.map(|()| count)
+}
+
+/// How many objects may still wait for the running collection to destruct them.
+pub(crate) fn condemned_count() -> usize {
+    CONDEMNED.borrow().len()
+}
+
+/// Destructs them in turn, while `goes_on` allows.
+pub(crate) fn destruct_while(ctx: &mut Ctx, goes_on: impl Fn() -> bool) -> Result<()> {
+    let mut outcome = Ok(());
+    while goes_on()
+        && let Some(id) = { CONDEMNED.borrow_mut().pop_front() }
+    {
+        // An earlier destructor may have freed it, and its id may be another's by now.
+        let Some(object) = object::by_id(id).filter(|object| object.has_state(state::CONDEMNED)) else { continue };
+        object.set_state(state::CONDEMNED, false);
+        outcome = object::destruct(ctx, &object).and(outcome);
+        if object.refcount() == 1 && goes_on() {
+            ORPHANS.borrow_mut().push(object);
+        }
+    }
+    outcome
+}
+
+pub(crate) fn destruct_all(ctx: &mut Ctx) -> Result<()> {
+    destruct_while(ctx, || true)
 }
 
 /// Every cycle passes through an object or a reference, so emptying those lets the counts free the rest.

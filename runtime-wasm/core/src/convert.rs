@@ -10,6 +10,12 @@ use self::numeric::Number;
 use crate::object::{self, Purpose};
 use crate::prelude::*;
 
+#[inline(never)]
+#[unsafe(export_name = only_with!("objects"))]
+fn object_to_str(ctx: &mut Ctx, object: Object) -> Result<Str> {
+    object::to_str(ctx, &object)
+}
+
 impl Value {
     /// Never warns, unlike [`Self::cast_to_bool`].
     #[inline]
@@ -85,7 +91,7 @@ impl Value {
                 ctx.warning("Array to string conversion")?;
                 literal!("Array")
             }
-            Self::Object(object) => object::to_str(ctx, &object.clone())?,
+            Self::Object(object) => object_to_str(ctx, object.clone())?,
             Self::Resource(resource) => text!("Resource id #{}", resource.id()),
             _ => Str::new(),
         })

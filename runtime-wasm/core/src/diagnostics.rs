@@ -69,7 +69,7 @@ static HANDLER: Global<RefCell<Option<Handler>>> = Global::new(RefCell::new(None
 pub static EARLIER_HANDLERS: Global<RefCell<Vec<Option<Handler>>>> = Global::new(RefCell::new(Vec::new()));
 static LAST: Global<RefCell<Option<Diagnostic>>> = Global::new(RefCell::new(None));
 static THROWN_AS: Global<Cell<Option<&'static BuiltinClass>>> = Global::new(Cell::new(None));
-static LOG: Global<Cell<Option<Log>>> = Global::new(Cell::new(None));
+static LOG: Installed<Log> = Installed::nothing();
 
 fn change_reporting(_: &mut Ctx, setting: &Str) -> Result<bool> {
     set_reporting(ini::leading_int(setting) as u32);
@@ -182,14 +182,13 @@ impl Ctx {
         let level = diagnostic.level;
         if let Some(class) = THROWN_AS.get() {
             if level & level::WARNINGS != 0 {
-                return Err(self.throw(class, diagnostic.message));
+                return Err(throw_instead(self, class, diagnostic.message));
             }
         } else if let Some(handler) =
             { HANDLER.borrow_mut().take_if(|handler| level & handler.levels & !level::UNHANDLED != 0) }
         {
-            let Diagnostic { message, file, line, .. } = &diagnostic;
             let depth = EARLIER_HANDLERS.borrow().len();
-            let outcome = handler.callback.call(self, &[level.into(), message.into(), file.into(), (*line).into()]);
+            let outcome = call_handler(self, &handler, &diagnostic);
             // The handler is off while it runs, and stays off if it has removed or replaced itself.
             if EARLIER_HANDLERS.borrow().len() >= depth {
                 HANDLER.borrow_mut().get_or_insert(handler);
@@ -254,6 +253,19 @@ impl Ctx {
         };
         self.echo(text!("{}{}{}", PREPEND.text(), shown, APPEND.text()))
     }
+}
+
+#[inline(never)]
+#[unsafe(export_name = only_with!("objects"))]
+fn throw_instead(ctx: &mut Ctx, class: &'static BuiltinClass, message: Str) -> Thrown {
+    ctx.throw(class, message)
+}
+
+#[inline(never)]
+#[unsafe(export_name = only_with!("objects"))]
+fn call_handler(ctx: &mut Ctx, handler: &Handler, diagnostic: &Diagnostic) -> Result<Value> {
+    let Diagnostic { level, message, file, line, .. } = diagnostic;
+    handler.callback.call(ctx, &[(*level).into(), message.into(), file.into(), (*line).into()])
 }
 
 fn label(level: u32) -> &'static str {

@@ -3,6 +3,7 @@
 //! A value passes between the two sides of a switch in [`TRANSFER`]. An exception needs no help: it stays pending.
 
 mod class;
+mod destructors;
 mod memory;
 mod switching;
 
@@ -154,6 +155,7 @@ impl Fiber {
             return Err(refuse(ctx, "Cannot start a fiber that has already been started"));
         }
         switching::prepare(ctx)?;
+        crate::collector::DESTRUCT.set(Some(destructors::run));
         let region = Region::take(ctx)?;
         static ROOT: Global<OnceCell<Func>> = Global::new(OnceCell::new());
         let root = *ROOT.get_or_init(|| Function::internal(b"", flag::INITIALIZER, None));

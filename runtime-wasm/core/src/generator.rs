@@ -246,8 +246,8 @@ impl Generator {
     /// Runs to the next value or to the end.
     #[inline]
     fn resume(&self, ctx: &mut Ctx) -> Result<()> {
-        self.is_at_first_yield.set(false);
         let Some(frame) = self.frame.get() else { return Ok(()) };
+        self.is_at_first_yield.set(false);
         if self.stop.get() == Stop::Yield && self.path.is_unused() {
             frame.header().previous.set(Some(ctx.frame()));
             self.run(ctx, frame)?;

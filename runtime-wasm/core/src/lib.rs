@@ -22,6 +22,7 @@ mod global;
 pub mod ini;
 pub mod iteration;
 pub mod lifecycle;
+mod linking;
 pub mod memory;
 pub mod object;
 pub mod operators;
@@ -56,6 +57,8 @@ pub mod prelude {
     pub use crate::exception::classes::*;
     pub use crate::global::Global;
     pub(crate) use crate::iteration::Iter;
+    pub use crate::linking::Installed;
+    pub(crate) use crate::linking::only_with;
     pub use crate::object::Object;
     pub(crate) use crate::value::{Operand, Operands, Place};
     pub use crate::value::{Ref, Resource, Str, Value};

@@ -36,7 +36,7 @@ static CLEANUPS: Global<RefCell<Vec<Option<Task>>>> = Global::new(RefCell::new(V
 
 /// Runs the functions from `register_tick_function`.
 pub type TickHook = fn(&mut Ctx) -> Result<()>;
-pub static TICK_HOOK: Global<Cell<Option<TickHook>>> = Global::new(Cell::new(None));
+pub static TICK_HOOK: Installed<TickHook> = Installed::nothing();
 
 /// Adds a task to run when the script has ended, before any destructor.
 pub fn on_shutdown(task: Task) {

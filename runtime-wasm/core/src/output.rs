@@ -16,7 +16,7 @@ pub struct Interceptor {
 
 const CAPACITY: usize = 32 * 1024;
 
-static INTERCEPTOR: Global<Cell<Option<&'static Interceptor>>> = Global::new(Cell::new(None));
+static INTERCEPTOR: Installed<&'static Interceptor> = Installed::nothing();
 static BUFFER: Global<UnsafeCell<[u8; CAPACITY]>> = Global::new(UnsafeCell::new([0; CAPACITY]));
 static LENGTH: Global<Cell<usize>> = Global::new(Cell::new(0));
 /// How much may wait: nothing before the first write, and nothing if a person is watching.
@@ -25,7 +25,7 @@ static LIMIT: Global<Cell<usize>> = Global::new(Cell::new(0));
 type Hook = fn(&mut Ctx) -> Result<()>;
 
 static ORIGIN: Global<OnceCell<(Str, u32)>> = Global::new(OnceCell::new());
-static BEFORE_FIRST: Global<Cell<Option<Hook>>> = Global::new(Cell::new(None));
+static BEFORE_FIRST: Installed<Hook> = Installed::nothing();
 
 /// The file and line that first printed anything, once something has been printed.
 pub fn origin() -> Option<(Str, u32)> {
@@ -40,7 +40,7 @@ pub fn before_first(hook: Hook) {
 #[cold]
 fn start() {
     let ctx = &mut Ctx::enter();
-    if BEFORE_FIRST.take().is_some_and(|hook| hook(ctx).is_err()) && crate::exception::uncaught::settle(ctx).is_err() {
+    if BEFORE_FIRST.replace(None).is_some_and(|hook| hook(ctx).is_err()) && crate::exception::uncaught::settle(ctx).is_err() {
         crate::lifecycle::finish(ctx);
     }
     ORIGIN.get_or_init(|| ctx.location().unwrap_or_default());

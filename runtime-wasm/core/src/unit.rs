@@ -5,7 +5,7 @@ pub mod include;
 use std::cell::OnceCell;
 
 use phpc_abi::codec::Codec;
-use phpc_abi::decl::{FunctionDecl, UnitDecl, flag};
+use phpc_abi::decl::{Diagnostic, FunctionDecl, UnitDecl, flag};
 use phpc_abi::layout::unit as layout;
 
 use crate::call::{Body, Entry, invoke, stack, table};
@@ -90,11 +90,7 @@ impl Unit {
         for diagnostic in &self.decl.diagnostics {
             let message = Str::from(&*diagnostic.message);
             if diagnostic.level == level::PARSE || diagnostic.throwable {
-                let class = if diagnostic.level == level::PARSE { &PARSE_ERROR } else { &COMPILE_ERROR };
-                let error = ctx.new_exception(class.class(), message)?;
-                error.set_slot(crate::exception::slot::FILE, Value::Str(self.path.clone()));
-                error.set_slot(crate::exception::slot::LINE, diagnostic.line.into());
-                return Err(ctx.throw_object(error));
+                return Err(throw_rejection(ctx, self, diagnostic));
             }
             // A handler that throws hears of no more, but the compilation goes on.
             if outcome.is_ok() || diagnostic.level & level::FATAL != 0 {
@@ -102,13 +98,29 @@ impl Unit {
             }
         }
         self.decl.hoisted_functions.iter().for_each(|&index| self.declare_function(ctx, index));
-        ctx.with_exception_aside(|ctx| crate::class::hoist(ctx, self)).and(outcome)
+        if self.classes.is_empty() { outcome } else { hoist_classes(ctx, self).and(outcome) }
     }
 
     /// The value of a `ConstExpr::Code`.
     pub fn run_initializer(&'static self, ctx: &mut Ctx, index: u32, scope: Option<Class>) -> Result<Value> {
         ctx.call_function(self.body(index).shared_instance(scope), None, scope, &[]).map(Value::into_plain)
     }
+}
+
+#[inline(never)]
+#[unsafe(export_name = only_with!("rejected-code"))]
+fn throw_rejection(ctx: &mut Ctx, unit: &Unit, diagnostic: &Diagnostic) -> Thrown {
+    let class = if diagnostic.level == level::PARSE { &PARSE_ERROR } else { &COMPILE_ERROR };
+    let Ok(error) = ctx.new_exception(class.class(), Str::from(&*diagnostic.message)) else { return Thrown };
+    error.set_slot(crate::exception::slot::FILE, Value::Str(unit.path.clone()));
+    error.set_slot(crate::exception::slot::LINE, diagnostic.line.into());
+    ctx.throw_object(error)
+}
+
+#[inline(never)]
+#[unsafe(export_name = only_with!("classes"))]
+fn hoist_classes(ctx: &mut Ctx, unit: &'static Unit) -> Result<()> {
+    ctx.with_exception_aside(|ctx| crate::class::hoist(ctx, unit))
 }
 
 impl Ctx {

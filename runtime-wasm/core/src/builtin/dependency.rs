@@ -17,13 +17,7 @@ macro_rules! dependency {
 
 impl Dependency {
     pub fn call(&self, ctx: &mut Ctx, arguments: &[Value]) -> Result<Value> {
-        match super::function(self.0.as_bytes()) {
-            Some(function) => ctx.call(&Callable::function(function.function()), arguments),
-            None => Err(ctx.error(text!(
-                "Cannot call method {} when function {} is disabled",
-                ctx.frame().function().name,
-                self.0
-            ))),
-        }
+        let function = super::function(self.0.as_bytes()).expect("the linker keeps a dependency");
+        ctx.call(&Callable::function(function.function()), arguments)
     }
 }

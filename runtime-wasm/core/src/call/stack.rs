@@ -202,6 +202,12 @@ pub(crate) fn exhausted(ctx: &mut Ctx) -> Thrown {
     if is_interrupted() {
         crate::lifecycle::time_expired(ctx);
     }
+    throw_overflow(ctx)
+}
+
+#[inline(never)]
+#[unsafe(export_name = only_with!("objects"))]
+fn throw_overflow(ctx: &mut Ctx) -> Thrown {
     let size = RUNNING.limit.get() - RUNNING.base.get();
     // Making the first `Error` evaluates its class's defaults, which asks for room too.
     let was_exhausted = IS_EXHAUSTED.replace(true);

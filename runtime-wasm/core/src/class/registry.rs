@@ -1,6 +1,6 @@
 //! The table of declared classes, and autoloading.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 use super::{Members, Name};
 use crate::builtin;
@@ -10,7 +10,7 @@ type Autoloader = fn(&mut Ctx, &Str) -> Result<()>;
 
 /// Users' classes and aliases, and the builtin classes that have been named, each with the name that it is under.
 static CLASSES: Global<RefCell<Option<Members<(&Str, Class)>>>> = Global::new(RefCell::new(None));
-static AUTOLOADER: Global<Cell<Option<Autoloader>>> = Global::new(Cell::new(None));
+static AUTOLOADER: Installed<Autoloader> = Installed::nothing();
 static AUTOLOADING: Global<RefCell<Vec<Str>>> = Global::new(RefCell::new(Vec::new()));
 
 /// Sets what is called with the name of a class that is needed and not declared.

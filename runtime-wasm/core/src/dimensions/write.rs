@@ -300,13 +300,15 @@ pub fn dim_bind_ref(ctx: &mut Ctx, container: Place, key: Option<Operand>, refer
         return dim_assign(ctx, container, key, reference);
     }
     let reference = reference.into_raw();
-    let is_object = container.get().peek().as_object().is_some();
-    match fetch(ctx, container, key, Access::Reference)? {
-        Element::Place(element) => element.set(reference.clone()),
-        Element::Loose(_) if is_object => {
+    if let Some(object) = container.get().peek().as_object().cloned() {
+        let key = read_key(ctx, key)?;
+        if object.native().map_or(Ok(None), |native| native.dim_bind(ctx, &object, key.as_ref(), &reference))?.is_none()
+        {
+            object::dim_read(ctx, &object, key.as_ref(), DimMode::Write)?;
             return Err(ctx.error("Cannot assign by reference to an array dimension of an object"));
         }
-        Element::Loose(_) => {}
+    } else if let Element::Place(element) = fetch(ctx, container, key, Access::Reference)? {
+        element.set(reference.clone());
     }
     Ok(reference.into_plain())
 }

@@ -140,6 +140,8 @@ fn constant_expression_entry(innermost: Frame) -> Option<Array> {
     (*path != function.body.unit?.path || user.line() != innermost.line()).then_some(entry)
 }
 
+#[inline(never)]
+#[unsafe(export_name = only_with!("objects"))]
 fn arguments(frame: Frame) -> Array {
     let function = frame.function();
     let shown = |position: usize, value: Value| {
@@ -189,6 +191,8 @@ pub fn abbreviate_if_allowed(ctx: &mut Ctx, value: &Value) -> Result<Option<Str>
     if is_hidden { Ok(None) } else { abbreviate(ctx, value) }
 }
 
+#[inline(never)]
+#[unsafe(export_name = only_with!("objects"))]
 fn render_argument(ctx: &mut Ctx, value: &Value) -> Result<Str> {
     Ok(match (abbreviate(ctx, value)?, value) {
         (Some(text), _) => text,

@@ -17,20 +17,26 @@ pub static EARLIER_HANDLERS: Global<RefCell<Vec<Handler>>> = Global::new(RefCell
 /// Gives the pending exception to the handler, or shows it as a fatal error. It fails after that error or `exit`.
 pub(crate) fn settle(ctx: &mut Ctx) -> Result<()> {
     loop {
-        let exception = match ctx.take_pending() {
-            Some(Pending::Exception(exception)) => exception,
+        match ctx.take_pending() {
+            Some(Pending::Exception(exception)) => handle(ctx, exception)?,
             Some(Pending::Exit) => return Err(Thrown),
             None => return Ok(()),
-        };
-        let Some(handler) = HANDLER.take() else { return Err(report(ctx, exception)) };
-        // The handler is off while it runs, so an exception from it is fatal unless it sets another.
-        EARLIER_HANDLERS.borrow_mut().push(Some(handler.clone()));
-        let is_handled = handler.call(ctx, &[Value::Object(exception)]).is_ok();
-        if is_handled && HANDLER.borrow().is_none() {
-            HANDLER.replace(EARLIER_HANDLERS.borrow_mut().pop().flatten());
         }
-        let _settled_next = crate::object::run_destructors(ctx);
     }
+}
+
+#[inline(never)]
+#[unsafe(export_name = only_with!("objects"))]
+fn handle(ctx: &mut Ctx, exception: Object) -> Result<()> {
+    let Some(handler) = HANDLER.take() else { return Err(report(ctx, exception)) };
+    // The handler is off while it runs, so an exception from it is fatal unless it sets another.
+    EARLIER_HANDLERS.borrow_mut().push(Some(handler.clone()));
+    let is_handled = handler.call(ctx, &[Value::Object(exception)]).is_ok();
+    if is_handled && HANDLER.borrow().is_none() {
+        HANDLER.replace(EARLIER_HANDLERS.borrow_mut().pop().flatten());
+    }
+    let _settled_next = crate::object::run_destructors(ctx);
+    Ok(())
 }
 
 /// Shows the exception as uncaught, at `level` unless it is an error of compilation.

@@ -61,7 +61,7 @@ mod fiber {
 
     #[php_method("isRunning(): bool")]
     fn is_running(this: &Object) -> bool {
-        fibers::current().is_some_and(|current| current.is(this))
+        Fiber::of(this).status() == Status::Active && !Fiber::of(this).has_ended()
     }
 
     #[php_method("isTerminated(): bool")]

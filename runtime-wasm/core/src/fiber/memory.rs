@@ -23,7 +23,7 @@ ini_settings! {
     static STACK_SIZE = "fiber.stack_size", None, on_change = change_size;
 }
 
-static REQUESTED: Global<Cell<Option<i64>>> = Global::new(Cell::new(None));
+static REQUESTED: Global<Cell<i64>> = Global::new(Cell::new(LEAST_REQUEST));
 static COUNT: Global<Cell<u32>> = Global::new(Cell::new(0));
 static FREE: Global<RefCell<BinaryHeap<Region>>> = Global::new(RefCell::new(BinaryHeap::new()));
 
@@ -32,7 +32,7 @@ fn change_size(ctx: &mut Ctx, setting: &Str) -> Result<bool> {
     if size < 0 {
         return ctx.warning("fiber.stack_size must be a positive number").map(|()| false);
     }
-    REQUESTED.set((!setting.is_empty()).then_some(size));
+    REQUESTED.set(size);
     Ok(true)
 }
 
@@ -45,8 +45,7 @@ pub struct Region {
 
 impl Region {
     pub fn take(ctx: &mut Ctx) -> Result<Self> {
-        std::hint::black_box(&STACK_SIZE);
-        let requested = REQUESTED.get().unwrap_or(LEAST_REQUEST);
+        let requested = if STACK_SIZE.get().is_some() { REQUESTED.get() } else { LEAST_REQUEST };
         if requested < LEAST_REQUEST {
             let message = text!("Fiber stack size is too small, it needs to be at least {} bytes", LEAST_REQUEST);
             return Err(ctx.throw(&EXCEPTION, message));

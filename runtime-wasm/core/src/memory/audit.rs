@@ -35,7 +35,7 @@ pub(super) struct Hooks {
     pub free: fn(NonNull<u8>, usize) -> bool,
 }
 
-pub(super) static HOOKS: Global<Cell<Option<&'static Hooks>>> = Global::new(Cell::new(None));
+pub(super) static HOOKS: Installed<&'static Hooks> = Installed::nothing();
 static LIVE: Global<List> = Global::new(List::new());
 static FREED: Global<List> = Global::new(List::new());
 

@@ -3,8 +3,6 @@
 
 mod control;
 
-use std::cell::Cell;
-
 pub use control::{Laziness, create, exempt, initializer, is_lazy_property, mark_initialized, obstacle, reset};
 
 use super::state;
@@ -28,7 +26,7 @@ pub(crate) trait Hooks {
     fn forget(&self, object: &Object);
 }
 
-static HOOKS: Global<Cell<Option<&'static dyn Hooks>>> = Global::new(Cell::new(None));
+static HOOKS: Installed<&'static dyn Hooks> = Installed::nothing();
 
 pub(super) fn hooks() -> &'static dyn Hooks {
     HOOKS.get().expect("making a lazy object installs the hooks")

@@ -28,7 +28,7 @@ static QUEUE: Global<RefCell<Vec<Due>>> = Global::new(RefCell::new(Vec::new()));
 /// The depth of objects being freed, plus [`QUEUED`] while the queue is not empty.
 static NESTING: Global<Cell<u32>> = Global::new(Cell::new(0));
 const QUEUED: u32 = 1 << 16;
-static WATCHER: Global<Cell<Option<fn(u32)>>> = Global::new(Cell::new(None));
+static WATCHER: Installed<fn(u32)> = Installed::nothing();
 
 #[inline(always)]
 pub fn destructors_due() -> bool {
@@ -104,9 +104,12 @@ pub fn run_destructors(ctx: &mut Ctx) -> Result<()> {
 pub fn destruct(ctx: &mut Ctx, object: &Object) -> Result<()> {
     let needed = object.needs_destructor();
     object.set_state(state::DESTRUCTIBLE, false);
-    if !needed {
-        return Ok(());
-    }
+    if needed { call_destructor(ctx, object) } else { Ok(()) }
+}
+
+#[inline(never)]
+#[unsafe(export_name = only_with!("objects"))]
+fn call_destructor(ctx: &mut Ctx, object: &Object) -> Result<()> {
     ctx.with_exception_aside(|ctx| {
         if let Some(destructor) = object.class().magic(Magic::Destruct) {
             if !may_call(destructor, ctx.scope()) {

@@ -122,6 +122,11 @@ pub trait Native: Any {
         Ok(None)
     }
 
+    /// `$object[$key] = &…`.
+    fn dim_bind(&self, ctx: &mut Ctx, object: &Object, key: Option<&Value>, reference: &Value) -> Result<Option<()>> {
+        Ok(None)
+    }
+
     fn dim_is_set(&self, ctx: &mut Ctx, object: &Object, key: &Value, truthy: bool) -> Result<Option<bool>> {
         Ok(None)
     }

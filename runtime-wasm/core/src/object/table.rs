@@ -31,6 +31,7 @@ pub(super) fn register(header: NonNull<Header>) -> u32 {
 }
 
 #[inline(never)]
+#[unsafe(export_name = "gives:objects")]
 fn new_id() -> u32 {
     // SAFETY: this is the only reference to the vector.
     unsafe { (*ENTRIES.get()).push(1) };

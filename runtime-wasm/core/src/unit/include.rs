@@ -1,6 +1,6 @@
 //! Running top-level code: the entry script, `include`, `require` and `eval`.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 use phpc_abi::decl::flag;
 use phpc_abi::ops::Inclusion;
@@ -36,12 +36,12 @@ pub enum Fetched {
 pub type Fetch = fn(&mut Ctx, name: &Str, keyword: &'static str, is_skipped: &dyn Fn(&Str) -> bool) -> Result<Fetched>;
 
 /// Set by the extension that has stream wrappers, when their table is first used.
-pub static WRAPPERS: Global<Cell<Option<Fetch>>> = Global::new(Cell::new(None));
+pub static WRAPPERS: Installed<Fetch> = Installed::nothing();
 
 /// Runs the entry script, which it is given, with something before and after it.
 pub type Surround = fn(&mut Ctx, &dyn Fn(&mut Ctx) -> Result<()>) -> Result<()>;
 
-pub static SURROUND_SCRIPT: Global<Cell<Option<Surround>>> = Global::new(Cell::new(None));
+pub static SURROUND_SCRIPT: Installed<Surround> = Installed::nothing();
 
 /// A unit that can be run again, if the source is still the same.
 struct Known {

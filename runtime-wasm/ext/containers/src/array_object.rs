@@ -110,6 +110,12 @@ impl Native for State {
         .map(Some)
     }
 
+    fn dim_bind(&self, ctx: &mut Ctx, object: &Object, key: Option<&Value>, reference: &Value) -> Result<Option<()>> {
+        let key = key
+            .filter(|_| overridden(object, &literal!("offsetGet")).is_none() && Backing::of(object).object().is_none());
+        key.map(|key| elements::bind(ctx, object, key, reference)).transpose()
+    }
+
     fn dim_is_set(&self, ctx: &mut Ctx, object: &Object, key: &Value, truthy: bool) -> Result<Option<bool>> {
         let arguments = std::slice::from_ref(key);
         let getter = overridden(object, &literal!("offsetGet")).filter(|_| truthy);

@@ -31,6 +31,11 @@ fn offset_of(ctx: &mut Ctx, key: Option<&Value>) -> Result<i64> {
     if let Some(Value::Int(offset)) = key { Ok(*offset) } else { convert(ctx, key) }
 }
 
+/// Keeps a property with a numeric name apart from the elements.
+fn as_name(key: Key) -> Key {
+    Key::Str(key.to_str())
+}
+
 impl FixedArray {
     #[inline]
     fn of(object: &Object) -> &Self {
@@ -84,9 +89,9 @@ impl FixedArray {
         self.0.borrow().iter().cloned().collect()
     }
 
-    fn with_properties(&self, object: &Object) -> Array {
+    fn with_properties(&self, object: &Object, rekey: fn(Key) -> Key) -> Array {
         let mut all = self.to_array();
-        object.stored_properties().iter().for_each(|(key, value)| all.set(&Key::Str(key.to_str()), value.clone()));
+        object.stored_properties().iter().for_each(|(key, value)| all.set(&rekey(key), value.clone()));
         all
     }
 }
@@ -127,7 +132,11 @@ impl Native for FixedArray {
     }
 
     fn properties(&self, _: &mut Ctx, object: &Object, purpose: Purpose) -> Result<Option<Array>> {
-        Ok((purpose != Purpose::Variables).then(|| self.with_properties(object)))
+        Ok(match purpose {
+            Purpose::Variables => None,
+            Purpose::ArrayCast => Some(self.with_properties(object, |key| key)),
+            _ => Some(self.with_properties(object, as_name)),
+        })
     }
 
     fn iterate(&self, ctx: &mut Ctx, object: &Object, by_ref: bool) -> Result<Option<Box<dyn ObjectIterator>>> {
@@ -197,7 +206,7 @@ mod spl_fixed_array {
 
     #[php_method("__serialize(): array")]
     fn to_data(this: &Object) -> Array {
-        FixedArray::of(this).with_properties(this)
+        FixedArray::of(this).with_properties(this, as_name)
     }
 
     #[php_method("__unserialize(array $data): void")]

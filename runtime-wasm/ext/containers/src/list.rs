@@ -289,11 +289,6 @@ mod spl_doubly_linked_list {
         }
     }
 
-    #[php_method("toArray(): tentative array")]
-    fn to_array(this: &Object) -> Array {
-        List::of(this).to_array()
-    }
-
     #[php_method("setIteratorMode(int $mode): tentative int")]
     fn set_iterator_mode(ctx: &mut Ctx, this: &Object, mode: i64) -> Result<i64> {
         let flags = &List::of(this).flags;

@@ -128,7 +128,10 @@ fn direct_offset<'a>(this: &Object, offset: Option<&'a Value>) -> Option<&'a Obj
 
 impl Native for Storage {
     fn visit(&self, visit: &mut dyn FnMut(&Value)) {
-        [&self.objects, &self.infos].iter().flat_map(|array| array.try_borrow()).for_each(|array| array.show_to(visit));
+        // No clone shares the arrays, so their elements are the storage's own.
+        for array in [&self.objects, &self.infos].iter().flat_map(|array| array.try_borrow()) {
+            array.values().for_each(&mut *visit);
+        }
     }
 
     fn clear(&self) {
@@ -137,9 +140,12 @@ impl Native for Storage {
     }
 
     fn duplicate(&self, _: &mut Ctx, _: &Object) -> Result<Option<Box<dyn Native>>> {
+        let copy = |array: &RefCell<Array>| {
+            RefCell::new(array.borrow().iter().map(|(key, value)| (key, value.clone())).collect())
+        };
         Ok(Some(Box::new(Self {
-            objects: self.objects.clone(),
-            infos: self.infos.clone(),
+            objects: copy(&self.objects),
+            infos: copy(&self.infos),
             flags: self.flags.clone(),
             ..Self::default()
         })))

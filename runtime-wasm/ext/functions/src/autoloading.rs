@@ -116,12 +116,11 @@ fn extensions() -> Str {
 }
 
 #[php_function("spl_autoload_extensions(?string $file_extensions = null)", extension = "SPL")]
-fn spl_autoload_extensions(new: Option<Str>) -> Option<Str> {
-    if new.is_none() {
-        return Some(extensions());
+fn spl_autoload_extensions(new: Option<Str>) -> Str {
+    if new.is_some() {
+        EXTENSIONS.replace(new);
     }
-    EXTENSIONS.replace(new);
-    None
+    extensions()
 }
 
 #[php_function("spl_autoload(string $class, ?string $file_extensions = null): void", extension = "SPL")]

@@ -13,6 +13,8 @@ use self::caching_iterator::{
 use crate::wrapper::{ITERATOR_ITERATOR, Wrapper};
 
 const PUBLIC_FLAGS: i64 = 0xffff;
+/// PHP keeps this among the flags, and lets it show.
+const VALID: i64 = 0x10000;
 const STRING_FLAGS: i64 = CALL_TOSTRING | TOSTRING_USE_KEY | TOSTRING_USE_CURRENT | TOSTRING_USE_INNER;
 
 #[derive(Default)]
@@ -152,7 +154,8 @@ pub mod caching_iterator {
 
     #[php_method("getFlags(): tentative int")]
     fn get_flags(ctx: &mut Ctx, this: &Object) -> Result<i64> {
-        Ok(Cache::of(ctx, this)?.flags.get())
+        let (wrapper, cache) = Wrapper::with_extra::<Cache>(ctx, this)?;
+        Ok(cache.flags.get() | if wrapper.has_fetched() { VALID } else { 0 })
     }
 
     #[php_method("setFlags(int $flags): tentative void")]

@@ -8,11 +8,12 @@ use phpc_core::prelude::*;
 use phpc_spl::{LOGIC_EXCEPTION, overridden};
 
 pub struct Inner {
-    pub object: Object,
     iterator: RefCell<Box<dyn ObjectIterator>>,
     /// What a user's `current` gave. As in PHP, it is not asked again until the iterator moves.
     current: RefCell<Option<Value>>,
     _id: ReservedId,
+    /// Last, so that ids are freed in PHP's order.
+    pub object: Object,
 }
 
 /// What an `IteratorAggregate` gives to iterate over. Any other object is that itself.

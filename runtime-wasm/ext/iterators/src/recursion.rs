@@ -217,6 +217,13 @@ impl Native for Recursion {
 
 struct Loop(Object);
 
+/// A loop that ends, however it does, leaves the iterator at its top level.
+impl Drop for Loop {
+    fn drop(&mut self) {
+        Recursion::of(&self.0).levels.borrow_mut().truncate(1);
+    }
+}
+
 impl ObjectIterator for Loop {
     fn rewind(&mut self, ctx: &mut Ctx) -> Result<()> {
         Recursion::of(&self.0).rewind(ctx, &self.0)

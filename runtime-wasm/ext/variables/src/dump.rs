@@ -122,7 +122,11 @@ impl<const COUNTS: bool> Dumper<COUNTS> {
         let _depth = ctx.descend()?;
         // `__debugInfo` may print.
         self.flush(ctx)?;
+        let unlisted = object.refcount();
         let entries = object.debug_entries(ctx)?;
+        // A list that a builtin class makes holds counts of its own, in PHP too.
+        let count =
+            if object.native().is_some() { (count + object.refcount()).saturating_sub(unlisted) } else { count };
         let size = entries.iter().filter(|(_, entry)| entry.is_ok()).count();
         let (prefix, class) = (phpc_core::object::lazy::dump_prefix(object), object.class().display_name());
         self.out.append(text!("{}{}object({})#{} ({})", mark, prefix, class, object.id(), size));

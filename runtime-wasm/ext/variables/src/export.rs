@@ -84,7 +84,11 @@ fn push_object(ctx: &mut Ctx, out: &mut Str, object: &Object, indent: usize) -> 
         out.append(text!("\\{}::{}", class.name(), object.case_name()));
         return Ok(());
     }
-    let properties = ctx.properties(object, Purpose::VarExport)?;
+    let mut properties = ctx.properties(object, Purpose::VarExport)?;
+    // A number is a property's name, unless a builtin class lists its elements.
+    if object.native().is_none() && properties.keys().any(|key| matches!(key, Key::Int(_))) {
+        properties = properties.iter().map(|(key, value)| (Key::Str(key.to_str()), value.clone())).collect();
+    }
     if class == STD_CLASS.class() {
         out.append("(object) array(\n");
         return push_elements(ctx, out, &properties, true, indent);
@@ -100,8 +104,8 @@ fn push_elements(ctx: &mut Ctx, out: &mut Str, elements: &Array, are_properties:
     for (key, value) in elements {
         push_spaces(out, indent + 2 + usize::from(are_properties));
         match key {
-            _ if are_properties => push_string(out, unmangle(&key.to_str()).1, false),
             Key::Int(index) => out.append(index),
+            Key::Str(name) if are_properties => push_string(out, unmangle(&name).1, false),
             Key::Str(name) => push_string(out, &name, true),
         }
         out.append(" => ");

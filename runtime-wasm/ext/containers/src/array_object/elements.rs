@@ -24,7 +24,7 @@ fn key_of(ctx: &mut Ctx, value: &Value, refusal: impl FnOnce(Str) -> Str) -> Res
 
 #[inline]
 fn key_to(ctx: &mut Ctx, verb: &str, object: &Object, value: &Value) -> Result<Key> {
-    key_of(ctx, value, |ty| text!("Cannot {} offset of type {} on {}", verb, ty, base_class(object).class().name()))
+    key_of(ctx, value, |ty| text!("Cannot {} offset of type {} on {}", verb, ty, object.class().name()))
 }
 
 pub fn check_not_sorting(ctx: &mut Ctx, object: &Object) -> Result<()> {
@@ -68,6 +68,13 @@ pub fn write(ctx: &mut Ctx, object: &Object, key: &Value, value: &Value) -> Resu
     } else {
         Backing::of(object).change(|array| array.try_push(value.to_plain()));
     }
+    Ok(())
+}
+
+pub fn bind(ctx: &mut Ctx, object: &Object, key: &Value, reference: &Value) -> Result<()> {
+    check_not_sorting(ctx, object)?;
+    let key = key_to(ctx, "access", object, key)?;
+    Backing::of(object).set(&key, reference.clone());
     Ok(())
 }
 

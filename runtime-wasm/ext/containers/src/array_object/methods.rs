@@ -96,6 +96,10 @@ pub fn set_flags(_: &mut Ctx, this: &Object, flags: i64) {
 }
 
 fn sort(ctx: &mut Ctx, this: &Object, function: &Dependency) -> Result<bool> {
+    let name = Str::from(function.0);
+    if !phpc_core::call::table::find(&name).is_some_and(|found| found.is_builtin()) {
+        return Err(ctx.error(text!("Cannot call method {} when function {} is disabled", name, name)));
+    }
     let (state, array) = (State::of(this), Ref::new(Backing::of(this).snapshot().into()));
     let arguments: Vec<Value> = [array.clone().into()].into_iter().chain(ctx.frame().arguments()).collect();
     let was_sorting = state.is_sorting.replace(true);
