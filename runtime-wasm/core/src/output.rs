@@ -40,7 +40,9 @@ pub fn before_first(hook: Hook) {
 #[cold]
 fn start() {
     let ctx = &mut Ctx::enter();
-    if BEFORE_FIRST.replace(None).is_some_and(|hook| hook(ctx).is_err()) && crate::exception::uncaught::settle(ctx).is_err() {
+    if BEFORE_FIRST.replace(None).is_some_and(|hook| hook(ctx).is_err())
+        && crate::exception::uncaught::settle(ctx).is_err()
+    {
         crate::lifecycle::finish(ctx);
     }
     ORIGIN.get_or_init(|| ctx.location().unwrap_or_default());
