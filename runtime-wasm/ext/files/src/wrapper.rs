@@ -100,9 +100,11 @@ fn try_open(ctx: &mut Ctx, path: &Str, mode: &[u8], opening: &Opening) -> Opened
         Some(found) => (found, &Opening { use_include_path: false, ..opening.clone() }),
         None => (path.clone(), opening),
     };
-    let Some((wrapper, local)) = registry::locate_for(ctx, &path, opening)? else { return Ok(Err(NO_WRAPPER.into())) };
+    let Some((wrapper, local)) = registry::locate_to_open(ctx, &path, opening.for_include)? else {
+        return Ok(Err(NO_WRAPPER.into()));
+    };
     let opened = match wrapper {
-        Wrapper::Plain => plain::open(local, mode),
+        Wrapper::Plain => plain::open(local, mode, opening),
         Wrapper::Php => php::open(ctx, local, mode, opening)?,
         Wrapper::Data => data::open(local, mode).map_err(|fault| text!("rfc2397: {}", fault)),
         Wrapper::Glob => Err("wrapper does not support stream open".into()),
@@ -145,7 +147,7 @@ pub fn open_directory(
     if path.is_empty() {
         return Ok(Err(None));
     }
-    let (located, mut error) = (locate(ctx, path)?, None);
+    let (located, mut error) = (registry::locate_to_open(ctx, path, false)?, None);
     let stream = |listing| Stream::new(listing, b"r", Traits::DIRECTORY);
     let opened = match located {
         Some((Wrapper::Plain, local)) => {

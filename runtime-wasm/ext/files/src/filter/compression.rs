@@ -60,6 +60,7 @@ fn deflater(how: Compression) -> Rc<dyn Filter> {
         let flush = match flush {
             Flush::Final => phpc_zlib::Flush::Finish,
             Flush::Partial if std::mem::take(&mut is_dirty) => phpc_zlib::Flush::Sync,
+            _ if input.is_empty() => return Ok(Some(Str::new())),
             _ => phpc_zlib::Flush::None,
         };
         Ok(Some(compressor.run(input, flush).into()))

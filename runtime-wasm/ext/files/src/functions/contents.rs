@@ -53,7 +53,8 @@ fn failed_to_seek<T>(ctx: &mut Ctx, offset: i64) -> Result<Option<T>> {
 
 /// As [`read_file`], for a name that `include` would find.
 pub fn read_on_include_path(ctx: &mut Ctx, name: &Str) -> Result<Option<Str>> {
-    file_get_contents(ctx, name, true, None, 0, None)
+    let stream = open(ctx, name, b"rb", &Opening { context: None, use_include_path: true, for_include: true })?;
+    using(ctx, stream, |ctx, stream| stream.read_source(ctx))
 }
 
 /// The contents of a file or URL, or `None` after a warning.

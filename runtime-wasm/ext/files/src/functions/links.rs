@@ -4,14 +4,9 @@ use phpc_core::os::{self, fs};
 use phpc_core::prelude::*;
 
 use crate::report::{refuse, succeeded};
-use crate::wrapper::{Wrapper, forget_statuses, locate};
+use crate::wrapper::forget_statuses;
 
 fn make_link(ctx: &mut Ctx, target: &[u8], link: &[u8], make: fn(&[u8], &[u8]) -> os::Result<()>) -> Result<bool> {
-    for path in [link, target] {
-        if matches!(locate(ctx, path)?, Some((wrapper, _)) if !matches!(wrapper, Wrapper::Plain)) {
-            return refuse(ctx, text!("Unable to {} to a URL", ctx.builtin_name()));
-        }
-    }
     forget_statuses();
     succeeded(ctx, b"", make(target, link))
 }

@@ -6,6 +6,7 @@ use phpc_core::prelude::*;
 use super::{contents, metadata};
 use crate::backend::{create_temporary_file, temporary_directory};
 use crate::context;
+use crate::pattern::MAX_PATH_LENGTH;
 use crate::report::{refuse, succeeded};
 use crate::wrapper::{STREAM_REPORT_ERRORS, Wrapper, forget_statuses, locate};
 
@@ -94,7 +95,7 @@ fn mkdir(ctx: &mut Ctx, directory: &[u8], mode: i64, recursive: bool, context: O
     let options = STREAM_REPORT_ERRORS | if recursive { STREAM_MKDIR_RECURSIVE } else { 0 };
     let made =
         operate(ctx, directory, context, ("mkdir", &[mode.into(), options.into()]), |ctx, path| match recursive {
-            true if path.is_empty() => refuse(ctx, "Invalid path"),
+            true if path.is_empty() || path.len() >= MAX_PATH_LENGTH - 1 => refuse(ctx, "Invalid path"),
             true => succeeded(ctx, b"", make_directories(path, mode)),
             false => succeeded(ctx, b"", fs::make_directory(path, mode)),
         });

@@ -21,7 +21,7 @@ fn directories(mut list: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// Where `include` finds a name.
 pub fn resolve(ctx: &mut Ctx, name: &[u8]) -> Result<Option<Str>> {
-    if scheme_of(name).is_some_and(|scheme| scheme != b"file") {
+    if scheme_of(name).is_some() && !name.starts_with(b"file:///") {
         return Ok(None);
     }
     let (list, running) = (include::INCLUDE_PATH.text(), ctx.location().unwrap_or_default().0);

@@ -5,7 +5,7 @@ use std::cell::{RefCell, RefMut};
 use phpc_core::ini::access;
 use phpc_core::prelude::*;
 
-use super::{Opening, Registration, STREAM_IS_URL, Wrapper, including, strip_prefix_ignoring_case};
+use super::{Registration, STREAM_IS_URL, Wrapper, including, strip_prefix_ignoring_case};
 use crate::report::{refuse, warn};
 
 ini_settings! {
@@ -59,11 +59,18 @@ pub(super) fn scheme_of(path: &[u8]) -> Option<&[u8]> {
 }
 
 /// The wrapper for a path, and the path as that wrapper takes it.
-pub fn locate<'a>(ctx: &mut Ctx, path: &'a [u8]) -> Result<Option<(Wrapper, &'a [u8])>> {
-    locate_for(ctx, path, &Opening::default())
+type Located<'a> = (Wrapper, &'a [u8]);
+
+pub fn locate<'a>(ctx: &mut Ctx, path: &'a [u8]) -> Result<Option<Located<'a>>> {
+    search(ctx, path, false).map(Result::ok)
 }
 
-pub(super) fn locate_for<'a>(ctx: &mut Ctx, path: &'a [u8], opening: &Opening) -> Result<Option<(Wrapper, &'a [u8])>> {
+/// Only what opens a path is told why no wrapper takes it.
+pub(super) fn locate_to_open<'a>(ctx: &mut Ctx, path: &'a [u8], for_include: bool) -> Result<Option<Located<'a>>> {
+    search(ctx, path, for_include)?.map_or_else(|reason| refuse(ctx, reason), |located| Ok(Some(located)))
+}
+
+fn search<'a>(ctx: &mut Ctx, path: &'a [u8], for_include: bool) -> Result<Result<Located<'a>, Str>> {
     let mut local = path;
     if let Some(scheme) = scheme_of(path) {
         match find(scheme).or_else(|| find(&scheme.to_ascii_lowercase())) {
@@ -84,25 +91,22 @@ pub(super) fn locate_for<'a>(ctx: &mut Ctx, path: &'a [u8], opening: &Opening) -
                 match local {
                     [] => local = b"/",
                     [b'/', ..] => {}
-                    _ => return refuse(ctx, text!("Remote host file access not supported, {}", path)),
+                    _ => return Ok(Err(text!("Remote host file access not supported, {}", path))),
                 }
             }
             Some(wrapper) => {
-                let needed = [Some(&ALLOW_URL_FOPEN), opening.for_include.then_some(&ALLOW_URL_INCLUDE)];
-                return match needed.into_iter().flatten().find(|setting| wrapper.is_remote() && !setting.flag()) {
-                    Some(setting) => refuse(
-                        ctx,
-                        text!("{}:// wrapper is disabled in the server configuration by {}=0", scheme, setting.name),
-                    ),
-                    None => Ok(Some((wrapper, path))),
-                };
+                let needed = [Some(&ALLOW_URL_FOPEN), for_include.then_some(&ALLOW_URL_INCLUDE)];
+                return Ok(match needed.into_iter().flatten().find(|setting| wrapper.is_remote() && !setting.flag()) {
+                    Some(off) => {
+                        Err(text!("{}:// wrapper is disabled in the server configuration by {}=0", scheme, off.name))
+                    }
+                    None => Ok((wrapper, path)),
+                });
             }
         }
     }
-    match find(b"file") {
-        Some(wrapper) => Ok(Some((wrapper, local))),
-        None => refuse(ctx, "file:// wrapper is disabled in the server configuration"),
-    }
+    let disabled = || "file:// wrapper is disabled in the server configuration".into();
+    Ok(find(b"file").map(|wrapper| (wrapper, local)).ok_or_else(disabled))
 }
 
 #[php_function(

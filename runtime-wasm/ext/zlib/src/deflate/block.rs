@@ -182,11 +182,11 @@ impl Blocks {
         let (fixed, dynamic) = (fixed_codes(), [&literals[..], &distances].map(|used| Code::of_frequencies(used, 15)));
         let header = Header::new(&dynamic);
         let fixed_size = size(&fixed, 0);
-        let best = fixed_size.min(size(&dynamic, header.cost()));
+        let best = if self.is_always_fixed { fixed_size } else { fixed_size.min(size(&dynamic, header.cost())) };
         if let Some(source) = source.filter(|source| source.len() + 4 <= best) {
             self.tokens.clear();
             self.write_stored(source, is_last);
-        } else if best == fixed_size || self.is_always_fixed {
+        } else if best == fixed_size {
             self.start(Form::Fixed, is_last);
             self.write_tokens(&fixed);
         } else {
