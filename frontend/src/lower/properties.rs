@@ -52,6 +52,7 @@ impl Lowerer<'_, '_> {
         if let (Some(ty), Some(value)) = (&ty, &mut default)
             && let Err(given) = coerce_default(value, ty)
         {
+            let given = if let ConstExpr::Bool(truth) = value { &truth.to_string() } else { given };
             let (class, shown) = (&self.own_class().label, describe(ty));
             let message = if *value == ConstExpr::Null && !(ty.classes.len() == 1 && ty.classes[0].len() > 1) {
                 let nullable = describe(&TypeDecl { keywords: ty.keywords | keyword::NULL, ..ty.clone() });
@@ -120,7 +121,10 @@ impl Lowerer<'_, '_> {
         let is_one_way = property.get_hook.is_none() || property.set_hook.is_none();
         if property.default.is_some() {
             self.error(span, format!("Cannot specify default value for virtual hooked property {name}"));
-        } else if is_one_way && property.flags & (flag::PRIVATE_SET | flag::PROTECTED_SET) != 0 {
+        } else if is_one_way
+            && property.flags & flag::READONLY == 0
+            && property.flags & (flag::PRIVATE_SET | flag::PROTECTED_SET) != 0
+        {
             let way = if property.get_hook.is_some() { "Read" } else { "Write" };
             self.error(span, format!("{way}-only virtual property {name} must not specify asymmetric visibility"));
         }

@@ -250,7 +250,7 @@ impl Object {
         self.slots()[index].peek().to_plain()
     }
 
-    /// Replaces a declared property by its position, without checks.
+    /// Replaces a declared property by its position, without checks. Compiled code relies on the value suiting its type.
     pub fn set_slot(&self, index: usize, value: Value) {
         self.class().slot_properties()[index].detach(&self.slots()[index].replace(value));
     }

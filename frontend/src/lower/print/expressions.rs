@@ -327,6 +327,7 @@ impl Printer<'_, '_, '_> {
     fn function(&mut self, function: &Expr) {
         match &bare(function).kind {
             ExprKind::Name(name) if self.is_compiled => {
+                self.put_if(self.lowerer.text.slice(name.span()).starts_with('\\'), "\\");
                 self.put(&self.lowerer.names.resolve(Symbol::Function, name).name)
             }
             ExprKind::Closure(closure) => self.grouped(true, |this| this.closure(closure)),

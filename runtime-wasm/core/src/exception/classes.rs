@@ -36,6 +36,7 @@ fn refuse_other_roots(ctx: &mut Ctx, class: Class) {
 mod throwable {}
 
 /// `Exception` and `Error` have the same members and no common parent.
+#[rustfmt::skip] // Reflection shows the order of the methods.
 macro_rules! root_class {
     ($module:ident, $declaration:literal) => {
         #[php_class($declaration, native = &EXCEPTION_BEHAVIOR)]
@@ -44,24 +45,24 @@ macro_rules! root_class {
             use super::clone_nothing;
             #[php_method("__construct(string $message = \"\", int $code = 0, ?Throwable $previous = null)")]
             use super::construct;
+            #[php_method("__wakeup(): tentative void")]
+            use super::wake_up;
+            #[php_method("final public function getMessage(): string")]
+            use super::get_message;
             #[php_method("final public function getCode()")]
             use super::get_code;
             #[php_method("final public function getFile(): string")]
             use super::get_file;
             #[php_method("final public function getLine(): int")]
             use super::get_line;
-            #[php_method("final public function getMessage(): string")]
-            use super::get_message;
-            #[php_method("final public function getPrevious(): ?Throwable")]
-            use super::get_previous;
             #[php_method("final public function getTrace(): array")]
             use super::get_trace;
+            #[php_method("final public function getPrevious(): ?Throwable")]
+            use super::get_previous;
             #[php_method("final public function getTraceAsString(): string")]
             use super::get_trace_as_string;
             #[php_method("__toString(): string")]
             use super::to_string;
-            #[php_method("__wakeup(): tentative void")]
-            use super::wake_up;
         }
     };
 }

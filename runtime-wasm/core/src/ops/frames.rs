@@ -5,6 +5,7 @@ use phpc_abi::decl::flag;
 use crate::call::arguments::describe;
 use crate::call::frame::ADJUSTED;
 use crate::call::stack;
+use crate::class::Magic;
 use crate::closure::Closure;
 use crate::object::{destructors_due, run_destructors};
 use crate::prelude::*;
@@ -13,7 +14,12 @@ use crate::scope::Scope;
 pub fn warn_deprecated(ctx: &mut Ctx) -> Result<()> {
     let function = ctx.frame().function();
     let kind = if function.scope.is_some() { "Method" } else { "Function" };
-    let subject = text!("{} {}()", kind, function.qualified_name());
+    let is_fallback =
+        |class: &Class| [Magic::Call, Magic::CallStatic].iter().any(|&magic| class.magic(magic) == Some(function));
+    let subject = match (function.scope.filter(is_fallback), ctx.frame().arguments().first()) {
+        (Some(class), Some(Value::Str(name))) => text!("Method {}::{}()", class.display_name(), name),
+        _ => text!("{} {}()", kind, function.qualified_name()),
+    };
     ctx.as_caller(|ctx| {
         ctx.warn_deprecated(subject, function.signature().notes.as_ref(), function.body.unit, function.scope)
     })

@@ -64,7 +64,14 @@ pub(super) fn in_instance<T>(
     (name, magic): (&Str, Magic),
     action: impl FnOnce(&mut Ctx, &Object) -> Result<T>,
 ) -> Result<T> {
-    let instance = lazy::initialize(ctx, object)?;
+    // An assignment does not keep its object alive in PHP, and has one handle here.
+    let was_held = magic == Magic::Set && object.refcount() > 1;
+    let instance = lazy::initialize(ctx, object);
+    let own_handles = 1 + u32::from(instance.as_ref().is_ok_and(|instance| instance.is(object)));
+    if was_held && object.refcount() == own_handles {
+        return Err(ctx.error("Lazy object was released during initialization"));
+    }
+    let instance = instance?;
     if object.class().magic(magic).is_some() && guards::available(object, name, magic).is_none() {
         guards::guarded(&instance, name, magic, || action(ctx, &instance))
     } else {

@@ -1,8 +1,10 @@
-//! A magic method is not called for a property that it is already handling on that object.
+//! A magic method is not called for a property that it is already handling on that object, or on the real
+//! instance that the object stands for.
 
 use std::cell::RefCell;
 
 use crate::class::Magic;
+use crate::object::lazy;
 use crate::prelude::*;
 
 static RUNNING: Global<RefCell<Vec<(u32, Str, Magic)>>> = Global::new(RefCell::new(Vec::new()));
@@ -14,7 +16,11 @@ fn position(object: &Object, name: &Str, magic: Magic) -> Option<usize> {
 /// The magic method, if the class has it and it may be called for this property.
 #[inline]
 pub(super) fn available(object: &Object, name: &Str, magic: Magic) -> Option<Func> {
-    object.class().magic(magic).filter(|_| position(object, name, magic).is_none())
+    let is_free = |object: &Object| position(object, name, magic).is_none();
+    object
+        .class()
+        .magic(magic)
+        .filter(|_| is_free(object) && lazy::instance_of(object).is_none_or(|real| is_free(&real)))
 }
 
 /// Runs `action` as that magic method's handling of the property.

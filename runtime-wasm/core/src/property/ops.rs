@@ -245,7 +245,7 @@ pub fn prop_inc_dec(ctx: &mut Ctx, container: Place, name: Operand, step: u32, c
     let ((increment, gives_old), old) = (operators::step_of(step), ctx.read_property(&object, &name, scope)?);
     let new = operators::step(ctx, &old, increment).inspect_err(|Thrown| {
         // PHP writes the old value back all the same, though it will not call `__set` to do so.
-        if object.class().magic(Magic::Get).is_some() && object.class().magic(Magic::Set).is_none() {
+        if object.class().magic(Magic::Set).is_none() && !object.class().has_hooks() {
             let _failing = ctx.with_exception_aside(|ctx| writing::write(ctx, &object, &name, scope, old.clone()));
         }
     })?;

@@ -34,11 +34,13 @@ impl Object {
 /// Before a dynamic property is created.
 pub(super) fn allow_dynamic(ctx: &mut Ctx, object: &Object, name: &Str) -> Result<()> {
     let class = object.class();
-    if class.has(flag::NO_DYNAMIC_PROPERTIES) {
-        return Err(ctx.error(text!("Cannot create dynamic property {}::${}", class.display_name(), name)));
-    }
-    if !class.has(flag::ALLOW_DYNAMIC_PROPERTIES) {
+    let was_held = object.refcount() > 1;
+    if !class.has(flag::ALLOW_DYNAMIC_PROPERTIES | flag::NO_DYNAMIC_PROPERTIES) {
         ctx.deprecated(text!("Creation of dynamic property {}::${} is deprecated", class.display_name(), name))?;
+    }
+    // An error handler may have released the object.
+    if class.has(flag::NO_DYNAMIC_PROPERTIES) || was_held && object.refcount() == 1 {
+        return Err(ctx.error(text!("Cannot create dynamic property {}::${}", class.display_name(), name)));
     }
     Ok(())
 }
@@ -182,7 +184,8 @@ pub(super) fn unset(ctx: &mut Ctx, object: &Object, name: &Str, scope: Option<Cl
 impl Ctx {
     /// `$object->$name = $value`, from code in `scope`.
     pub fn write_property(&mut self, object: &Object, name: &Str, value: Value, scope: Option<Class>) -> Result<()> {
-        write(self, object, name, scope, value.into_plain()).map(drop)
+        // The caller's handle keeps the object alive, as an assignment's does not.
+        write(self, &object.clone(), name, scope, value.into_plain()).map(drop)
     }
 
     pub fn unset_property(&mut self, object: &Object, name: &Str, scope: Option<Class>) -> Result<()> {
@@ -194,6 +197,19 @@ impl Ctx {
         let is_lazy = object.slot_of(property).is(Vacancy::Lazy) && object.is_lazy_or_proxy();
         let object = if is_lazy { lazy::initialize(self, object)? } else { object.clone() };
         write_slot(self, &object, property, Some(property.class), value)
+    }
+
+    /// Replaces the value in an object's slot, with the check of its type alone.
+    pub fn replace_slot(&mut self, object: &Object, index: usize, value: Value) -> Result<()> {
+        let value = object.class().slot_properties()[index].coerce(self, value, false)?;
+        object.set_slot(index, value);
+        Ok(())
+    }
+
+    /// A reference to an object's slot, which its type constrains.
+    pub fn reference_to_slot(&mut self, object: &Object, index: usize) -> Result<Ref> {
+        let (property, slot) = (object.class().slot_properties()[index], &object.slots()[index]);
+        property.prepare_place(self, slot, phpc_abi::ops::Access::Reference).map(|()| property.make_ref(slot))
     }
 
     /// Puts a value or a reference in a property's slot as `unserialize` does: with a strict check of its type alone.

@@ -5,7 +5,7 @@
 
 use phpc_abi::decl::{TypeDecl, flag, keyword};
 
-use super::{Context, admits, admitting_class, coerce, describe, to_text};
+use super::{Context, admits, admitting_class, coerce, describe, relative_class, to_text};
 use crate::call::Cache;
 use crate::class::ClassInfo;
 use crate::prelude::*;
@@ -35,10 +35,21 @@ fn remember(cache: &Cache, ty: &TypeDecl, value: &Value, scope: Option<Class>) -
     supertype.is_some()
 }
 
+/// Ends the program if the type has a `self` or `parent` that means nothing.
+fn require_scope(ctx: &mut Ctx, ty: &TypeDecl, scope: Option<Class>) {
+    if let Some(name) = ty.classes.iter().flatten().find(|name| relative_class(name, scope) == Some(None)) {
+        let reason = if scope.is_some() { "current class scope has no parent" } else { "no class scope is active" };
+        ctx.fatal(text!("Cannot access \"{}\" when {}", name, reason));
+    }
+}
+
 /// Makes a value fit, or what it refers to unless typed properties depend on that.
 fn conform_through(ctx: &mut Ctx, ty: &TypeDecl, value: &mut Value, context: Context, strict: bool) -> Result<bool> {
     if admits(ty, value.peek(), context) {
         return Ok(true);
+    }
+    if value.peek().as_object().is_some() {
+        require_scope(ctx, ty, context.scope);
     }
     let mut plain = value.to_plain();
     if ty.keywords & keyword::CALLABLE != 0 && Callable::resolve(ctx, &plain)?.is_ok() {

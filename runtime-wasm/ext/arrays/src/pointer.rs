@@ -13,6 +13,7 @@ fn element_at(array: &Array, position: Option<usize>) -> Value {
 /// The public properties, with the internal pointer where the object's is.
 fn properties_of(ctx: &mut Ctx, object: &Object) -> Result<Array> {
     ctx.builtin_deprecated(text!("Calling {}() on an object is deprecated", ctx.builtin_name()))?;
+    phpc_core::object::lazy::initialize(ctx, object)?;
     let all = ctx.properties(object, Purpose::ArrayCast)?;
     let is_public = |key: &Key| !matches!(key, Key::Str(name) if name.starts_with(b"\0"));
     let mut public = Array::with_hash_capacity(all.len());

@@ -113,7 +113,7 @@ mod reflection_extension {
 
     #[php_method("info(): tentative void")]
     fn info(ctx: &mut Ctx, view: ExtensionView) -> Result<()> {
-        ctx.echo(text!("\n{}\n\n{} => enabled\n", view.0.name, view.0.name))
+        phpc_system::describe_extension(ctx, view.0.name)
     }
 
     #[php_method("isPersistent(): tentative bool")]

@@ -31,8 +31,7 @@ fn phpinfo(ctx: &mut Ctx, flags: i64) -> Result<bool> {
     }
     if wants(INFO_MODULES) {
         for extension in builtin::extensions() {
-            ctx.echo(text!("\n{}\n\n{} support => enabled\n", extension.name, extension.name))?;
-            settings(ctx, extension.name)?;
+            describe_extension(ctx, extension.name)?;
         }
     } else if wants(INFO_CONFIGURATION) {
         ctx.echo("\nPHP Core\n")?;
@@ -65,6 +64,17 @@ fn general(ctx: &mut Ctx) -> Result<()> {
         PHP_VERSION,
         &system[..]
     ))
+}
+
+/// Prints an extension's section.
+pub fn describe_extension(ctx: &mut Ctx, name: &str) -> Result<()> {
+    let noun = match name {
+        "Reflection" => "",
+        "ctype" => " functions",
+        _ => " support",
+    };
+    ctx.echo(text!("\n{}\n\n{}{} => enabled\n", name, name, noun))?;
+    settings(ctx, name)
 }
 
 fn settings(ctx: &mut Ctx, extension: &str) -> Result<()> {

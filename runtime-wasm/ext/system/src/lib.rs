@@ -8,3 +8,5 @@ mod error_log;
 mod information;
 mod server;
 mod syslog;
+
+pub use information::describe_extension;

@@ -8,14 +8,24 @@ use crate::class::linking::contract_of;
 use crate::prelude::*;
 use crate::property::Hook;
 
-/// The hooks that interfaces ask of properties which were declared without regard to them.
-fn unmet_hooks(class: Class) -> impl Iterator<Item = Func> {
-    let required = class.interfaces().iter().flat_map(|interface| interface.properties());
-    required.flat_map(move |required| {
-        let own = class.property(&required.name);
-        let is_unmet = move |&kind: &Hook| own.is_some_and(|own| own.hook(kind).is_none() && !own.does_without(kind));
-        [Hook::Get, Hook::Set].into_iter().filter(is_unmet).filter_map(|kind| required.hook(kind))
-    })
+/// The abstract methods and hooks that the class may not be left with.
+fn open_functions(class: Class) -> Vec<Func> {
+    let mut open = Vec::new();
+    let mut note = |func: Option<Func>| {
+        open.extend(
+            func.filter(|func| func.is(flag::ABSTRACT) && (!class.has(flag::ABSTRACT) || func.is(flag::PRIVATE))),
+        );
+    };
+    class.methods().iter().for_each(|method| note(Some(method.func)));
+    for property in class.properties() {
+        for kind in [Hook::Get, Hook::Set] {
+            // An inherited property knows nothing of the interfaces that the class adds.
+            let required =
+                || class.interfaces().iter().find_map(|interface| interface.property(&property.name)?.hook(kind));
+            note(property.hook(kind).or_else(|| if property.does_without(kind) { None } else { required() }));
+        }
+    }
+    open
 }
 
 impl Checker {
@@ -25,10 +35,7 @@ impl Checker {
         if class.has(flag::INTERFACE | flag::TRAIT) {
             return;
         }
-        let hooks = class.properties().iter().flat_map(|property| property.hooks).flatten();
-        let is_open = |func: &Func| func.is(flag::ABSTRACT) && (!class.has(flag::ABSTRACT) || func.is(flag::PRIVATE));
-        let methods = class.methods().iter().map(|method| method.func);
-        let open: Vec<Func> = methods.chain(hooks).chain(unmet_hooks(class)).filter(is_open).collect();
+        let open = open_functions(class);
         if !open.is_empty() {
             let mut list = Str::new();
             for (position, func) in open.iter().take(LISTED + 1).enumerate() {

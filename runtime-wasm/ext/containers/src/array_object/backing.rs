@@ -120,11 +120,13 @@ impl Backing {
         self.with(|array| array.get(key).map(Value::to_plain))
     }
 
-    pub fn set(&self, key: &Key, value: Value) {
+    /// Unlike PHP, this keeps to the types of properties.
+    pub fn set(&self, ctx: &mut Ctx, key: &Key, value: Value) -> Result<()> {
         match self.slot(key) {
-            Some((object, slot)) => object.set_slot(slot, value),
+            Some((object, slot)) => ctx.replace_slot(&object, slot, value)?,
             None => self.change(|array| array.set(key, value)),
         }
+        Ok(())
     }
 
     pub fn remove(&self, key: &Key) {
@@ -135,13 +137,11 @@ impl Backing {
     }
 
     /// Makes the element a reference, adding it if it is missing.
-    pub fn reference(&self, key: &Key) -> Ref {
-        let Some((object, slot)) = self.slot(key) else { return self.change(|array| array.entry(key).make_ref()) };
-        let mut value = self.with(|array| array.get(key).cloned()).unwrap_or_default();
-        if !value.is_ref() {
-            object.set_slot(slot, value.make_ref().into());
+    pub fn reference(&self, ctx: &mut Ctx, key: &Key) -> Result<Ref> {
+        match self.slot(key) {
+            Some((object, slot)) => ctx.reference_to_slot(&object, slot),
+            None => Ok(self.change(|array| array.entry(key).make_ref())),
         }
-        value.make_ref()
     }
 
     /// Takes the same elements in another order. Declared properties keep theirs.

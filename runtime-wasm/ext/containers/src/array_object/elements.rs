@@ -54,7 +54,7 @@ pub fn read(ctx: &mut Ctx, object: &Object, key: Option<&Value>, mode: DimMode) 
         DimMode::Unset if found.is_none() => Ref::new(Value::Null).into(),
         _ => {
             drop(found);
-            backing.reference(&key).into()
+            backing.reference(ctx, &key)?.into()
         }
     })
 }
@@ -64,7 +64,7 @@ pub fn write(ctx: &mut Ctx, object: &Object, key: &Value, value: &Value) -> Resu
     check_not_sorting(ctx, object)?;
     if key.is_set() {
         let key = key_to(ctx, "access", object, key)?;
-        Backing::of(object).set(&key, value.to_plain());
+        Backing::of(object).set(ctx, &key, value.to_plain())?;
     } else {
         Backing::of(object).change(|array| array.try_push(value.to_plain()));
     }

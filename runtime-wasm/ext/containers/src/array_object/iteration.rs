@@ -79,7 +79,7 @@ impl ObjectIterator for Loop {
             Some(property) => {
                 Err(ctx.error(text!("Cannot acquire reference to readonly property {}", property.qualified_name())))
             }
-            None => Ok(backing.reference(&key).into()),
+            None => Ok(backing.reference(ctx, &key)?.into()),
         }
     }
 

@@ -36,7 +36,7 @@ pub fn store(ctx: &mut Ctx, this: &Object, source: &Value, flags: Option<i64>) -
                 }
                 None => {
                     check_backing_object(ctx, this, object)?;
-                    Storage::Properties(object.clone())
+                    Storage::Properties(phpc_core::object::lazy::initialize(ctx, object)?)
                 }
             }
         }

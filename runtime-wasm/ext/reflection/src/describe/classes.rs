@@ -73,7 +73,7 @@ fn heading(view: &ClassView) -> Str {
     let mut out = text!("{} [ ", if view.object.is_null() { class.capitalized_kind() } else { "Object of class" });
     out.append(extension_name(class).map_or("<user> ".into(), |name| text!("<internal:{}> ", name)));
     let iterates = [&ITERATOR, &ITERATOR_AGGREGATE].iter().any(|kind| class.is_subclass_of(kind.class()));
-    out.append(word((class.has_hooks() || iterates) && !class.is_interface(), "<iterateable>"));
+    out.append(word(class.has_hooks() || iterates && !class.is_interface(), "<iterateable>"));
     if class.kind() == "class" {
         out.append(word(is_abstract(class), "abstract"));
         out.append(word(class.has(flag::FINAL), "final"));
