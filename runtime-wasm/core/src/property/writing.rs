@@ -199,11 +199,11 @@ impl Ctx {
         write_slot(self, &object, property, Some(property.class), value)
     }
 
-    /// Replaces the value in an object's slot, with the check of its type alone.
+    /// Puts a value or a reference in an object's slot, with the check of its type alone.
     pub fn replace_slot(&mut self, object: &Object, index: usize, value: Value) -> Result<()> {
-        let value = object.class().slot_properties()[index].coerce(self, value, false)?;
-        object.set_slot(index, value);
-        Ok(())
+        let property = object.class().slot_properties()[index];
+        let value = if value.is_ref() { value } else { property.coerce(self, value, false)? };
+        self.restore_property(object, property, value)
     }
 
     /// A reference to an object's slot, which its type constrains.

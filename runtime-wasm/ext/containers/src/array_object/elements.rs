@@ -74,8 +74,7 @@ pub fn write(ctx: &mut Ctx, object: &Object, key: &Value, value: &Value) -> Resu
 pub fn bind(ctx: &mut Ctx, object: &Object, key: &Value, reference: &Value) -> Result<()> {
     check_not_sorting(ctx, object)?;
     let key = key_to(ctx, "access", object, key)?;
-    Backing::of(object).set(&key, reference.clone());
-    Ok(())
+    Backing::of(object).set(ctx, &key, reference.clone())
 }
 
 pub fn find(ctx: &mut Ctx, object: &Object, key: &Value) -> Result<Option<Value>> {
