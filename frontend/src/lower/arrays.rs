@@ -1,6 +1,5 @@
 //! Array literals.
 
-use phpc_abi::decl::flag;
 use phpc_abi::ops::Op;
 use phpc_abi::types::Tags;
 
@@ -43,7 +42,7 @@ impl Lowerer<'_, '_> {
                 _ => self.expr(element.value()),
             };
             array = if element.is_spread() {
-                if self.function.is(flag::INITIALIZER) {
+                if self.function.in_constant {
                     self.require_constant_array(value);
                 }
                 self.emit(Op::ArraySpread, [array, value])

@@ -27,7 +27,8 @@ pub struct Statistics {
     pub nanoseconds: u64,
 }
 
-/// Shows each entry of each weak map: the map, the key, and the value that lives only while both do.
+/// Shows each entry of each weak map, in the order of the keys' ids: the map, the key, and the value that lives only
+/// while both do.
 pub type WeakEntries = fn(&mut dyn FnMut(&Object, &Object, &Value));
 
 static STATISTICS: Global<Cell<Statistics>> =

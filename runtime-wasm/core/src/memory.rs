@@ -2,6 +2,7 @@
 //! of `memory_get_usage`, and ends the program when `memory_limit` would be passed.
 
 mod audit;
+mod chunks;
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -12,11 +13,9 @@ use crate::value::string::copy_bytes;
 use crate::{Ctx, Result, Str, ini, ini_settings, text};
 
 pub const LARGEST_BLOCK: usize = isize::MAX as usize - (1 << 20);
+const PAGE: usize = 1 << 16;
 const ALIGNMENT: usize = 8;
 const LARGEST_SMALL: usize = 1024;
-/// Small blocks are cut from chunks, which are never given back.
-const SMALLEST_CHUNK: usize = 128 << 10;
-const LARGEST_CHUNK: usize = 8 << 20;
 /// What a program may still use, to report the error and shut down, after it has reached its limit.
 const GRACE: usize = 4 << 20;
 
@@ -27,8 +26,6 @@ static FREE_LISTS: [FreeList; LARGEST_SMALL / ALIGNMENT + 1] =
     [const { Global::new(Cell::new(None)) }; LARGEST_SMALL / ALIGNMENT + 1];
 /// Sizes below this use the free lists. An audit sets it to zero, and so sees every block.
 static SMALL_LIMIT: Global<Cell<usize>> = Global::new(Cell::new(LARGEST_SMALL + 1));
-static CHUNK_NEXT: Global<Cell<usize>> = Global::new(Cell::new(0));
-static CHUNK_END: Global<Cell<usize>> = Global::new(Cell::new(0));
 static USED: Global<Cell<usize>> = Global::new(Cell::new(0));
 static PEAK: Global<Cell<usize>> = Global::new(Cell::new(0));
 static LIMIT: Global<Cell<usize>> = Global::new(Cell::new(128 << 20));
@@ -168,23 +165,10 @@ fn allocate_fresh(owner: Owner, size: usize) -> NonNull<u8> {
             _ => from_system(size),
         }
     } else {
-        if CHUNK_END.get() - CHUNK_NEXT.get() < size {
-            start_chunk();
-        }
-        // SAFETY: a chunk is not at address zero.
-        unsafe { NonNull::new_unchecked(CHUNK_NEXT.replace(CHUNK_NEXT.get() + size) as *mut u8) }
+        chunks::cut(size)
     };
     USED.update(|used| used + size);
     block
-}
-
-/// Growing the memory is slow, so chunks get larger as the program does.
-#[cold]
-fn start_chunk() {
-    charge(LARGEST_SMALL, LARGEST_SMALL);
-    let size = rounded((usage() / 2).min(headroom()).clamp(SMALLEST_CHUNK, LARGEST_CHUNK));
-    CHUNK_NEXT.set(from_system(size).as_ptr() as usize);
-    CHUNK_END.set(CHUNK_NEXT.get() + size);
 }
 
 /// Checks that `added` more bytes may be used, for a block of `size`.
@@ -214,14 +198,22 @@ pub(crate) unsafe fn free(block: NonNull<u8>, size: usize) {
     }
     let size = rounded(size);
     USED.update(|used| used - size);
-    // SAFETY: the block is the caller's, and has room for a link.
+    // SAFETY: the block is the caller's.
     unsafe {
         if size < SMALL_LIMIT.get() {
-            block.cast().write(free_list(size).replace(Some(block)));
+            recycle(block, size);
         } else {
             free_large(block, size);
         }
     }
+}
+
+/// # Safety
+/// The block is unused, and has this rounded size, which is a small one.
+#[inline(always)]
+unsafe fn recycle(block: NonNull<u8>, size: usize) {
+    // SAFETY: any block has room for a link.
+    unsafe { block.cast().write(free_list(size).replace(Some(block))) }
 }
 
 /// Changes the size of a block, in place if it can.

@@ -62,13 +62,21 @@ impl Node {
     }
 }
 
+struct WeakEntry {
+    map: Node,
+    key: Node,
+    key_id: u32,
+    /// Until its count has been given back.
+    value: Option<Node>,
+}
+
 #[derive(Default)]
 struct Graph {
     nodes: Vec<Node>,
     /// Nodes that are alive, and have yet to give their counts back.
     pending: Vec<Node>,
-    /// The entries of weak maps whose counts have not been given back: map, key and value.
-    weak: Vec<[Node; 3]>,
+    /// In the order of their keys' ids.
+    weak: Vec<WeakEntry>,
 }
 
 impl Graph {
@@ -108,19 +116,27 @@ impl Graph {
     }
 
     fn spread_through_weak_maps(&mut self) {
-        let mut entries = std::mem::take(&mut self.weak);
-        let mut before = 0;
-        while entries.len() != std::mem::replace(&mut before, entries.len()) {
-            entries.retain(|&[map, key, value]| {
-                let is_held = map.is_alive() && key.is_alive();
-                if is_held {
-                    self.give_count(value);
-                    self.spread();
+        let mut has_spread = true;
+        while std::mem::take(&mut has_spread) {
+            for index in 0..self.weak.len() {
+                has_spread |= self.give_count_of_entry(index);
+                // Going on to the entries of each key at once keeps a chain of them from taking a round each.
+                while let Some(node) = self.pending.pop() {
+                    node.for_each_child(|child| self.give_count(child));
+                    let Some(id) = node.value().as_object().map(Object::id) else { continue };
+                    let first = self.weak.partition_point(|entry| entry.key_id < id);
+                    let count = self.weak[first..].iter().take_while(|entry| entry.key_id == id).count();
+                    (first..first + count).for_each(|index| _ = self.give_count_of_entry(index));
                 }
-                !is_held
-            });
+            }
         }
-        self.weak = entries;
+    }
+
+    /// Gives whether the entry has just turned out to keep its value alive.
+    fn give_count_of_entry(&mut self, index: usize) -> bool {
+        let entry = &mut self.weak[index];
+        let is_held = entry.map.is_alive() && entry.key.is_alive();
+        entry.value.take_if(|_| is_held).map(|value| self.give_count(value)).is_some()
     }
 }
 
@@ -144,7 +160,12 @@ pub(super) fn find_garbage(weak_entries: Option<WeakEntries>, orphans: &[Object]
         entries(&mut |map, key, value| {
             if let Some(value) = Node::of(value) {
                 graph.take_count(value);
-                graph.weak.push([Node::of_object(map), Node::of_object(key), value]);
+                graph.weak.push(WeakEntry {
+                    map: Node::of_object(map),
+                    key: Node::of_object(key),
+                    key_id: key.id(),
+                    value: Some(value),
+                });
             }
         });
     }
@@ -184,7 +205,7 @@ pub(super) fn find_garbage(weak_entries: Option<WeakEntries>, orphans: &[Object]
         garbage.dead.push(value);
     }
     garbage.count -= tables_of_properties;
-    let uncounted = graph.weak.iter().map(|&[.., value]| value).chain(orphans.iter().map(Node::of_object));
+    let uncounted = graph.weak.iter().filter_map(|entry| entry.value).chain(orphans.iter().map(Node::of_object));
     uncounted.for_each(|node| node.count().update(|count| count + 1));
     nodes.iter().for_each(|node| node.count().update(|count| count & !(KNOWN | ALIVE)));
     garbage

@@ -11,12 +11,11 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::ptr::NonNull;
 
-use super::{from_system, layout};
+use super::{PAGE, from_system, layout};
 use crate::call::stack;
 use crate::prelude::*;
 use crate::{collector, diagnostics, ini, lifecycle, object, os, output, scope};
 
-const PAGE: usize = 1 << 16;
 const PATTERN: u8 = 0x5d;
 /// How many freed bytes are kept out of use.
 const QUARANTINE: usize = 32 << 20;

@@ -186,7 +186,7 @@ impl Merge<'_> {
         let (mut is_kept, mut obstacle) = (vec![false; own.len()], None);
         for (index, element) in own.iter().enumerate() {
             match obstacle.take() {
-                Some(other) if self.order(ctx, element, other)? < 0 => {
+                Some(other) if !self.by_key && self.order(ctx, element, other)? < 0 => {
                     obstacle = Some(other);
                     continue;
                 }

@@ -1,7 +1,7 @@
 //! Who holds each object weakly. A weak hold is the object's id, and is undone here before that id can be reused.
 
 use std::cell::RefCell;
-use std::rc::Weak;
+use std::rc::{Rc, Weak};
 
 use phpc_core::object;
 use phpc_core::prelude::*;
@@ -12,7 +12,22 @@ use crate::weak_reference::Target;
 #[derive(Default)]
 pub struct Watchers {
     pub reference: Weak<Target>,
-    pub maps: Vec<Weak<Entries>>,
+    maps: Vec<Weak<Entries>>,
+}
+
+impl Watchers {
+    pub fn add_map(&mut self, map: &Rc<Entries>) {
+        // Maps that have been freed are cleared out only when that is paid for by as many additions.
+        if self.maps.len() == self.maps.capacity() {
+            self.maps.retain(|map| map.strong_count() > 0);
+            self.maps.reserve(self.maps.len());
+        }
+        self.maps.push(Rc::downgrade(map));
+    }
+
+    pub fn remove_map(&mut self, map: &Rc<Entries>) {
+        self.maps.retain(|own| own.as_ptr() != Rc::as_ptr(map));
+    }
 }
 
 static BY_ID: Global<RefCell<Vec<Option<Box<Watchers>>>>> = Global::new(RefCell::new(Vec::new()));

@@ -1,6 +1,6 @@
 //! `WeakMap`.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use phpc_core::array::Cursor;
@@ -12,13 +12,24 @@ use phpc_core::prelude::*;
 
 use crate::watch::watchers_of;
 
-/// The values, by the ids of their keys. The array is never shared.
 #[derive(Default)]
-pub struct Entries(RefCell<Array>);
+pub struct Entries {
+    /// By the ids of their keys. The array is never shared.
+    values: RefCell<Array>,
+    /// The key whose value was last made a reference only so that a part of it could be changed.
+    lent: Cell<Option<u32>>,
+}
 
 impl Entries {
     pub fn remove(&self, id: u32) -> Option<Value> {
-        self.0.borrow_mut().remove(&id.into())
+        self.values.borrow_mut().remove(&id.into())
+    }
+
+    fn take_back_loan(&self) {
+        let mut values = self.values.borrow_mut();
+        if let Some(value) = self.lent.take().and_then(|id| values.get_mut(&id.into())) {
+            *value = value.copy_element();
+        }
     }
 }
 
@@ -27,10 +38,13 @@ struct Map(Rc<Entries>);
 
 /// The collector sees the values here and not through [`Native::visit`], since a dead key lets go of its value too.
 fn show_entries(visit: &mut dyn FnMut(&Object, &Object, &Value)) {
-    for object in (1..object::id_limit()).filter_map(object::by_id) {
-        if object.native().is_some() && object.class() == WEAK_MAP.class() {
-            Map::of(&object).for_each(|key, value| visit(&object, &key, value));
-        }
+    let maps: Vec<_> =
+        (1..object::id_limit()).filter_map(object::by_id).filter(|object| object.state::<Map>().is_some()).collect();
+    let mut entries = Vec::new();
+    maps.iter().for_each(|map| Map::of(map).for_each(|key, _| entries.push((key, map))));
+    entries.sort_unstable_by_key(|(key, _)| key.id());
+    for (key, map) in &entries {
+        Map::of(map).values().borrow().get_int(key.id().into()).into_iter().for_each(|value| visit(map, key, value));
     }
 }
 
@@ -49,7 +63,7 @@ impl Map {
     }
 
     fn values(&self) -> &RefCell<Array> {
-        &self.0.0
+        &self.0.values
     }
 
     fn for_each(&self, mut visit: impl FnMut(Object, &Value)) {
@@ -60,13 +74,9 @@ impl Map {
 
     fn insert(&self, key: &Object, value: Value) {
         collector::set_weak_entries(show_entries);
-        let entries = Rc::downgrade(&self.0);
-        watchers_of(key, |watchers| {
-            if !watchers.maps.iter().any(|map| map.ptr_eq(&entries)) {
-                watchers.maps.retain(|map| map.strong_count() > 0);
-                watchers.maps.push(entries);
-            }
-        });
+        if self.values().borrow().get_int(key.id().into()).is_none() {
+            watchers_of(key, |watchers| watchers.add_map(&self.0));
+        }
         let old = std::mem::replace(self.values().borrow_mut().entry(&key.id().into()), value);
         drop(old);
     }
@@ -85,7 +95,14 @@ impl Native for Map {
 
     fn dim_read(&self, ctx: &mut Ctx, _: &Object, key: Option<&Value>, mode: DimMode) -> Result<Option<Value>> {
         let key = key_object(ctx, key)?;
-        let read = |value: &mut Value| if mode.modifies() { value.make_ref().into() } else { value.to_plain() };
+        self.0.take_back_loan();
+        let read = |value: &mut Value| {
+            if !mode.modifies() {
+                return value.to_plain();
+            }
+            self.0.lent.set((!value.is_ref()).then(|| key.id()));
+            value.make_ref().into()
+        };
         let found = self.values().borrow_mut().get_mut(&key.id().into()).map(read);
         match found {
             None if mode != DimMode::Quiet => {
@@ -107,13 +124,17 @@ impl Native for Map {
     }
 
     fn dim_unset(&self, ctx: &mut Ctx, _: &Object, key: &Value) -> Result<Option<()>> {
-        self.0.remove(key_object(ctx, Some(key))?.id());
+        let key = key_object(ctx, Some(key))?;
+        if let Some(_value) = self.0.remove(key.id()) {
+            watchers_of(key, |watchers| watchers.remove_map(&self.0));
+        }
         Ok(Some(()))
     }
 
     fn properties(&self, _: &mut Ctx, _: &Object, purpose: Purpose) -> Result<Option<Array>> {
         let mut pairs = Array::new();
         if purpose == Purpose::Debug {
+            self.0.take_back_loan();
             self.for_each(|key, value| {
                 pairs.push(Array::from_iter([(Key::from("key"), key.into()), ("value".into(), value.clone())]))
             });
@@ -136,13 +157,13 @@ struct Loop {
 impl Loop {
     fn over(map: &Object, by_ref: bool) -> Box<Self> {
         let entries = Map::of(map).0.clone();
-        entries.0.borrow_mut().separate();
-        let cursor = Cursor::new(&entries.0.borrow());
+        entries.values.borrow_mut().separate();
+        let cursor = Cursor::new(&entries.values.borrow());
         Box::new(Self { map: map.clone().into(), entries, cursor, by_ref })
     }
 
     fn at_cursor<T>(&self, action: impl FnOnce(&mut Array, usize) -> Option<T>) -> Option<T> {
-        let mut values = self.entries.0.borrow_mut();
+        let mut values = self.entries.values.borrow_mut();
         let position = values.seek(self.cursor.position(&values))?;
         action(&mut values, position)
     }
@@ -150,7 +171,7 @@ impl Loop {
 
 impl ObjectIterator for Loop {
     fn rewind(&mut self, _: &mut Ctx) -> Result<()> {
-        self.cursor.move_to(&self.entries.0.borrow(), 0);
+        self.cursor.move_to(&self.entries.values.borrow(), 0);
         Ok(())
     }
 
@@ -169,7 +190,7 @@ impl ObjectIterator for Loop {
 
     fn next(&mut self, _: &mut Ctx) -> Result<()> {
         if let Some(position) = self.at_cursor(|_, position| Some(position)) {
-            self.cursor.move_to(&self.entries.0.borrow(), position + 1);
+            self.cursor.move_to(&self.entries.values.borrow(), position + 1);
         }
         Ok(())
     }
