@@ -280,6 +280,7 @@ impl Lowerer<'_, '_> {
             ExprKind::AnonymousClass(declaration) => self.anonymous_class(declaration, class.span),
             _ => self.unchained_class(class),
         };
+        self.line = line;
         let object = self.emit(Op::New, [class]);
         let constructor = self.emit(Op::Constructor, [object]);
         self.call(constructor, &Argument::list(arguments), line, true);

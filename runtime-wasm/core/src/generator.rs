@@ -73,14 +73,15 @@ pub struct Generator {
     stop: Cell<Stop>,
     /// The object's id, which names the generator to its compiled code.
     handle: Cell<u32>,
-    key: Held,
+    // These are released in PHP's order.
+    closure: Held,
     value: Held,
+    key: Held,
     sent: Held,
     /// To be thrown where the body is suspended.
     thrown: Held,
     result: Held,
     this: Held,
-    closure: Held,
     next_key: Cell<i64>,
     is_at_first_yield: Cell<bool>,
     /// It is being destroyed, and only `finally` blocks run.

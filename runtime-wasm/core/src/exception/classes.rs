@@ -103,7 +103,7 @@ mod error_exception {
     fn new(
         ctx: &mut Ctx,
         this: &Object,
-        message: Option<Str>,
+        message: Str,
         code: i64,
         severity: i64,
         filename: Option<Str>,
@@ -165,8 +165,8 @@ fn write(ctx: &mut Ctx, this: &Object, slot: usize, value: Option<impl Into<Valu
     Ok(())
 }
 
-fn construct(ctx: &mut Ctx, this: &Object, message: Option<Str>, code: i64, previous: Option<Object>) -> Result<()> {
-    write(ctx, this, slot::MESSAGE, message)?;
+fn construct(ctx: &mut Ctx, this: &Object, message: Str, code: i64, previous: Option<Object>) -> Result<()> {
+    write(ctx, this, slot::MESSAGE, (ctx.argument_count() > 0).then_some(message))?;
     write(ctx, this, slot::CODE, Some(code).filter(|&code| code != 0))?;
     write(ctx, this, slot::PREVIOUS, previous)
 }
@@ -222,7 +222,7 @@ fn to_string(ctx: &mut Ctx, this: &Object) -> Result<Str> {
         out.extend_from_slice(&text!(
             "{}{}{}{} in {}:{}\nStack trace:\n{}",
             if out.is_empty() { "" } else { "\n\nNext " },
-            class.display_name(),
+            class.name(),
             if message.is_empty() { "" } else { ": " },
             message,
             get_file(ctx, exception)?,

@@ -73,15 +73,18 @@ pub fn capture_from(innermost: Frame, options: Options) -> Array {
         }
         let Some(caller) = frame.previous().filter(|_| trace.len() < options.limit) else { break };
         let inclusion = include::keyword(frame);
-        if function.is(flag::INITIALIZER) || function.is(flag::TOP_LEVEL) && inclusion.is_none() {
+        if function.is(flag::INITIALIZER) || function.is(flag::TOP_LEVEL) && inclusion.is_none() || is_operator(frame) {
             continue;
         }
         let mut entry = Array::with_hash_capacity(7);
         let mut put = |key: &Key, value: Value| {
             entry.insert(key.clone(), value);
         };
-        let caller =
-            if crate::closure::is_invoker(caller.function()) { caller.previous().unwrap_or(caller) } else { caller };
+        let caller = if crate::closure::is_invoker(caller.function()) || is_operator(caller) {
+            caller.previous().unwrap_or(caller)
+        } else {
+            caller
+        };
         if let Some(unit) = caller.function().body.unit {
             put(&words.file, Value::Str(unit.path.clone()));
             put(&words.line, Value::Int(caller.line().into()));
@@ -108,6 +111,19 @@ pub fn capture_from(innermost: Frame, options: Options) -> Array {
         trace.push(Value::Array(entry));
     }
     trace
+}
+
+/// Whether PHP compiles this call of a builtin to an instruction, which no trace shows.
+fn is_operator(frame: Frame) -> bool {
+    let function = frame.function();
+    let count = match &*function.name {
+        _ if !function.is_builtin() || function.scope.is_some() => return false,
+        b"get_called_class" => 0,
+        b"strlen" | b"count" | b"sizeof" | b"get_class" => 1,
+        b"array_key_exists" => 2,
+        _ => return false,
+    };
+    frame.argument_count() == count && !function.is_called_dynamically()
 }
 
 /// The entry for an `include` that has made the calls in `trace` before its own code has started.

@@ -91,7 +91,7 @@ impl Generator {
             Value::Array(array) => Delegate::Array { array, position: 0 },
             Value::Object(object) if object.is_a(&super::GENERATOR) => {
                 let inner = Self::of(&object);
-                if inner.is_finished() && inner.result.peek().is_undef() {
+                if inner.is_finished() {
                     return Err(ctx.error(
                         "Generator passed to yield from was aborted without proper return and is unable to continue",
                     ));

@@ -59,13 +59,12 @@ pub fn included() -> Array {
     INCLUDED.borrow().clone().unwrap_or_default()
 }
 
-/// Gives false if the file was recorded already.
-fn record(path: &Str) -> bool {
-    let mut included = INCLUDED.borrow_mut();
-    let included = included.get_or_insert_with(Array::new);
-    let is_new = included.get_str(path).is_none();
-    included.set(&Key::Str(path.clone()), Value::Null);
-    is_new
+fn is_included(path: &Str) -> bool {
+    included().get_str(path).is_some()
+}
+
+fn record(path: &Str) {
+    INCLUDED.borrow_mut().get_or_insert_with(Array::new).set(&Key::Str(path.clone()), Value::Null);
 }
 
 fn word(inclusion: Inclusion) -> &'static str {
@@ -201,7 +200,7 @@ enum Opened {
 
 fn open(ctx: &mut Ctx, name: &Str, inclusion: Inclusion) -> Result<Opened> {
     let is_once = matches!(inclusion, Inclusion::IncludeOnce | Inclusion::RequireOnce);
-    let is_skipped = |path: &Str| is_once && included().get_str(path).is_some();
+    let is_skipped = |path: &Str| is_once && is_included(path);
     let refuse = |ctx: &mut Ctx, reason: &str| {
         let message = text!("Failed to open stream: {}", reason);
         ctx.raise_in(level::WARNING, word(inclusion).as_bytes(), name, &message).map(|()| Opened::Failed)
@@ -236,8 +235,12 @@ fn open(ctx: &mut Ctx, name: &Str, inclusion: Inclusion) -> Result<Opened> {
             }
         }
     };
-    let is_repeat = !record(&path);
-    unit_of_source(ctx, &path, source, is_repeat).map(Opened::Unit)
+    let is_repeat = is_included(&path);
+    let unit = unit_of_source(ctx, &path, source, is_repeat)?;
+    if is_once || unit.decl.diagnostics.iter().all(|diagnostic| diagnostic.level != level::PARSE) {
+        record(&path);
+    }
+    Ok(Opened::Unit(unit))
 }
 
 /// Runs a file or a string in the scope of the running frame.

@@ -3,6 +3,7 @@
 use phpc_core::abi::service::open;
 use phpc_core::prelude::*;
 use phpc_core::{diagnostics, os, output};
+use phpc_files::Opening;
 
 ini_settings! {
     static ERROR_LOG = "error_log", None, on_change = change_log;
@@ -46,21 +47,18 @@ fn error_log(
     destination: Option<&[u8]>,
     _headers: Option<&[u8]>,
 ) -> Result<bool> {
+    let line = message.split(|&byte| byte == 0).next().unwrap_or_default();
     match (kind, destination.unwrap_or_default()) {
         (1, _) => return ctx.builtin_warning("phpc cannot send mail").map(|()| false),
         (2, _) => return Err(ctx.value_error("TCP/IP option is not available for error logging")),
-        (3, b"") => return Err(ctx.value_error("Path must not be empty")),
-        (3, b"php://stdout") => output::write_past_buffers(message),
-        (3, b"php://output") => ctx.echo(message)?,
-        (3, b"php://stderr") => output::write_stderr(message),
         (3, path) => {
-            if let Err(error) = append_to_file(path, 0o666, message) {
-                let reason = text!("Failed to open stream: {}", error.message());
-                return ctx.raise_in(level::WARNING, b"error_log", path, &reason).map(|()| false);
-            }
+            let Some(stream) = phpc_files::open(ctx, &path.into(), b"a", &Opening::default())? else {
+                return Ok(false);
+            };
+            stream.once(ctx, |ctx, stream| stream.write(ctx, message))?;
         }
-        (4, _) => output::write_stderr(&text!("{}\n", message)),
-        _ => diagnostics::log(ctx, message),
+        (4, _) => output::write_stderr(&text!("{}\n", line)),
+        _ => diagnostics::log(ctx, line),
     }
     Ok(true)
 }
