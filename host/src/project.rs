@@ -12,7 +12,8 @@ use self::composer::{Autoload, Composer};
 use self::json::Paths;
 
 const MANIFEST: &str = "phpc.json";
-const USUAL_ENTRIES: [&str; 2] = ["public/index.php", "index.php"];
+const USUAL_PUBLIC: &str = "public";
+const USUAL_ENTRY: &str = "index.php";
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an object")]
@@ -43,6 +44,8 @@ pub struct Project {
     pub autoloaded: Vec<PathBuf>,
     /// Files to run before the entry script.
     pub preloaded: Vec<PathBuf>,
+    /// The real paths of the installed packages.
+    pub packages: Vec<PathBuf>,
 }
 
 impl Project {
@@ -51,13 +54,10 @@ impl Project {
         let manifest_path = root.join(MANIFEST);
         let (manifest, composer) = (json::read::<Manifest>(&manifest_path)?, Composer::read(root)?);
         if manifest.is_none() && composer.is_none() {
-            bail!("{} has neither {MANIFEST} nor composer.json", root.display());
+            bail!("{} has neither {MANIFEST} nor {}", root.display(), composer::MANIFEST);
         }
         let manifest = manifest.unwrap_or_default();
-        let existing = |path: &PathBuf| match root.join(path) {
-            found if found.exists() => Ok(found),
-            _ => bail!("{}: there is no {}", json::place_of(&manifest_path, path), path.display()),
-        };
+        let existing = |path: &PathBuf| json::existing(&manifest_path, path);
         let all = |paths: &mut dyn Iterator<Item = &PathBuf>| paths.map(existing).collect::<Result<Vec<_>>>();
         let mut project = Self {
             entry: manifest.entry.as_ref().or(manifest.index.as_ref()).map(existing).transpose()?,
@@ -67,12 +67,14 @@ impl Project {
             mixed: all(&mut manifest.public.iter())?,
             autoloaded: all(&mut manifest.autoload.classes())?,
             preloaded: all(&mut manifest.autoload.files.iter())?,
+            packages: Vec::new(),
         };
         if let Some(composer) = composer {
             composer.add_to(root, &mut project)?;
         }
-        project.entry =
-            project.entry.or_else(|| USUAL_ENTRIES.iter().map(|name| root.join(name)).find(|path| path.is_file()));
+        let public = root.join(manifest.public.as_deref().unwrap_or(USUAL_PUBLIC.as_ref()));
+        let usual = [public.join(USUAL_ENTRY), root.join(USUAL_ENTRY)].into_iter().find(|path| path.is_file());
+        project.entry = project.entry.or(usual);
         Ok(project)
     }
 

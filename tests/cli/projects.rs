@@ -43,6 +43,60 @@ fn loads_the_classes_that_a_manifest_lists() {
 }
 
 #[test]
+fn finds_what_autoloaders_and_packages_name() {
+    let installed = r#"{"packages": [{"install-path": "../a/b", "autoload": {"psr-4": {"": "src"}}}]}"#;
+    let main = "<?php require __DIR__ . '/vendor/autoload.php'; echo Units::read('metre'), Units::note();
+        @file_get_contents(__FILE__); echo strstr(error_get_last()['message'], 'without');";
+    let units = r#"<?php class Units {
+        static function read(string $name): string { return require __DIR__ . "/../data/$name.php"; }
+        static function note(): string { return file_get_contents(dirname(__DIR__) . '/note.txt'); }
+    }"#;
+    let folder = Folder::with(&[
+        ("composer.json", r#"{"bin": "main.php"}"#),
+        ("main.php", main),
+        ("vendor/autoload.php", "<?php spl_autoload_register(fn($name) => require __DIR__ . \"/a/b/src/$name.php\");"),
+        ("vendor/composer/installed.json", installed),
+        ("vendor/a/b/src/Units.php", units),
+        ("vendor/a/b/data/metre.php", "<?php return 'm';"),
+        ("vendor/a/b/note.txt", " (SI) "),
+    ]);
+    folder.phpc("build --project").prints("");
+    folder.phpc("run main.wasm").prints("m (SI) without its text: build it with --embed");
+}
+
+#[test]
+fn leaves_out_a_librarys_library_that_nothing_names() {
+    let autoloader = |class: &str| {
+        format!(
+            "<?php spl_autoload_register(fn($name) => ($file = ['{class}' => '/{class}.php'][$name] ?? 0) && require __DIR__ . $file);"
+        )
+    };
+    let folder = Folder::with(&[
+        (
+            "main.php",
+            "<?php require __DIR__ . '/vendor/all.php'; echo new Used, +is_file(__DIR__ . '/vendor/b/' . strrev('php.erapS'));",
+        ),
+        ("vendor/all.php", "<?php require __DIR__ . '/a/load.php'; require __DIR__ . '/b/load.php';"),
+        ("vendor/a/load.php", &autoloader("Used")),
+        ("vendor/a/Used.php", "<?php class Used { function __toString() { return 'used '; } }"),
+        ("vendor/b/load.php", &autoloader("Spare")),
+        ("vendor/b/Spare.php", "<?php class Spare {}"),
+    ]);
+    folder.phpc("build main.php").prints("");
+    folder.phpc("run main.wasm").prints("used 0");
+}
+
+#[test]
+fn a_variable_that_holds_only_closures_keeps_no_builtins() {
+    let code =
+        "<?php $count = function (int $n) use (&$count) { return $n ? $count($n - 1) + 1 : 0; }; echo $count(3);";
+    let folder = Folder::with(&[("a.php", code)]);
+    folder.phpc("build a.php").prints("");
+    folder.phpc("run a.wasm").prints("3");
+    assert!(!contains(&std::fs::read(folder.path("a.wasm")).unwrap(), "preg_match"));
+}
+
+#[test]
 fn names_the_mistake_in_a_manifest() {
     for (name, text, complaint) in [
         ("phpc.json", "{\n\"asets\": []}", "phpc.json:2: unknown key \"asets\"; the nearest known one is \"assets\""),
@@ -51,9 +105,10 @@ fn names_the_mistake_in_a_manifest() {
             "{\n\n\"includes\": 3}",
             "phpc.json:3: invalid type: integer `3`, expected a path or a list of paths",
         ),
-        ("phpc.json", "{\n\"assets\": [\n\"gone\"]}", "phpc.json:3: there is no gone"),
+        ("phpc.json", "{\n\"assets\": [\n\"gone\"]}", "phpc.json:3: there is no \"gone\""),
         ("phpc.json", "{}", "no script to start with"),
-        ("composer.json", "{\"bin\": \"x\",\n}", "composer.json:2: trailing comma"),
+        ("composer.json", "{\"bin\": \"x\",\n}", "composer.json:2: not valid JSON: trailing comma"),
+        ("composer.json", "{\n\"bin\": \"gone\"}", "composer.json:2: there is no \"gone\""),
         ("composer.json", "{\"require\": {\"a/b\": \"1\"}}", "run `composer install` first"),
         ("other.json", "{}", "has neither phpc.json nor composer.json"),
     ] {

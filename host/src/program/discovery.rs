@@ -53,6 +53,7 @@ pub fn discover(inputs: &Inputs<'_>) -> Result<Program> {
     add_all(&project.mixed)?;
     let (autoloaded, preloaded) = (add_all(&project.autoloaded)?, add_all(&project.preloaded)?);
     search.run()?;
+    let resources: BTreeSet<_> = project.packages.iter().flat_map(|package| search.resources_of(package)).collect();
 
     let Search { mut tree, scripts, relative, includes_others, .. } = search;
     let includes_others = includes_others || !relative.is_empty();
@@ -63,7 +64,8 @@ pub fn discover(inputs: &Inputs<'_>) -> Result<Program> {
     }
 
     let output = inputs.output.canonicalize().ok();
-    let assets = project.assets.iter().map(|path| (path, true)).chain(project.mixed.iter().map(|path| (path, false)));
+    let without_code = project.mixed.iter().chain(&resources).map(|path| (path, false));
+    let assets = project.assets.iter().map(|path| (path, true)).chain(without_code);
     for (path, with_code) in assets {
         for real in tree.files(path, |path| with_code || !is_code(path))? {
             if Some(&real) != output.as_ref() {
@@ -176,19 +178,34 @@ impl Search {
         let neighbourhood = folder.parent().filter(|above| above.parent().is_some()).unwrap_or(&folder);
         for name in self.scripts[index].facts.paths.clone() {
             let name = path_of(&name);
-            let (beside, outside) = (folder.join(name.strip_prefix("/").unwrap_or(name)), self.tree.outside(name));
             if is_code(name) {
+                let beside = folder.join(name.strip_prefix("/").unwrap_or(name));
                 if self.add_if_present(&beside)?.is_none() && name.is_absolute() {
-                    self.add_if_present(&outside)?;
+                    self.add_if_present(&self.tree.outside(name))?;
                 }
-            } else if outside.starts_with(neighbourhood)
-                // A folder that holds the file itself may be anything, such as the user's home.
-                && outside.canonicalize().is_ok_and(|real| real.is_dir() && !folder.starts_with(real))
-            {
-                self.add(&outside)?;
+            } else if let Some(place) = self.place_near(&folder, name, neighbourhood).filter(|place| place.is_dir()) {
+                self.add(&place)?;
             }
         }
         Ok(())
+    }
+
+    /// The file or folder under `bound` that a string means, if it was made from `__DIR__` or is to be joined to that.
+    fn place_near(&self, folder: &Path, name: &Path, bound: &Path) -> Option<PathBuf> {
+        let places = [self.tree.outside(name), folder.join(name.strip_prefix("/").ok()?)];
+        // A folder that holds the file itself may be anything, such as the user's home.
+        let is_apart = |place: &PathBuf| place.canonicalize().is_ok_and(|real| !folder.starts_with(real));
+        places.into_iter().find(|place| place.starts_with(bound) && is_apart(place))
+    }
+
+    /// The files and folders of a package that its code names, such as templates and tables.
+    fn resources_of(&self, package: &Path) -> Vec<PathBuf> {
+        let scripts = (0..self.scripts.len()).filter(|&index| self.paths[index].starts_with(package));
+        let places = scripts.flat_map(|index| {
+            let names = self.scripts[index].facts.paths.iter().map(|name| path_of(name)).filter(|name| !is_code(name));
+            names.filter_map(move |name| self.place_near(&self.folder_of(index), name, package))
+        });
+        places.filter(|place| place.canonicalize().is_ok_and(|real| real.starts_with(package))).collect()
     }
 
     /// Which of the places that have such a file PHP would take depends on how it is run, so all are compiled.

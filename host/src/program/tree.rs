@@ -6,7 +6,7 @@ use std::fs;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::Files;
 
@@ -83,6 +83,7 @@ impl Tree {
     pub fn files(&mut self, path: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
         let start = self.resolve(path)?;
         if !start.is_dir() {
+            ensure!(start.is_file(), "{} is neither a file nor a folder", path.display());
             return Ok(vec![start]);
         }
         let (mut found, mut seen, mut folders) = (Vec::new(), HashSet::from([start.clone()]), vec![start]);

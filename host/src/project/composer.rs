@@ -10,6 +10,8 @@ use serde::de::IgnoredAny;
 use super::Project;
 use super::json::{self, Paths};
 
+pub const MANIFEST: &str = "composer.json";
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "an object of autoloading rules")]
 pub struct Autoload {
@@ -93,7 +95,7 @@ fn expand(base: &Path, rule: &Path) -> Vec<PathBuf> {
 
 impl Composer {
     pub fn read(root: &Path) -> Result<Option<Self>> {
-        json::read(&root.join("composer.json"))
+        json::read(&root.join(MANIFEST))
     }
 
     /// `php`, `ext-json` and the like have no vendor's name.
@@ -102,7 +104,11 @@ impl Composer {
     }
 
     pub fn add_to(&self, root: &Path, project: &mut Project) -> Result<()> {
-        project.entry = project.entry.take().or_else(|| self.bin.0.first().map(|script| root.join(script)));
+        let existing = |path: &PathBuf| json::existing(&root.join(MANIFEST), path);
+        if project.entry.is_none() {
+            project.entry = self.bin.0.first().map(existing).transpose()?;
+        }
+        let files = self.autoload.files.iter().map(existing).collect::<Result<Vec<_>>>()?;
         let vendor = match &self.config {
             Loose::Object(Config { vendor_dir: Some(folder) }) => root.join(folder),
             _ => root.join("vendor"),
@@ -113,7 +119,7 @@ impl Composer {
                 bail!("{} is missing: run `composer install` first", vendor.join("autoload.php").display());
             }
             project.autoloaded.extend(self.autoload.classes().flat_map(own));
-            project.preloaded.extend(self.autoload.files.iter().flat_map(own));
+            project.preloaded.extend(files);
             return Ok(());
         }
 
@@ -125,6 +131,7 @@ impl Composer {
         }
         for package in installed.iter().flat_map(|installed| &installed.packages) {
             let (Some(folder), Loose::Object(rules)) = (&package.install_path, &package.autoload) else { continue };
+            project.packages.extend(registry.join(folder).canonicalize());
             let rules = ["psr-4", "psr-0", "classmap", "files"].iter().filter_map(|kind| rules.get(*kind));
             project.code.extend(rules.flat_map(|paths| &paths.0).flat_map(|rule| expand(&registry.join(folder), rule)));
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use serde::de::{self, DeserializeOwned, Deserializer};
 
 use crate::files;
@@ -17,7 +17,8 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     serde_json::from_slice(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text)).map(Some).map_err(|error| {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        anyhow!("{}:{}: {}", path.display(), error.line(), unknown_key(cause).as_deref().unwrap_or(cause))
+        let kind = if error.is_data() { "" } else { "not valid JSON: " };
+        anyhow!("{}:{}: {kind}{}", path.display(), error.line(), unknown_key(cause).as_deref().unwrap_or(cause))
     })
 }
 
@@ -28,8 +29,15 @@ fn unknown_key(message: &str) -> Option<String> {
     Some(format!("unknown key \"{key}\"; the nearest known one is \"{nearest}\""))
 }
 
+/// Where a path in a manifest leads, which must exist.
+pub fn existing(manifest: &Path, path: &Path) -> Result<PathBuf> {
+    let found = manifest.with_file_name(path);
+    ensure!(found.exists(), "{}: there is no \"{}\"", place_of(manifest, path), path.display());
+    Ok(found)
+}
+
 /// The manifest's name, with the line on which it has this path.
-pub fn place_of(manifest: &Path, path: &Path) -> String {
+fn place_of(manifest: &Path, path: &Path) -> String {
     let text = String::from_utf8_lossy(&files::read(manifest).unwrap_or_default()).replace("\\/", "/");
     match text.lines().position(|line| line.contains(&format!("\"{}\"", path.display()))) {
         Some(index) => format!("{}:{}", manifest.display(), index + 1),

@@ -6,10 +6,13 @@ macro_rules! errors {
     ($($name:ident $number:literal $wasi:ident $message:literal;)*) => {
         impl Errno {
             $(pub const $name: Self = Self($number);)*
+            /// Linux's `ENODATA`, which no call on a path gives.
+            pub const NOT_EMBEDDED: Self = Self(61);
 
             pub fn message(self) -> &'static str {
                 match self.0 {
                     $($number => $message,)*
+                    61 => "The file was compiled into this module without its text: build it with --embed",
                     _ => "Unknown error",
                 }
             }

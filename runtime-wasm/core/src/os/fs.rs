@@ -240,11 +240,14 @@ pub fn open_file(path: &[u8], flags: u32, mode: u32) -> Result<Descriptor> {
     if flags & open::WRITE != 0 && embedded(path).is_some() {
         return Err(Errno::ROFS);
     }
-    if !is_native() {
-        return wasi::open_file(path, flags).map(Descriptor);
-    }
-    service::request(Request::Open, &mut [Bytes(&system_path(path)), Number(flags.into()), Number(mode.into())])
-        .map(|number| Descriptor(number as u32))
+    let opened = if is_native() {
+        service::request(Request::Open, &mut [Bytes(&system_path(path)), Number(flags.into()), Number(mode.into())])
+            .map(|number| Descriptor(number as u32))
+    } else {
+        wasi::open_file(path, flags).map(Descriptor)
+    };
+    let is_compiled = || image_path(path).is_some_and(|known| image::compiled_file(&known).is_some());
+    opened.map_err(|error| if flags & open::WRITE == 0 && is_compiled() { Errno::NOT_EMBEDDED } else { error })
 }
 
 pub fn read(path: &[u8]) -> Result<Vec<u8>> {
