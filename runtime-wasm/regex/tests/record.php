@@ -16,17 +16,27 @@ function atom(int $depth): string
         0, 1, 2, 3, 4 => pick(['a', 'a', 'b', 'b', 'c', 'ab', 'abc', 'A', 'k', '1', ' ', '-', '\n', 'é', 'É', '日']),
         5, 6, 7 => pick(['.', '.', '\w', '\W', '\d', '\D', '\s', '\S', '\h', '\V', '\R', '\X', '\N', '\pL', '\p{Lu}', '\PN']),
         8, 9 => pick(['[ab]', '[^a]', '[a-c]', '[^\n]', '[\w-]', '[^\W\d]', '[[:alpha:]]', '[[:^upper:]1]', '[à-ÿ]', '[^é]',
-            '[\p{Han}b]', '[]a]', '[\Qa-\Ec]', '\x61', '\141', '\Q.a\E', '[[:punct:][:space:]]']),
+            '[\p{Han}b]', '[]a]', '[\Qa-\Ec]', '\x61', '\141', '\Q.a\E', '[[:punct:][:space:]]',
+            '(?[\w - [ab]])', '(?[!(\d | \s) & [^é]])', '(?[\p{Lu} ^ [a-cA]])']),
         10 => '(?:' . pick(['^', '$', '\b', '\b', '\B', '\A', '\z', '\Z', '\G', '\K', '(?i)', '(?-i)']) . ')',
         11 => mt_rand(0, 2) ? 'a' : pick(['\1', '\2', '\g{-1}', '\k<n>', '(?:b(?1))', '(?:a(?R))', '(?:.(?&n))']),
         12, 13, 14 => '(' . $inner() . ')',
-        15, 16 => pick(['(?:', '(?:', '(?>', '(?|', '(?i:', '(?s:', '(?<n>']) . $inner() . ')',
+        15 => '(?:' . words() . ')',
+        16 => pick(['(?:', '(?:', '(?>', '(?|', '(?i:', '(?s:', '(?<n>']) . $inner() . ')',
         17 => pick([
             pick(['(?=', '(?!']) . $inner(),
             pick(['(?<=', '(?<!']) . pick(['a', 'ab|c', '\w', '.', 'é', '(a|bc)', 'a?b', '^|\s', '[ab]{1,3}', '\b..']),
         ]) . ')',
         18 => '(?(' . pick(['1', '?=a', '?!b', '?<=a', 'R']) . ')' . sequence($depth + 1) . '|' . sequence($depth + 1) . ')',
     };
+}
+
+/** Many short alternatives, as a lexer or a router has. */
+function words(): string
+{
+    $part = fn(): string => pick(['a', 'b', 'c', 'ab', 'abcab', 'A', '1', '-', 'é', '[ab]', '[^a]', '[^-1]', '\s', 'b+', '\b', '$']);
+    $word = fn(): string => implode('', array_map($part, range(0, mt_rand(0, 1) * mt_rand(0, 3))));
+    return implode('|', array_map($word, range(1, (int) pick(['2', '2', '3', '3', '6', '9', '35']))));
 }
 
 function sequence(int $depth): string
@@ -78,13 +88,13 @@ for ($count = (int) $argv[2]; $count > 0; $count--) {
     }
     $modifiers = pick(['', '', 'u']) . pick(['', '', '', 'i', 'm', 's', 'x', 'U', 'D', 'A', 'J', 'n']);
     $subject = '';
-    for ($length = mt_rand(0, 12); $length > 0; $length--) {
+    for ($length = mt_rand(0, mt_rand(0, 2) ? 12 : 50); $length > 0; $length--) {
         $subject .= pick(['a', 'a', 'a', 'b', 'b', 'c', 'ab', 'abc', 'A', 'K', '1', ' ', '-', "\n", "\r\n", 'é', 'É', '日']);
     }
     // PCRE2's JIT and its interpreter differ in corners, where neither is the reference.
     $result = outcome("~$pattern~$modifiers", $subject);
     $interpreted = outcome("~(*NO_JIT)(*NO_START_OPT)(*NO_AUTO_POSSESS)$pattern~$modifiers", $subject);
-    $isComparable = $result !== 'limit' && !preg_match('/\(\?\[|\(\?[&\d]\w*\(/', $pattern);
+    $isComparable = $result !== 'limit' && !str_starts_with($result, 'internal error') && !preg_match('/\(\?[&\d]\w*\(/', $pattern);
     if ($isComparable && ($result === $interpreted || str_contains($result, 'offset'))) {
         $encode = fn(string $text): string => preg_replace_callback('/[^ -$&-~]/', fn(array $m): string => rawurlencode($m[0]), $text);
         echo $modifiers, "\t", $encode($pattern), "\t", $encode($subject), "\t", $result, "\n";

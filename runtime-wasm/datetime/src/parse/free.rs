@@ -172,9 +172,13 @@ impl Reader<'_> {
                 self.meridian();
             }
             _ => {
+                let fraction = self.reading.micro;
                 self.begin_time()?;
                 self.clock();
                 self.meridian();
+                if token == Token::TimeOrYear {
+                    self.reading.micro = fraction;
+                }
             }
         }
         Ok(())

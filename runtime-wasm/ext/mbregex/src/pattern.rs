@@ -64,8 +64,8 @@ impl Pattern {
         // PHP lists names in the order of Oniguruma's hash table.
         names.reverse();
         names.sort_by_key(|(name, _)| {
-            let hash = name.iter().fold(0i32, |hash, &byte| hash.wrapping_mul(997).wrapping_add(byte.into()));
-            hash.wrapping_add(hash >> 5) as u32 % 11
+            let hash = name.iter().fold(0u32, |hash, &byte| hash.wrapping_mul(997).wrapping_add(byte.into()));
+            hash.wrapping_add(hash >> 5) % 11
         });
         Ok(Self { regex, names, options, alphabet })
     }

@@ -103,7 +103,9 @@ impl<'a> Machine<'a> {
     pub fn attempt(&mut self, start: usize) -> Outcome {
         let (regex, subject) = (self.regex, self.subject);
         let (code, tables) = (&regex.code[..], &regex.tables[..]);
-        let mut backtracks_left = self.search.backtrack_limit.min(regex.settings.backtrack_limit.unwrap_or(u32::MAX));
+        // Like PCRE2, this counts the attempt and each greedy run as well as each return to a choice.
+        let mut steps_left =
+            i64::from(self.search.backtrack_limit.min(regex.settings.backtrack_limit.unwrap_or(u32::MAX))) - 1;
         let (mut pc, mut at, mut bound) = (0, start, 0);
         let mut retry_from = start + 1;
         self.state.choices.clear();
@@ -170,6 +172,7 @@ impl<'a> Machine<'a> {
                             false => text::take_members(regex, run, subject, at, run.min.into()).0,
                         };
                         bound = floor as u32;
+                        steps_left -= 1;
                         proceed!(1, end)
                     }
                 }
@@ -190,9 +193,14 @@ impl<'a> Machine<'a> {
                     }
                 }
                 Inst::TakeMore(ref run) => {
-                    if let Some((exit, left)) = text::next_exit(regex, run, subject, at, bound) {
+                    let table = &tables[run.table as usize];
+                    let (exit, left) = text::next_exit(regex, run, subject, at, bound);
+                    if run.leading {
+                        retry_from = retry_from.max(exit);
+                    }
+                    if text::can_follow(table, subject, exit) {
                         if left > 0
-                            && let Some(next) = text::step(regex, run, &tables[run.table as usize], subject, exit)
+                            && let Some(next) = text::step(regex, run, table, subject, exit)
                         {
                             self.push(pc, next, left - 1);
                         }
@@ -311,10 +319,10 @@ impl<'a> Machine<'a> {
                 }
             }
             let Some(choice) = self.state.choices.pop() else { break };
-            if backtracks_left == 0 {
+            if steps_left <= 0 {
                 return Outcome::Error(MatchError::BacktrackLimit);
             }
-            backtracks_left -= 1;
+            steps_left -= 1;
             self.undo(choice.trail as usize);
             (pc, at, bound) = (choice.pc as usize, choice.at as usize, choice.bound);
         }

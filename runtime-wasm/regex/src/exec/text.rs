@@ -45,17 +45,19 @@ pub fn take_members(regex: &Regex, run: &Run, subject: &[u8], mut at: usize, max
     (at, count as usize)
 }
 
-/// Takes up to `left` members of a lazy run, until what comes after it could match. Gives the position and what is left.
+/// Takes up to `left` members of a lazy run, until what comes after it could match or the run ends. Gives the position
+/// and what is left.
 #[inline(always)]
-pub fn next_exit(regex: &Regex, run: &Run, subject: &[u8], mut at: usize, mut left: u32) -> Option<(usize, u32)> {
+pub fn next_exit(regex: &Regex, run: &Run, subject: &[u8], mut at: usize, mut left: u32) -> (usize, u32) {
     let table = &regex.tables[run.table as usize];
     loop {
         let stop = table.next_stop(window(subject, at, left), at);
         left -= (stop - at) as u32;
-        if can_follow(table, subject, stop) {
-            return Some((stop, left));
+        if left == 0 || can_follow(table, subject, stop) {
+            return (stop, left);
         }
-        (left, at) = (left.checked_sub(1)?, step(regex, run, table, subject, stop)?);
+        let Some(next) = step(regex, run, table, subject, stop) else { return (stop, left) };
+        (at, left) = (next, left - 1);
     }
 }
 

@@ -4,6 +4,7 @@ use super::{Parser, Result, UNCLOSED_GROUP, class::UNCLOSED_CLASS};
 use crate::set::CharSet;
 
 const MAX_DEPTH: u32 = 14;
+const NO_OPERATOR: &str = "unexpected expression in extended character class (no preceding operator)";
 
 impl Parser<'_> {
     /// What follows `(?[`.
@@ -12,9 +13,6 @@ impl Parser<'_> {
         self.flags.blanks_in_classes_ignored = true;
         let set = self.set_expression(0)?;
         self.flags = flags;
-        if self.eat(b')') {
-            return self.fail("unmatched closing parenthesis");
-        }
         self.at += 1;
         self.expect(b')', "terminating ] with no following closing parenthesis in (?[...]")?;
         Ok(set)
@@ -23,24 +21,29 @@ impl Parser<'_> {
     /// Stops at a `]` or a `)`.
     fn set_expression(&mut self, depth: u32) -> Result<CharSet> {
         self.skip_ignored_in_class();
-        if matches!(self.peek(), Some(b']' | b')')) {
+        if self.is_at_end_of_set(depth)? {
             return self.fail_after("empty expression in extended character class");
         }
         let mut set = self.intersection(depth)?;
-        loop {
+        while !self.is_at_end_of_set(depth)? {
             let operation: fn(bool, bool) -> bool = match self.peek() {
                 Some(b'+' | b'|') => |left, right| left || right,
                 Some(b'-') => |left, right| left && !right,
                 Some(b'^') => |left, right| left != right,
-                Some(b']' | b')') => return Ok(set),
-                Some(b'[' | b'(' | b'!' | b'\\') => {
-                    return self
-                        .fail_after("unexpected expression in extended character class (no preceding operator)");
-                }
+                Some(b'[' | b'(' | b'!') => return self.fail_after(NO_OPERATOR),
+                Some(b'\\') => return self.set_item().and_then(|_| self.fail(NO_OPERATOR)),
                 _ => return self.unexpected_in_set_expression(),
             };
             self.at += 1;
             set = set.combine(&self.intersection(depth)?, operation);
+        }
+        Ok(set)
+    }
+
+    fn is_at_end_of_set(&mut self, depth: u32) -> Result<bool> {
+        match self.peek() {
+            Some(b')') if depth == 0 => self.fail_after("unmatched closing parenthesis"),
+            next => Ok(matches!(next, Some(b']' | b')'))),
         }
     }
 
@@ -68,7 +71,9 @@ impl Parser<'_> {
                 set
             }
             Some(b'[' | b'\\') => self.set_item()?,
-            Some(b']' | b')') => return self.fail_after("expected operand after operator in extended character class"),
+            _ if self.is_at_end_of_set(depth)? => {
+                return self.fail_after("expected operand after operator in extended character class");
+            }
             Some(b'+' | b'|' | b'-' | b'^' | b'&') => {
                 return self.fail_after("unexpected operator in extended character class (no preceding operand)");
             }
