@@ -150,8 +150,9 @@ fn read_declared(
             let value = vouch_for(ctx, Found::Declared(property), value, mode)?;
             return property.check_indirect(ctx, object, value, mode).map(Some);
         }
-        if !object.slot_of(property).is_vacant() && !property.is_in_hook(ctx, object) {
-            return property.check_indirect(ctx, object, object.slot_of(property).peek().to_plain(), mode).map(Some);
+        if !property.is_in_hook(ctx, object) {
+            let value = Some(object.slot_of(property).peek().to_plain()).filter(|value| !value.is_undef());
+            return value.map(|value| property.check_indirect(ctx, object, value, mode)).transpose();
         }
     }
     let slot = object.slot_of(property);
@@ -188,7 +189,7 @@ fn read_by_magic(ctx: &mut Ctx, object: &Object, name: &Str, found: Found, mode:
                 return Err(ctx.type_error(text!(
                     "Value of type {} returned from {}::__get() must be compatible with unset property {} of type {}",
                     plain.type_name(),
-                    object.class().display_name(),
+                    property.class.display_name(),
                     property.qualified_name(),
                     property.type_text()
                 )));

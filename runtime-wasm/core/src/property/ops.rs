@@ -264,8 +264,9 @@ pub fn prop_bind_ref(
     let scope = ctx.frame().scope();
     match (access::locate(ctx, &object, &name, scope, DimMode::Write)?, value) {
         (Home::Nowhere, _) => {
-            let is_hooked = object.class().property(&name).is_some_and(Property::has_hooks);
-            access::read(ctx, &object, &name, scope, if is_hooked { DimMode::Quiet } else { DimMode::Write })?;
+            let found = lookup(object.class(), &name, scope);
+            let is_hooked = matches!(found, Found::Declared(property) if property.hook(Hook::Get).is_some());
+            access::read(ctx, &object, &name, scope, if is_hooked { DimMode::Read } else { DimMode::Write })?;
             Err(ctx.error("Cannot assign by reference to overloaded object"))
         }
         (Home::Slot(owner, property), Value::Ref(reference)) => property.bind(ctx, owner.slot_of(property), reference),
