@@ -161,6 +161,12 @@ impl Lowerer<'_, '_> {
                 return self.apply(op, value);
             }
         }
+        if name.name.eq_ignore_ascii_case("sprintf")
+            && self.builtins.function(b"sprintf").is_some()
+            && let Some(text) = self.simple_sprintf(&arguments)
+        {
+            return text;
+        }
         if let Some((action, prototype)) = self.known_function(name)
             && (is_used || !prototype.may_forbid_discard)
             && let Some(by_ref) = self.direct_passing(&prototype, &arguments)

@@ -5,6 +5,7 @@ use phpc_abi::ops::Op;
 use phpc_abi::types::Tags;
 
 use super::Lowerer;
+use super::arguments::Argument;
 use crate::diagnostics::Severity;
 use crate::fold;
 use crate::ir::Operand;
@@ -57,6 +58,37 @@ impl Lowerer<'_, '_> {
             self.append(&mut rope, part);
         }
         self.finish_rope(rope)
+    }
+
+    /// `sprintf` with a constant format of only `%s`, `%d` and `%%`, which PHP too compiles as an interpolation.
+    pub(super) fn simple_sprintf(&mut self, arguments: &[Argument]) -> Option<Operand> {
+        let (format, values) = arguments.split_first().filter(|_| arguments.iter().all(Argument::is_positional))?;
+        let format = self.expr(format.written().filter(|format| matches!(format.kind, ExprKind::String(_)))?);
+        let format = self.literal_value(format).and_then(fold::string)?.to_vec();
+        let (mut texts, mut conversions, mut bytes) = (vec![Vec::new()], Vec::new(), format.into_iter());
+        while let Some(byte) = bytes.next() {
+            match if byte == b'%' { bytes.next()? } else { b'%' } {
+                b'%' => texts.last_mut()?.push(byte),
+                conversion @ (b's' | b'd') => {
+                    conversions.push(conversion);
+                    texts.push(Vec::new());
+                }
+                _ => return None,
+            }
+        }
+        if conversions.len() != values.len() {
+            return None;
+        }
+        let line = self.line;
+        let values = self.known_arguments(values, &vec![false; values.len()]);
+        self.line = line;
+        let mut rope = Rope { tail: texts.remove(0), ..Rope::default() };
+        for ((value, conversion), text) in values.into_iter().zip(conversions).zip(texts) {
+            let part = if conversion == b'd' { self.emit(Op::ToInt, [value]) } else { value };
+            self.append(&mut rope, part);
+            rope.tail.extend(text);
+        }
+        Some(self.finish_rope(rope))
     }
 
     fn string_part(&mut self, part: &StringPart) -> Operand {

@@ -82,7 +82,7 @@ pub(crate) fn carry(value: &mut i64, range: i64, larger: &mut i64) {
 }
 
 impl Civil {
-    pub(crate) fn from_seconds(seconds: i64, micro: i64) -> Self {
+    pub fn from_seconds(seconds: i64, micro: i64) -> Self {
         let time = seconds.rem_euclid(SECONDS_PER_DAY);
         let clock = Self { hour: time / 3600, minute: time / 60 % 60, second: time % 60, micro, ..Self::default() };
         clock.on_day(seconds.div_euclid(SECONDS_PER_DAY))

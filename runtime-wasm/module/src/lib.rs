@@ -24,6 +24,7 @@ extensions! {
     "hash" hash
     "html" html
     "iconv" iconv
+    "images" images
     "intl" intl
     "ini" ini
     "iterators" iterators

@@ -85,7 +85,7 @@ pub fn append(out: &mut Str, number: f64, precision: i64) {
     if number.is_infinite() {
         return out.push_bytes(b"INF");
     }
-    let width = if precision < 0 { 17 } else { precision.max(1) };
+    let width = if precision < 0 { 17 } else { precision };
     if matches!(precision, SHORTEST | 14 | 15) && append_short(out, number.abs()) {
         return;
     }
@@ -107,17 +107,22 @@ pub fn append(out: &mut Str, number: f64, precision: i64) {
     }
 }
 
+/// Most of PHP takes a precision of zero as one.
+pub fn with_a_digit(precision: i64) -> i64 {
+    if precision == 0 { 1 } else { precision }
+}
+
 /// `(string) $number`.
 pub fn to_str(number: f64) -> Str {
     let mut out = Str::with_capacity(24);
-    append(&mut out, number, PRECISION.int());
+    append(&mut out, number, with_a_digit(PRECISION.int()));
     out
 }
 
 /// As `var_dump` prints it, by `serialize_precision`.
 pub fn to_serialized_str(number: f64) -> Str {
     let mut out = Str::with_capacity(24);
-    append(&mut out, number, SERIALIZE_PRECISION.int());
+    append(&mut out, number, with_a_digit(SERIALIZE_PRECISION.int()));
     out
 }
 

@@ -254,9 +254,10 @@ impl Str {
         self.header().count.get() > 1
     }
 
-    /// Whether it lies in a module's data.
-    pub fn is_literal(&self) -> bool {
-        self.capacity() == 0
+    /// Whether it lies in a module's data, or came from [`Self::intern`].
+    pub fn is_interned(&self) -> bool {
+        let is_known = |table: &Array| table.get_str(self).and_then(Value::as_str).is_some_and(|own| own.ptr_eq(self));
+        self.capacity() == 0 || INTERNED.borrow().as_ref().is_some_and(is_known)
     }
 
     #[inline(always)]
@@ -357,7 +358,11 @@ impl Str {
         self.reserve(added);
         // SAFETY: the string is unshared and has room for `length` bytes, which are all written.
         unsafe {
-            self.start().add(self.len()).write_bytes(fill, added);
+            let end = self.start().add(self.len());
+            match [fill; 32].get(..added) {
+                Some(few) => copy_bytes(few, end),
+                None => end.write_bytes(fill, added),
+            }
             self.0.as_mut().length = length;
         }
     }

@@ -10,13 +10,11 @@ use crate::algorithms::Algorithm;
 use crate::engine::Engine;
 use crate::keyed::Hmac;
 use crate::present;
+use crate::saving::{Layout, WRONG_FORMAT};
 
 php_constants! {
     const HASH_HMAC: i64 = 1;
 }
-
-/// Marks the layout of a saved state. PHP's own layouts have small numbers here, and are refused.
-const STATE_FORMAT: i64 = 1001;
 
 #[derive(Default)]
 struct Context {
@@ -109,14 +107,14 @@ mod hash_context {
         if context.flags.get() & HASH_HMAC != 0 {
             return Err(ctx.throw(&EXCEPTION, NOT_WITH_HMAC));
         }
-        let Some(state) = context.engine.borrow().as_ref().and_then(|engine| engine.save()) else {
+        let save = |layout: Layout| Some((layout.save(context.engine.borrow().as_deref()?)?, layout.version()));
+        let Some((state, version)) = Layout::of(context.name()).and_then(save) else {
             return Err(
                 ctx.throw(&EXCEPTION, text!("HashContext for algorithm \"{}\" cannot be serialized", context.name()))
             );
         };
         let properties = this.stored_properties().into();
-        Ok(vec![context.name().into(), context.flags.get().into(), state.into(), STATE_FORMAT.into(), properties]
-            .into())
+        Ok(vec![context.name().into(), context.flags.get().into(), state.into(), version.into(), properties].into())
     }
 
     #[php_method("__unserialize(array $data): void")]
@@ -133,7 +131,7 @@ mod hash_context {
             Some(Value::Str(name)),
             Some(&Value::Int(flags)),
             Some(state),
-            Some(&Value::Int(format)),
+            Some(&Value::Int(version)),
             Some(Value::Array(properties)),
         ] = [0, 1, 2, 3, 4].map(|index| data.get_int(index))
         else {
@@ -143,12 +141,12 @@ mod hash_context {
             return Err(NOT_WITH_HMAC.into());
         }
         let algorithm = Algorithm::find(name).ok_or("Unknown hash algorithm")?;
+        let layout = Layout::of(algorithm.name);
+        let layout = layout.ok_or_else(|| text!("Hash algorithm \"{}\" cannot be unserialized", algorithm.name))?;
         let mut engine = algorithm.start();
-        if engine.save().is_none() {
-            return Err(text!("Hash algorithm \"{}\" cannot be unserialized", algorithm.name));
-        }
-        if format != STATE_FORMAT || state.as_str().and_then(|state| engine.load(state)).is_none() {
-            return Err(text!("Incomplete or ill-formed serialization data (\"{}\" code -1024)", algorithm.name));
+        let state = state.as_array().filter(|_| version == layout.version()).ok_or(WRONG_FORMAT);
+        if let Err(code) = state.and_then(|state| layout.load(&mut *engine, state)) {
+            return Err(text!("Incomplete or ill-formed serialization data (\"{}\" code {})", algorithm.name, code));
         }
         context.algorithm.set(Some(algorithm));
         context.flags.set(flags);

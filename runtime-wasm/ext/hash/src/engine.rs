@@ -11,10 +11,14 @@ pub trait Engine {
     fn duplicate(&self) -> Box<dyn Engine>;
 
     /// The state as bytes, if it can be saved.
-    fn save(&self) -> Option<Vec<u8>>;
+    fn save(&self) -> Option<Vec<u8>> {
+        None
+    }
 
     /// Takes on a state that was saved, unless it is malformed.
-    fn load(&mut self, saved: &[u8]) -> Option<()>;
+    fn load(&mut self, _saved: &[u8]) -> Option<()> {
+        None
+    }
 }
 
 /// An algorithm from the RustCrypto crates.

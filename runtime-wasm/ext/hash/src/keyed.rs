@@ -45,14 +45,6 @@ impl Engine for Hmac {
     fn duplicate(&self) -> Box<dyn Engine> {
         Box::new(Self { inner: self.inner.duplicate(), outer: self.outer.duplicate() })
     }
-
-    fn save(&self) -> Option<Vec<u8>> {
-        None
-    }
-
-    fn load(&mut self, _: &[u8]) -> Option<()> {
-        None
-    }
 }
 
 #[php_function(

@@ -10,6 +10,7 @@ mod files;
 mod haval;
 mod keyed;
 mod murmur;
+mod saving;
 mod snefru;
 mod standard;
 mod tiger;

@@ -139,12 +139,4 @@ impl Engine for Third {
     fn duplicate(&self) -> Box<dyn Engine> {
         Box::new(self.clone())
     }
-
-    fn save(&self) -> Option<Vec<u8>> {
-        None
-    }
-
-    fn load(&mut self, _: &[u8]) -> Option<()> {
-        None
-    }
 }

@@ -89,6 +89,7 @@ impl<'a> Reference<'a> {
     /// Reads what follows an ampersand, and gives its length with the semicolon.
     pub fn parse(text: &'a [u8]) -> Option<(Self, usize)> {
         let (start, radix) = match text {
+            [b'#', b'x' | b'X', b'0', b'x' | b'X', ..] => (4, 16),
             [b'#', b'x' | b'X', ..] => (2, 16),
             [b'#', ..] => (1, 10),
             _ => (0, 36),

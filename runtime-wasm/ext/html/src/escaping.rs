@@ -1,6 +1,7 @@
 //! Characters to entities.
 
 use phpc_core::prelude::*;
+use phpc_strings::{scan, utf8};
 
 use crate::charset::Charset;
 use crate::doctype::Doctype;
@@ -33,8 +34,11 @@ pub fn htmlentities(
     encoding: Option<&[u8]>,
     double_encode: bool,
 ) -> Result<Str> {
+    if string.is_empty() {
+        return Ok(Str::new());
+    }
     let charset = Charset::named(ctx, encoding)?;
-    if !charset.is_mapped() && !string.is_empty() {
+    if !charset.is_mapped() {
         ctx.builtin_notice(
             "Only basic entities substitution is supported for multi-byte encodings other than UTF-8; functionality \
              is equivalent to htmlspecialchars",
@@ -97,24 +101,40 @@ impl Escaper {
 
     fn escape(&self, string: &Str, double_encode: bool) -> Str {
         let inspects_all = self.flags & ENT_DISALLOWED != 0 || (self.all && self.doctype == Doctype::Html5);
-        let is_notable = |byte: &u8| inspects_all || matches!(byte, b'&' | b'<' | b'>' | b'"' | b'\'' | 0x80..);
-        let (mut out, mut copied, mut at) = (Str::new(), 0, 0);
-        while let Some(skipped) = string[at..].iter().position(is_notable) {
-            at += skipped;
-            let Some((length, replacement)) = self.next(&string[at..], double_encode) else { return Str::new() };
-            if let Some(parts) = replacement {
-                out.reserve(if copied == 0 { string.len() + 16 } else { 0 });
-                out.push_bytes(&string[copied..at]);
-                parts.iter().filter(|part| !part.is_empty()).for_each(|part| out.push_bytes(part.as_bytes()));
-                copied = at + length;
+        let is_notable = |lanes: scan::Lanes| {
+            lanes.is_in(b'&'..=b'\'') | lanes.is(b'"') | lanes.is(b'<') | lanes.is(b'>') | lanes.is_in(0x80..=0xff)
+        };
+        let keeps_utf8 = self.charset == Charset::Utf8 && !self.all;
+        let plain = |text: &[u8]| {
+            let mut at = 0;
+            if !inspects_all {
+                at = scan::until(text, is_notable);
+                while keeps_utf8
+                    && let rest @ [0x80..=0xff, ..] = &text[at..]
+                    && let (Some(_), length) = utf8::next_character(rest)
+                {
+                    at += length + scan::until(&rest[length..], is_notable);
+                }
             }
-            at += length;
-        }
-        if copied == 0 {
-            return string.clone();
-        }
-        out.push_bytes(&string[copied..]);
-        out
+            at
+        };
+        let mut is_refused = false;
+        let escaped = scan::rewrite(string, plain, |out, rest| {
+            if let Some(entity) = self.special(rest[0]).filter(|_| double_encode && !inspects_all) {
+                out.push_bytes(entity.as_bytes());
+                return 1;
+            }
+            let Some((length, replacement)) = self.next(rest, double_encode) else {
+                is_refused = true;
+                return rest.len();
+            };
+            match replacement {
+                Some(parts) => parts.iter().for_each(|part| out.push_bytes(part.as_bytes())),
+                None => out.push_bytes(&rest[..length]),
+            }
+            length
+        });
+        if is_refused { Str::new() } else { escaped }
     }
 
     /// How many bytes to take from `text`, and what replaces them, in parts. Gives nothing if the text is refused.

@@ -1,6 +1,7 @@
 //! Entities to characters.
 
 use phpc_core::prelude::*;
+use phpc_strings::scan;
 
 use crate::charset::Charset;
 use crate::doctype::Doctype;
@@ -35,19 +36,13 @@ fn html_entity_decode(ctx: &mut Ctx, string: &Str, flags: i64, encoding: Option<
     }))
 }
 
-fn unescape(mut rest: &[u8], flags: i64, decode: &dyn Fn(Reference) -> Option<Str>) -> Str {
-    let mut out = Str::with_capacity(rest.len());
-    while let Some(at) = rest.iter().position(|&byte| byte == b'&') {
-        out.push_bytes(&rest[..at]);
-        rest = &rest[at + 1..];
-        match Reference::parse(rest).and_then(|(reference, length)| Some((decode(reference)?, length))) {
-            Some((decoded, length)) if !is_kept_quote(decoded[0].into(), flags) => {
-                out.push_bytes(&decoded);
-                rest = &rest[length..];
-            }
-            _ => out.push(b'&'),
-        }
-    }
-    out.push_bytes(rest);
-    out
+fn unescape(string: &Str, flags: i64, decode: &dyn Fn(Reference) -> Option<Str>) -> Str {
+    let plain = |text: &[u8]| scan::until(text, |lanes| lanes.is(b'&'));
+    scan::rewrite(string, plain, |out, rest| {
+        let found = Reference::parse(&rest[1..]).and_then(|(reference, length)| Some((decode(reference)?, length)));
+        let found = found.filter(|(decoded, _)| !is_kept_quote(decoded[0].into(), flags));
+        let (decoded, length) = found.unwrap_or_else(|| (Str::byte(b'&'), 0));
+        out.push_bytes(&decoded);
+        1 + length
+    })
 }

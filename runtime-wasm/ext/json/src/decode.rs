@@ -3,7 +3,7 @@
 use phpc_core::convert::numeric;
 use phpc_core::prelude::*;
 use phpc_core::value::string::{bytes_equal, hash_bytes};
-use phpc_strings::utf8;
+use phpc_strings::{scan, utf8};
 
 use crate::error::{Error, Failure};
 use crate::*;
@@ -13,13 +13,15 @@ const REMEMBERED_NAMES: usize = 64;
 pub struct Decoder<'a> {
     rest: &'a [u8],
     flags: i64,
+    /// False if the text is only to be checked.
+    keeps_elements: bool,
     /// Names recur, and one that is found here is not allocated again.
     names: [Option<Str>; REMEMBERED_NAMES],
 }
 
 impl<'a> Decoder<'a> {
-    pub fn new(json: &'a [u8], flags: i64) -> Self {
-        Self { rest: json, flags, names: [const { None }; _] }
+    pub fn new(json: &'a [u8], flags: i64, keeps_elements: bool) -> Self {
+        Self { rest: json, flags, keeps_elements, names: [const { None }; _] }
     }
 
     pub fn document(&mut self, ctx: &mut Ctx, depth: u32) -> Result<Value, Failure> {
@@ -30,8 +32,9 @@ impl<'a> Decoder<'a> {
     /// The first byte of the next token.
     #[inline]
     fn peek(&mut self) -> Option<u8> {
-        while let [b' ' | b'\t' | b'\n' | b'\r', rest @ ..] = self.rest {
-            self.rest = rest;
+        if let [..=b' ', ..] = self.rest {
+            let is_space = |lanes: scan::Lanes| lanes.is(b' ') | lanes.is_in(b'\t'..=b'\n') | lanes.is(b'\r');
+            self.rest = scan::split(self.rest, |lanes| !is_space(lanes)).1;
         }
         self.rest.first().copied()
     }
@@ -97,7 +100,10 @@ impl<'a> Decoder<'a> {
         let mut list = Array::new();
         let mut more = !self.closes(b']')?;
         while more {
-            list.push(self.value(ctx, depth)?);
+            let value = self.value(ctx, depth)?;
+            if self.keeps_elements {
+                list.push(value);
+            }
             more = self.continues(b']')?;
         }
         Ok(list)
@@ -118,7 +124,9 @@ impl<'a> Decoder<'a> {
                     return Err(Error::PropertyName.into());
                 }
             }
-            members.set(&name.into(), value);
+            if self.keeps_elements {
+                members.set(&name.into(), value);
+            }
             more = self.continues(b'}')?;
         }
         if as_array {
@@ -165,16 +173,8 @@ impl<'a> Decoder<'a> {
         Ok(numeric::to_float(text).into())
     }
 
-    /// The run of plain ASCII that `bytes` starts with, and what follows it.
-    #[inline]
-    fn split_plain(bytes: &[u8]) -> (&[u8], &[u8]) {
-        bytes.split_at(
-            bytes.iter().position(|&byte| (byte as i8) < 0x20 || byte == b'"' || byte == b'\\').unwrap_or(bytes.len()),
-        )
-    }
-
     fn name(&mut self) -> Result<Str, Error> {
-        let (name, [b'"', rest @ ..]) = Self::split_plain(&self.rest[1..]) else { return self.string() };
+        let (name, [b'"', rest @ ..]) = split_plain(&self.rest[1..]) else { return self.string() };
         self.rest = rest;
         Ok(match &mut self.names[hash_bytes(name) as usize % REMEMBERED_NAMES] {
             Some(known) if bytes_equal(known, name) => known.clone(),
@@ -183,8 +183,14 @@ impl<'a> Decoder<'a> {
     }
 
     fn string(&mut self) -> Result<Str, Error> {
-        let (plain, mut rest) = Self::split_plain(&self.rest[1..]);
-        let mut string = Str::from(plain);
+        let (plain, mut rest) = split_plain(&self.rest[1..]);
+        if let [b'"', rest @ ..] = rest {
+            self.rest = rest;
+            return Ok(plain.into());
+        }
+        // Up to the next quote is the whole string, unless that quote is escaped.
+        let mut string = Str::with_capacity(plain.len() + scan::until(rest, |lanes| lanes.is(b'"')));
+        string.push_bytes(plain);
         loop {
             rest = match rest {
                 [b'"', rest @ ..] => {
@@ -193,25 +199,39 @@ impl<'a> Decoder<'a> {
                 }
                 [] | [..b' ', ..] => return Err(Error::ControlCharacter),
                 [b'\\', escape @ ..] => unescape(&mut string, escape)?,
-                _ => self.multibyte(&mut string, rest)?,
+                [_, rest @ ..] => self.bad_byte(&mut string).map(|()| rest)?,
             };
             let plain;
-            (plain, rest) = Self::split_plain(rest);
+            (plain, rest) = split_plain(rest);
             string.push_bytes(plain);
         }
     }
 
-    fn multibyte(&self, string: &mut Str, bytes: &'a [u8]) -> Result<&'a [u8], Error> {
-        if let (Some(_), length) = utf8::next_character(bytes) {
-            string.push_bytes(&bytes[..length]);
-            return Ok(&bytes[length..]);
-        }
+    fn bad_byte(&self, string: &mut Str) -> Result<(), Error> {
         if self.flags & JSON_INVALID_UTF8_SUBSTITUTE != 0 {
             string.append(char::REPLACEMENT_CHARACTER);
         } else if self.flags & JSON_INVALID_UTF8_IGNORE == 0 {
             return Err(Error::Utf8);
         }
-        Ok(&bytes[1..])
+        Ok(())
+    }
+}
+
+/// The valid UTF-8 without quotes, escapes and control characters that `bytes` starts with, and what follows it.
+#[inline]
+fn split_plain(bytes: &[u8]) -> (&[u8], &[u8]) {
+    let mut at = 0;
+    loop {
+        at += scan::until(&bytes[at..], |lanes| lanes.is_unprintable() | lanes.is(b'"') | lanes.is(b'\\'));
+        let ascii_end = at;
+        while let rest @ [0x80..=0xff, ..] = &bytes[at..]
+            && let (Some(_), length) = utf8::next_character(rest)
+        {
+            at += length;
+        }
+        if at == ascii_end {
+            return bytes.split_at(at);
+        }
     }
 }
 

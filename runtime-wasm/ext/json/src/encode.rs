@@ -5,6 +5,7 @@ use phpc_core::convert::numeric::{self, Number};
 use phpc_core::object::{Purpose, Walk};
 use phpc_core::prelude::*;
 use phpc_core::value::text::Digits;
+use phpc_strings::scan::{self, Lanes};
 use phpc_strings::utf8;
 
 use crate::error::{Error, Failure};
@@ -12,15 +13,12 @@ use crate::*;
 
 type Outcome = Result<(), Failure>;
 
-/// The bytes that no flag escapes.
-static VERBATIM: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], b' ');
-    while byte < 0x80 {
-        table[byte as usize] = !matches!(byte, b'"' | b'\\' | b'/' | b'<' | b'>' | b'&' | b'\'');
-        byte += 1;
-    }
-    table
-};
+/// Whether some flag escapes the byte.
+#[inline(always)]
+fn is_notable(lanes: Lanes) -> Lanes {
+    let is_markup = lanes.is_in(b'&'..=b'\'') | lanes.is(b'<') | lanes.is(b'>');
+    lanes.is_unprintable() | lanes.is(b'"') | lanes.is(b'\\') | lanes.is(b'/') | is_markup
+}
 
 pub struct Encoder {
     out: Str,
@@ -83,7 +81,9 @@ impl Encoder {
     fn float(&mut self, number: f64, keeps_fraction: bool) {
         let start = self.out.len();
         float::append(&mut self.out, number, float::SERIALIZE_PRECISION.int());
-        self.out.make_mut()[start..].make_ascii_lowercase();
+        if let Some(at) = self.out[start..].iter().position(|&byte| byte == b'E') {
+            self.out.make_mut()[start + at] = b'e';
+        }
         if keeps_fraction && !self.out[start..].contains(&b'.') {
             self.out.push_bytes(b".0");
         }
@@ -148,10 +148,10 @@ impl Encoder {
     fn string(&mut self, mut rest: &[u8], stand_in: &str) -> Outcome {
         let start = self.out.len();
         self.out.push(b'"');
-        while let Some(at) = rest.iter().position(|&byte| !VERBATIM[usize::from(byte)]) {
-            self.out.push_bytes(&rest[..at]);
-            let (character, length) = utf8::next_character(&rest[at..]);
-            rest = &rest[at + length..];
+        while let (plain, notable @ [_, ..]) = scan::split(rest, is_notable) {
+            self.out.push_bytes(plain);
+            let (character, length) = utf8::next_character(notable);
+            rest = &notable[length..];
             match character {
                 Some(character) => self.character(character),
                 None if self.has(JSON_INVALID_UTF8_IGNORE) => {}

@@ -54,7 +54,7 @@ fn json_encode(ctx: &mut Ctx, value: &Value, flags: i64, depth: i64) -> Result<O
 #[php_function("json_decode(string $json, ?bool $associative = null, int $depth = 512, int $flags = 0): mixed")]
 fn json_decode(ctx: &mut Ctx, json: &[u8], associative: Option<bool>, depth: i64, flags: i64) -> Result<Option<Value>> {
     let as_arrays = associative.unwrap_or(flags & JSON_OBJECT_AS_ARRAY != 0);
-    parse(ctx, json, flags & !JSON_OBJECT_AS_ARRAY | i64::from(as_arrays), depth, 3)
+    parse(ctx, json, flags & !JSON_OBJECT_AS_ARRAY | i64::from(as_arrays), depth, true)
 }
 
 #[php_function("json_validate(string $json, int $depth = 512, int $flags = 0): bool")]
@@ -62,10 +62,11 @@ fn json_validate(ctx: &mut Ctx, json: &[u8], depth: i64, flags: i64) -> Result<b
     if flags & !JSON_INVALID_UTF8_IGNORE != 0 {
         return Err(ctx.argument_value_error(3, "must be a valid flag (allowed flags: JSON_INVALID_UTF8_IGNORE)"));
     }
-    Ok(parse(ctx, json, flags | JSON_OBJECT_AS_ARRAY, depth, 2)?.is_some())
+    Ok(parse(ctx, json, flags | JSON_OBJECT_AS_ARRAY, depth, false)?.is_some())
 }
 
-fn parse(ctx: &mut Ctx, json: &[u8], flags: i64, depth: i64, depth_argument: usize) -> Result<Option<Value>> {
+fn parse(ctx: &mut Ctx, json: &[u8], flags: i64, depth: i64, decodes: bool) -> Result<Option<Value>> {
+    let depth_argument = if decodes { 3 } else { 2 };
     let throws = flags & JSON_THROW_ON_ERROR != 0;
     error::report(ctx, Error::None, throws)?;
     if !json.is_empty() && depth <= 0 {
@@ -74,7 +75,7 @@ fn parse(ctx: &mut Ctx, json: &[u8], flags: i64, depth: i64, depth_argument: usi
     if !json.is_empty() && depth > i32::MAX.into() {
         return Err(ctx.argument_value_error(depth_argument, text!("must be less than {}", i32::MAX)));
     }
-    match Decoder::new(json, flags).document(ctx, depth as u32) {
+    match Decoder::new(json, flags, decodes).document(ctx, depth as u32) {
         Ok(value) => Ok(Some(value)),
         Err(Failure::Json(error)) => error::report(ctx, error, throws).map(|()| None),
         Err(Failure::Thrown) => Err(Thrown),

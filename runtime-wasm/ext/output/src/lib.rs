@@ -12,6 +12,7 @@ use phpc_core::prelude::*;
 use self::stack::{Buffer, Handler};
 
 php_constants! {
+    extension = "Core";
     const PHP_OUTPUT_HANDLER_START: i64 = 1;
     const PHP_OUTPUT_HANDLER_WRITE: i64 = 0;
     const PHP_OUTPUT_HANDLER_FLUSH: i64 = 4;

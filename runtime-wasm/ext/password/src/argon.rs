@@ -12,8 +12,22 @@ pub struct Costs {
     pub threads: i64,
 }
 
+impl Costs {
+    pub const DEFAULT: Self = Self { memory: 65536, time: 4, threads: 1 };
+
+    /// With the default for each that the hash lacks.
+    pub fn stated_in(hash: &[u8]) -> Self {
+        let cost = |name: &[u8], default| {
+            let stated = hash.split(|byte| b"$,".contains(byte)).find_map(|field| field.strip_prefix(name));
+            stated.map_or(default, phpc_core::ini::leading_int)
+        };
+        let Self { memory, time, threads } = Self::DEFAULT;
+        Self { memory: cost(b"m=", memory), time: cost(b"t=", time), threads: cost(b"p=", threads) }
+    }
+}
+
 pub struct Stored<'a> {
-    pub costs: Costs,
+    costs: Costs,
     version: u32,
     salt_and_hash: &'a str,
 }
@@ -22,11 +36,8 @@ impl<'a> Stored<'a> {
     pub fn parse(text: &'a [u8]) -> Option<Self> {
         let (_, rest) = str::from_utf8(text).ok()?.get(1..)?.split_once('$')?;
         let (version, rest) = rest.strip_prefix("v=").map_or(Some(("16", rest)), |rest| rest.split_once('$'))?;
-        let (costs, salt_and_hash) = rest.split_once('$').unwrap_or((rest, ""));
-        let mut costs = costs.split(',');
-        let mut cost = |name| costs.next()?.strip_prefix(name)?.parse().ok();
-        let costs = Costs { memory: cost("m=")?, time: cost("t=")?, threads: cost("p=")? };
-        Some(Self { costs, version: version.parse().ok()?, salt_and_hash })
+        let (_, salt_and_hash) = rest.split_once('$')?;
+        Some(Self { costs: Costs::stated_in(text), version: version.parse().ok()?, salt_and_hash })
     }
 
     pub fn matches(&self, algorithm: Algorithm, password: &[u8]) -> Option<bool> {

@@ -12,9 +12,9 @@ php_constants! {
     const PASSWORD_BCRYPT_DEFAULT_COST: i64 = 12;
     const PASSWORD_ARGON2I: &str = "argon2i";
     const PASSWORD_ARGON2ID: &str = "argon2id";
-    const PASSWORD_ARGON2_DEFAULT_MEMORY_COST: i64 = 65536;
-    const PASSWORD_ARGON2_DEFAULT_TIME_COST: i64 = 4;
-    const PASSWORD_ARGON2_DEFAULT_THREADS: i64 = 1;
+    const PASSWORD_ARGON2_DEFAULT_MEMORY_COST: i64 = Costs::DEFAULT.memory;
+    const PASSWORD_ARGON2_DEFAULT_TIME_COST: i64 = Costs::DEFAULT.time;
+    const PASSWORD_ARGON2_DEFAULT_THREADS: i64 = Costs::DEFAULT.threads;
     const PASSWORD_ARGON2_PROVIDER: &str = "standard";
 }
 
@@ -118,7 +118,7 @@ fn password_needs_rehash(ctx: &mut Ctx, hash: &[u8], choice: &Value, options: &A
         None => false,
         wanted if wanted != Scheme::of(hash) => true,
         Some(Scheme::Bcrypt) => bcrypt_cost(hash) != option(ctx, options, "cost", PASSWORD_BCRYPT_DEFAULT_COST)?,
-        Some(Scheme::Argon(_)) => Stored::parse(hash).map(|stored| stored.costs) != Some(argon_costs(ctx, options)?),
+        Some(Scheme::Argon(_)) => Costs::stated_in(hash) != argon_costs(ctx, options)?,
     })
 }
 
@@ -128,9 +128,10 @@ fn record<const N: usize>(fields: [(&str, Value); N]) -> Array {
 
 #[php_function("password_get_info(string $hash): array")]
 fn password_get_info(hash: &[u8]) -> Array {
-    let (id, name, options) = match (Scheme::of(hash), Stored::parse(hash)) {
-        (Some(Scheme::Bcrypt), _) => (Some(PASSWORD_BCRYPT), "bcrypt", record([("cost", bcrypt_cost(hash).into())])),
-        (Some(Scheme::Argon(algorithm)), Some(Stored { costs: Costs { memory, time, threads }, .. })) => {
+    let (id, name, options) = match Scheme::of(hash) {
+        Some(Scheme::Bcrypt) => (Some(PASSWORD_BCRYPT), "bcrypt", record([("cost", bcrypt_cost(hash).into())])),
+        Some(Scheme::Argon(algorithm)) => {
+            let Costs { memory, time, threads } = Costs::stated_in(hash);
             let options =
                 record([("memory_cost", memory.into()), ("time_cost", time.into()), ("threads", threads.into())]);
             (Some(algorithm.as_str()), algorithm.as_str(), options)

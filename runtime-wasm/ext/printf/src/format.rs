@@ -3,6 +3,7 @@
 use phpc_core::convert::float;
 use phpc_core::prelude::*;
 use phpc_core::value::text::Digits;
+use phpc_strings::scan;
 
 use crate::decimal;
 
@@ -37,9 +38,9 @@ fn vprintf(ctx: &mut Ctx, template: &[u8], values: &Array) -> Result<usize> {
 pub fn format(ctx: &mut Ctx, template: &[u8], values: &[Value], first_argument: Option<usize>) -> Result<Str> {
     let mut reader = Reader { rest: template, values, next_value: 0, needed: 0 };
     let mut out = Str::with_capacity(template.len() + 8 * values.len());
-    while let Some(at) = reader.rest.iter().position(|&byte| byte == b'%') {
-        out.push_bytes(&reader.rest[..at]);
-        reader.rest = &reader.rest[at + 1..];
+    while let (text, [_, rest @ ..]) = scan::split(reader.rest, |lanes| lanes.is(b'%')) {
+        out.push_bytes(text);
+        reader.rest = rest;
         if reader.eat(b'%') {
             out.push(b'%');
         } else if let Some((spec, value)) = reader.specification(ctx)? {
@@ -242,7 +243,7 @@ impl Specification {
         let is_general = !matches!(conversion, b'e' | b'E' | b'f' | b'F');
         if number < 0.0 || (is_general && number == 0.0 && number.is_sign_negative()) {
             out.push(b'-');
-        } else if self.plus && !number.is_nan() {
+        } else if self.plus && number.is_finite() {
             out.push(b'+');
         }
         match conversion {
@@ -251,7 +252,7 @@ impl Specification {
             b'f' | b'F' => decimal::push_fixed(out, number.abs(), precision as usize),
             _ => {
                 let start = out.len();
-                float::append(out, number.abs(), if precision == 0 { 1 } else { precision as _ });
+                float::append(out, number.abs(), float::with_a_digit(precision));
                 if conversion.is_ascii_lowercase() {
                     out.make_mut()[start..].make_ascii_lowercase();
                 }
@@ -269,9 +270,9 @@ impl Specification {
         out.resize(end.saturating_add(count), self.padding);
         if !self.left {
             start += usize::from(is_number && self.padding == b'0' && matches!(out[start], b'+' | b'-'));
-            let bytes = out.make_mut();
-            bytes.copy_within(start..end, start + count);
-            bytes[start..start + count].fill(self.padding);
+            // Fields are short, and a loop beats the calls into the engine that a copy and a fill would be.
+            let bytes = &mut out.make_mut()[start..];
+            (0..end - start).rev().for_each(|at| bytes.swap(at, at + count));
         }
     }
 }

@@ -98,6 +98,9 @@ fn pack(ctx: &mut Ctx, mut format: &[u8], mut values: &[Value]) -> Result<Str> {
             b'x' | b'X' | b'@' => Ok(&[][..]),
             _ => Err("unknown format code"),
         };
+        if count.is_none() && matches!(code, b'x' | b'X' | b'@') {
+            warn(ctx, code, "'*' ignored")?;
+        }
         fields.push((code, count, taken.map_err(|problem| refuse(ctx, code, problem))?));
     }
     if !values.is_empty() {
@@ -111,7 +114,7 @@ fn pack(ctx: &mut Ctx, mut format: &[u8], mut values: &[Value]) -> Result<Str> {
         match (Layout::of(code), values) {
             (Some(layout), _) => values.iter().try_for_each(|value| layout.write(ctx, &mut out, value))?,
             (None, [value]) => value.to_str(ctx).and_then(|string| pack_string(ctx, &mut out, code, count, &string))?,
-            (None, _) => reposition(ctx, &mut out, code, count)?,
+            (None, _) => reposition(ctx, &mut out, code, count.unwrap_or(1))?,
         }
     }
     Ok(out)
@@ -142,11 +145,7 @@ fn pack_string(ctx: &mut Ctx, out: &mut Str, code: u8, count: Option<usize>, str
     Ok(())
 }
 
-fn reposition(ctx: &mut Ctx, out: &mut Str, code: u8, count: Option<usize>) -> Result<()> {
-    if count.is_none() {
-        warn(ctx, code, "'*' ignored")?;
-    }
-    let count = count.unwrap_or(1);
+fn reposition(ctx: &mut Ctx, out: &mut Str, code: u8, count: usize) -> Result<()> {
     if code == b'X' && count > out.len() {
         warn(ctx, code, "outside of string")?;
     }

@@ -1,6 +1,8 @@
 //! `sscanf`.
 
+use phpc_core::convert::numeric::is_space;
 use phpc_core::prelude::*;
+use phpc_strings::until_nul;
 
 /// PHP reads a number through a buffer that holds this many bytes.
 const MAX_NUMBER_LENGTH: usize = 63;
@@ -26,14 +28,6 @@ enum Conversion {
     Set(Box<[bool; 256]>),
 }
 
-fn is_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r')
-}
-
-fn until_nul(bytes: &[u8]) -> &[u8] {
-    &bytes[..memchr::memchr(0, bytes).unwrap_or(bytes.len())]
-}
-
 #[php_function("sscanf(string $string, string $format, mixed &...$vars): array|int|null")]
 pub fn scan(ctx: &mut Ctx, string: &[u8], format: &[u8], variables: &[Value]) -> Result<Value> {
     let (directives, count) = parse(until_nul(format), variables.len()).map_err(|message| ctx.value_error(message))?;
@@ -49,7 +43,7 @@ pub fn scan(ctx: &mut Ctx, string: &[u8], format: &[u8], variables: &[Value]) ->
                     ..
                 }
         ) {
-            rest = &rest[rest.iter().take_while(|&&byte| is_space(byte)).count()..];
+            rest = &rest[rest.iter().take_while(|&&byte| is_space(&byte)).count()..];
         }
         let (value, length, target) = match directive {
             Directive::Space => continue,
@@ -97,7 +91,7 @@ fn parse(mut format: &[u8], variables: usize) -> Result<(Vec<Directive>, usize),
     let (mut next, mut positional) = (0, None);
     while let Some(&byte) = format.split_off_first() {
         if byte != b'%' || eat(&mut format, b"%") {
-            directives.push(if is_space(byte) { Directive::Space } else { Directive::Literal(byte) });
+            directives.push(if is_space(&byte) { Directive::Space } else { Directive::Literal(byte) });
             continue;
         }
         let mut target = None;
@@ -184,8 +178,8 @@ impl Conversion {
             Self::Set(set) => {
                 Some(run(usize::MAX, &|byte| set[usize::from(byte)])).filter(|(_, length)| *length > 0).ok_or(0)
             }
-            Self::Character => Ok(run(1, &|byte| !is_space(byte))),
-            Self::Word | Self::Consumed => Ok(run(usize::MAX, &|byte| !is_space(byte))),
+            Self::Character => Ok(run(1, &|byte| !is_space(&byte))),
+            Self::Word | Self::Consumed => Ok(run(usize::MAX, &|byte| !is_space(&byte))),
         }
     }
 }

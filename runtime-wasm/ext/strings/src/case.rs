@@ -3,16 +3,20 @@
 use phpc_core::prelude::*;
 
 use crate::byte_set::ByteSet;
+use crate::scan;
 
 #[php_function("strtolower(string $string): string")]
-fn strtolower(string: &Str) -> Str {
-    string.to_lowercase()
+fn strtolower(mut string: Str) -> Str {
+    if scan::until(&string, |lanes| lanes.is_in(b'A'..=b'Z')) < string.len() {
+        string.make_mut().make_ascii_lowercase();
+    }
+    string
 }
 
 #[php_function("strtoupper(string $string): string")]
 fn strtoupper(mut string: Str) -> Str {
-    if let Some(first) = string.iter().position(u8::is_ascii_lowercase) {
-        string.make_mut()[first..].make_ascii_uppercase();
+    if scan::until(&string, |lanes| lanes.is_in(b'a'..=b'z')) < string.len() {
+        string.make_mut().make_ascii_uppercase();
     }
     string
 }

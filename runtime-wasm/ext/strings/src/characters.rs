@@ -75,4 +75,3 @@ fn str_rot13(string: &[u8]) -> Str {
     };
     string.iter().map(rotate).collect()
 }
-

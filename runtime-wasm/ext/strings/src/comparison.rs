@@ -2,9 +2,8 @@
 
 use std::cmp::Ordering;
 
+use phpc_core::convert::numeric::is_space;
 use phpc_core::prelude::*;
-
-use crate::byte_set::is_space;
 
 /// The difference of the first bytes that differ once folded, or else the order of the lengths.
 #[inline]
@@ -45,7 +44,7 @@ fn strncasecmp(ctx: &mut Ctx, string1: &[u8], string2: &[u8], length: i64) -> Re
 
 #[php_function("strcoll(string $string1, string $string2): int")]
 fn strcoll(string1: &[u8], string2: &[u8]) -> i64 {
-    let terminated = |string: &[u8]| [&string[..memchr::memchr(0, string).unwrap_or(string.len())], b"\0"].concat();
+    let terminated = |string: &[u8]| [crate::until_nul(string), b"\0"].concat();
     strcmp(&terminated(string1), &terminated(string2))
 }
 
@@ -89,7 +88,7 @@ pub fn natural_compare(left: &[u8], right: &[u8], fold_case: bool) -> Ordering {
     let by_end = |left: &[u8], right: &[u8]| right.is_empty().cmp(&left.is_empty());
     loop {
         (left, right) = (split_run(left, is_space).1, split_run(right, is_space).1);
-        let is_digit = |byte: u8| byte.is_ascii_digit();
+        let is_digit = u8::is_ascii_digit;
         if let ((left_digits @ [_, ..], left_rest), (right_digits @ [_, ..], right_rest)) =
             (split_run(left, is_digit), split_run(right, is_digit))
         {
@@ -119,8 +118,8 @@ fn without_leading_zeros(mut string: &[u8]) -> &[u8] {
     string
 }
 
-fn split_run(string: &[u8], belongs: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
-    string.split_at(string.iter().take_while(|&&byte| belongs(byte)).count())
+fn split_run(string: &[u8], belongs: impl Fn(&u8) -> bool) -> (&[u8], &[u8]) {
+    string.split_at(string.iter().take_while(|byte| belongs(byte)).count())
 }
 
 /// Takes the same time wherever two strings of one length differ.

@@ -1,8 +1,7 @@
 //! Reading and writing one record of CSV, in PHP's dialect.
 
+use phpc_core::convert::numeric::is_space;
 use phpc_core::prelude::*;
-
-use crate::byte_set::is_space;
 
 #[derive(Clone, Copy)]
 pub struct Dialect {
@@ -57,7 +56,7 @@ pub fn parse(mut line: Str, dialect: Dialect, next_line: &mut dyn FnMut() -> Res
     let mut at = 0;
     loop {
         let rest = &without_line_end(&line)[at..];
-        let indent = rest.iter().take_while(|&&byte| byte != dialect.separator && is_space(byte)).count();
+        let indent = rest.iter().take_while(|&&byte| byte != dialect.separator && is_space(&byte)).count();
         let mut enclosed = None;
         if rest.get(indent) == Some(&dialect.enclosure) {
             at += indent + 1;

@@ -3,32 +3,29 @@
 use phpc_core::prelude::*;
 
 use crate::byte_set::ByteSet;
+use crate::scan;
 
 const CONTROL_BYTES: &[u8] = b"\n\t\r\x07\x0b\x08\x0c";
 const CONTROL_LETTERS: &[u8] = b"ntravbf";
 
 /// Puts a backslash before each chosen byte, and lets `write` spell the byte.
 fn escape(string: &Str, chosen: ByteSet, write: impl Fn(&mut Str, u8)) -> Str {
-    if !string.iter().any(|&byte| chosen.contains(byte)) {
-        return string.clone();
-    }
-    let mut out = Str::with_capacity(string.len() + 8);
-    for run in string.split_inclusive(|&byte| chosen.contains(byte)) {
-        match run {
-            [plain @ .., last] if chosen.contains(*last) => {
-                out.push_bytes(plain);
-                out.push(b'\\');
-                write(&mut out, *last);
-            }
-            _ => out.push_bytes(run),
-        }
-    }
-    out
+    let plain = |bytes: &[u8]| bytes.iter().take_while(|&&byte| !chosen.contains(byte)).count();
+    scan::rewrite(string, plain, |out, rest| {
+        out.push(b'\\');
+        write(out, rest[0]);
+        1
+    })
 }
 
 #[php_function("addslashes(string $string): string")]
 pub fn addslashes(string: &Str) -> Str {
-    escape(string, ByteSet::of(b"\0'\"\\"), |out, byte| out.push(if byte == 0 { b'0' } else { byte }))
+    let plain =
+        |bytes: &[u8]| scan::until(bytes, |lanes| lanes.is(0) | lanes.is(b'\'') | lanes.is(b'"') | lanes.is(b'\\'));
+    scan::rewrite(string, plain, |out, rest| {
+        out.push_bytes(&[b'\\', if rest[0] == 0 { b'0' } else { rest[0] }]);
+        1
+    })
 }
 
 #[php_function("quotemeta(string $string): string")]
@@ -51,20 +48,17 @@ fn addcslashes(ctx: &mut Ctx, string: &Str, characters: &[u8]) -> Result<Str> {
 }
 
 /// Replaces each backslash, and as many of the following bytes as `read` says, with the byte that it gives.
-fn unescape(mut rest: &[u8], read: impl Fn(&[u8]) -> (Option<u8>, usize)) -> Str {
-    let mut out = Str::with_capacity(rest.len());
-    while let Some(at) = memchr::memchr(b'\\', rest) {
-        out.push_bytes(&rest[..at]);
-        let (byte, length) = read(&rest[at + 1..]);
+fn unescape(string: &Str, read: impl Fn(&[u8]) -> (Option<u8>, usize)) -> Str {
+    let plain = |bytes: &[u8]| scan::until(bytes, |lanes| lanes.is(b'\\'));
+    scan::rewrite(string, plain, |out, rest| {
+        let (byte, length) = read(&rest[1..]);
         out.extend(byte);
-        rest = &rest[at + 1 + length..];
-    }
-    out.push_bytes(rest);
-    out
+        1 + length
+    })
 }
 
 #[php_function("stripslashes(string $string): string")]
-fn stripslashes(string: &[u8]) -> Str {
+fn stripslashes(string: &Str) -> Str {
     unescape(string, |escape| match escape {
         [] => (None, 0),
         [b'0', ..] => (Some(0), 1),
@@ -73,7 +67,7 @@ fn stripslashes(string: &[u8]) -> Str {
 }
 
 #[php_function("stripcslashes(string $string): string")]
-fn stripcslashes(string: &[u8]) -> Str {
+fn stripcslashes(string: &Str) -> Str {
     let number = |digits: &[u8], radix: u32, most: usize, before: usize| {
         let digits = digits.iter().take(most).map_while(|&digit| char::from(digit).to_digit(radix));
         let (value, length) = digits.fold((0, before), |(value, length), digit| (value * radix + digit, length + 1));

@@ -2,6 +2,8 @@
 
 use phpc_core::prelude::*;
 
+use crate::scan;
+
 #[php_function(
     r#"wordwrap(string $string, int $width = 75, string $break = "\n", bool $cut_long_words = false): string"#
 )]
@@ -89,15 +91,12 @@ fn chunk_split(ctx: &mut Ctx, string: &[u8], length: i64, separator: &[u8]) -> R
 }
 
 #[php_function("nl2br(string $string, bool $use_xhtml = true): string")]
-fn nl2br(mut string: &[u8], use_xhtml: bool) -> Str {
-    let mut out = Str::with_capacity(string.len());
-    while let Some(at) = memchr::memchr2(b'\r', b'\n', string) {
-        let end = at + if matches!(string[at..], [b'\r', b'\n', ..] | [b'\n', b'\r', ..]) { 2 } else { 1 };
-        out.push_bytes(&string[..at]);
+fn nl2br(string: &Str, use_xhtml: bool) -> Str {
+    let plain = |bytes: &[u8]| scan::until(bytes, |lanes| lanes.is(b'\r') | lanes.is(b'\n'));
+    scan::rewrite(string, plain, |out, rest| {
+        let length = if matches!(rest, [b'\r', b'\n', ..] | [b'\n', b'\r', ..]) { 2 } else { 1 };
         out.append(if use_xhtml { "<br />" } else { "<br>" });
-        out.push_bytes(&string[at..end]);
-        string = &string[end..];
-    }
-    out.push_bytes(string);
-    out
+        out.push_bytes(&rest[..length]);
+        length
+    })
 }

@@ -16,6 +16,7 @@ mod locale;
 mod paths;
 mod phonetics;
 mod replacing;
+pub mod scan;
 mod searching;
 mod similarity;
 mod slicing;
@@ -30,3 +31,8 @@ pub use characters::to_hex;
 pub use comparison::{equal_in_constant_time, natural_compare};
 pub use escaping::addslashes;
 pub use paths::{base_name, directory_name};
+
+/// What C would see of the bytes.
+pub fn until_nul(bytes: &[u8]) -> &[u8] {
+    scan::split(bytes, |lanes| lanes.is(0)).0
+}

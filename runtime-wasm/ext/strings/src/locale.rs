@@ -16,9 +16,27 @@ php_constants! {
     const CODESET: i64 = 14;
 }
 
-const CATEGORIES: [&str; 6] = ["LC_CTYPE", "LC_NUMERIC", "LC_TIME", "LC_COLLATE", "LC_MONETARY", "LC_MESSAGES"];
+/// By number, without that of `LC_ALL`.
+const CATEGORIES: [&str; 12] = [
+    "LC_CTYPE",
+    "LC_NUMERIC",
+    "LC_TIME",
+    "LC_COLLATE",
+    "LC_MONETARY",
+    "LC_MESSAGES",
+    "LC_PAPER",
+    "LC_NAME",
+    "LC_ADDRESS",
+    "LC_TELEPHONE",
+    "LC_MEASUREMENT",
+    "LC_IDENTIFICATION",
+];
 
-static CURRENT: Global<RefCell<[&str; 6]>> = Global::new(RefCell::new(["C.UTF-8", "C", "C", "C", "C", "C"]));
+static CURRENT: Global<RefCell<[&str; 12]>> = Global::new(RefCell::new({
+    let mut locales = ["C"; _];
+    locales[LC_CTYPE as usize] = "C.UTF-8";
+    locales
+}));
 
 fn known_locale(name: &[u8]) -> Option<&'static str> {
     match name {
@@ -41,7 +59,7 @@ fn describe(locales: &[&str]) -> Str {
 fn switch(category: i64, name: &[u8]) -> Option<Str> {
     let mut current = CURRENT.borrow_mut();
     let mut locales = *current;
-    let index = usize::try_from(category).ok()?;
+    let index = usize::try_from(category - i64::from(category > LC_ALL)).ok()?;
     let chosen = if category == LC_ALL { &mut locales[..] } else { locales.get_mut(index..=index)? };
     if category == LC_ALL && name.contains(&b'=') {
         for (category, locale) in CATEGORIES.iter().zip(chosen.iter_mut()) {

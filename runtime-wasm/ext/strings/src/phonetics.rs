@@ -4,16 +4,14 @@ use phpc_core::prelude::*;
 
 #[php_function("soundex(string $string): string")]
 fn soundex(string: &[u8]) -> Str {
-    /// By letter. A vowel, `0`, parts two like sounds; `H` and `W`, marked `-`, do not.
-    const SOUNDS: &[u8; 26] = b"0123012-02245501262301-202";
+    /// By letter. One without a sound, `0`, parts two like sounds.
+    const SOUNDS: &[u8; 26] = b"01230120022455012623010202";
     let mut key = Str::new();
     let mut last = 0;
     for letter in string.iter().filter(|byte| byte.is_ascii_alphabetic()).map(u8::to_ascii_uppercase) {
         let sound = SOUNDS[usize::from(letter - b'A')];
         if key.is_empty() {
             key.push(letter);
-        } else if sound == b'-' {
-            continue;
         } else if sound != last && sound != b'0' {
             key.push(sound);
         }
@@ -67,7 +65,7 @@ fn sound<'a>(before: &[u8], rest: &'a [u8]) -> (&'a [u8], usize) {
     let (last, next) = (back(1), ahead(1));
     match rest {
         [letter, ..] if *letter == last && last != b'C' => (b"", 1),
-        [b'B'] if last == b'M' => (b"", 1),
+        [b'B', ..] if last == b'M' => (b"", 1),
         [b'C', b'I', b'A', ..] => (b"X", 2),
         [b'C', ..] if softens(next) => (if last == b'S' { b"" } else { b"S" }, 2),
         [b'C' | b'S', b'H', ..] => (b"X", 2),

@@ -13,7 +13,7 @@ pub fn replace_all(subject: &Str, searched: &[u8], needle: &[u8], replacement: &
     if places.peek().is_none() {
         return subject.clone();
     }
-    let mut out = Str::with_capacity(subject.len() - needle.len() + replacement.len());
+    let mut out = Str::with_capacity(subject.len() + replacement.len());
     let mut start = 0;
     for at in places {
         out.push_bytes(&subject[start..at]);
@@ -52,11 +52,14 @@ impl Replacer<'_> {
 
     fn in_string(&mut self, ctx: &mut Ctx, subject: &Value) -> Result<Value> {
         let mut subject = subject.to_str(ctx)?;
-        let Value::Array(needles) = self.search else {
-            return Ok(self.replace(&subject, &self.search.to_str(ctx)?, &self.replace.to_str(ctx)?).into());
+        let needles = match (self.search, self.replace) {
+            (Value::Str(needle), Value::Str(replacement)) => {
+                return Ok(self.replace(&subject, needle, replacement).into());
+            }
+            (needles, _) => needles.as_array().into_iter().flat_map(Array::values),
         };
         let mut replacements = self.replace.as_array().map(Array::values);
-        for needle in needles.values() {
+        for needle in needles {
             if subject.is_empty() {
                 break;
             }

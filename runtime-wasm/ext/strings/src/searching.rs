@@ -5,6 +5,7 @@ use phpc_core::prelude::*;
 use phpc_core::value::string::bytes_equal;
 
 use crate::byte_set::ByteSet;
+use crate::scan;
 use crate::slicing::{self, part};
 
 /// Below this length, preparing a search for the needle costs more than it saves.
@@ -12,26 +13,38 @@ const SHORT_HAYSTACK: usize = 128;
 
 #[inline]
 pub fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
+    find_with(haystack, needle, || memmem::find(haystack, needle))
+}
+
+#[inline]
+fn find_with(haystack: &[u8], needle: &[u8], find_far: impl FnOnce() -> Option<usize>) -> Option<usize> {
     match needle {
         [] => Some(0),
-        [byte] => memchr::memchr(*byte, haystack),
+        [byte] => Some(scan::until(haystack, |lanes| lanes.is(*byte))).filter(|&at| at < haystack.len()),
         _ if haystack.len() < SHORT_HAYSTACK => find_nearby(haystack, needle),
         // A parser's search often ends close to where it starts.
-        _ => find_nearby(&haystack[..SHORT_HAYSTACK], needle).or_else(|| memmem::find(haystack, needle)),
+        _ => find_nearby(&haystack[..SHORT_HAYSTACK], needle).or_else(find_far),
     }
 }
 
 fn find_nearby(haystack: &[u8], needle: &[u8]) -> Option<usize> {
-    haystack.windows(needle.len()).position(|window| window[0] == needle[0] && bytes_equal(window, needle))
+    let mut at = 0;
+    loop {
+        at += scan::until(&haystack[at..], |lanes| lanes.is(needle[0]));
+        if bytes_equal(haystack.get(at..at + needle.len())?, needle) {
+            return Some(at);
+        }
+        at += 1;
+    }
 }
 
 /// The positions of a needle that is not empty, without overlaps.
 pub fn occurrences<'a>(haystack: &'a [u8], needle: &'a [u8]) -> impl Iterator<Item = usize> + 'a {
-    let finder = (needle.len() > 1 && haystack.len() >= SHORT_HAYSTACK).then(|| Box::new(memmem::Finder::new(needle)));
-    let mut start = 0;
+    let (mut start, mut finder) = (0, None);
     std::iter::from_fn(move || {
         let rest = &haystack[start..];
-        let at = start + finder.as_ref().map_or_else(|| find(rest, needle), |finder| finder.find(rest))?;
+        let prepare = || Box::new(memmem::Finder::new(needle));
+        let at = start + find_with(rest, needle, || finder.get_or_insert_with(prepare).find(rest))?;
         start = at + needle.len();
         Some(at)
     })

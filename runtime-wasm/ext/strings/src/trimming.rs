@@ -5,9 +5,6 @@ use phpc_core::prelude::*;
 use crate::byte_set::ByteSet;
 use crate::slicing::part;
 
-/// What `trim` removes unless it is told otherwise.
-const WHITESPACE: &[u8] = b" \n\r\t\x0b\0";
-
 #[inline]
 fn trim_where(string: &Str, left: bool, right: bool, removed: impl Fn(u8) -> bool) -> Str {
     let start = string.iter().take_while(|&&byte| left && removed(byte)).count();
@@ -17,7 +14,7 @@ fn trim_where(string: &Str, left: bool, right: bool, removed: impl Fn(u8) -> boo
 
 fn trim_ends(ctx: &mut Ctx, string: &Str, characters: Option<&[u8]>, left: bool, right: bool) -> Result<Str> {
     Ok(match characters {
-        None => trim_where(string, left, right, |byte| byte <= b' ' && WHITESPACE.contains(&byte)),
+        None => trim_where(string, left, right, |byte| matches!(byte, b' ' | b'\t'..=b'\x0b' | b'\r' | 0)),
         Some(&[only]) => trim_where(string, left, right, |byte| byte == only),
         Some(list) => {
             let set = ByteSet::with_ranges(ctx, list)?;

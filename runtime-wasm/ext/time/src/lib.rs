@@ -2,6 +2,8 @@
 
 #![forbid(unsafe_code)]
 
+mod parsing;
+
 use phpc_core::os::service::{self, Argument, Request};
 use phpc_core::prelude::*;
 use phpc_core::{os, output};

@@ -32,10 +32,11 @@ pub fn encode(bytes: &[u8]) -> Str {
     let mut out = Str::new();
     out.resize(bytes.len().div_ceil(3) * 4, 0);
     let text = out.make_mut();
-    for (digits, group) in text.as_chunks_mut().0.iter_mut().zip(bytes.chunks(3)) {
-        let [a, b, c, d] = split_group(group);
-        let letter = |digit: u8| ALPHABET[usize::from(digit & 63)];
-        *digits = [letter(a), letter(b), letter(c), letter(d)];
+    let letters = |group: &[u8]| split_group(group).map(|digit| ALPHABET[usize::from(digit & 63)]);
+    let ((groups, rest), quads) = (bytes.as_chunks::<3>(), text.as_chunks_mut().0);
+    quads.iter_mut().zip(groups).for_each(|(quad, group)| *quad = letters(group));
+    if let Some(last) = quads.get_mut(groups.len()) {
+        *last = letters(rest);
     }
     text[(bytes.len() as u64 * 4).div_ceil(3) as usize..].fill(b'=');
     out
@@ -48,7 +49,16 @@ pub fn decode(text: &[u8], strict: bool) -> Option<Str> {
     out.resize(text.len() / 4 * 3 + 3, 0);
     let bytes = out.make_mut();
     let (mut length, mut group, mut filled, mut padding) = (0, [0; 4], 0, 0);
-    for &letter in text {
+    let mut rest = text;
+    loop {
+        while let (0, Some((letters, after))) = (filled + padding, rest.split_first_chunk())
+            && let digits = letters.map(|letter| DIGITS[usize::from(letter)])
+            && u32::from_le_bytes(digits) & 0x8080_8080 == 0
+        {
+            bytes[length..length + 3].copy_from_slice(&join_group(digits));
+            (length, rest) = (length + 3, after);
+        }
+        let Some(&letter) = rest.split_off_first() else { break };
         match DIGITS[usize::from(letter)] {
             NOT_A_DIGIT if letter == b'=' => padding += 1,
             NOT_A_DIGIT if !strict || matches!(letter, b' ' | b'\t' | b'\n' | b'\r') => {}

@@ -16,7 +16,6 @@ pub use percent::{rawurldecode, rawurlencode, urldecode, urlencode};
 pub use query::{INPUT_SEPARATORS, OUTPUT_SEPARATOR, parse_query};
 
 /// The byte that two hexadecimal digits at the start of `text` stand for.
-/// The byte that two hexadecimal digits at the start of `text` stand for.
 pub fn hex_pair(text: &[u8]) -> Option<u8> {
     let digit = |index| char::from(*text.get(index)?).to_digit(16);
     Some((digit(0)? << 4 | digit(1)?) as u8)

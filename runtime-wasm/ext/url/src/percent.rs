@@ -1,33 +1,38 @@
 //! Percent-encoding.
 
 use phpc_core::prelude::*;
+use phpc_strings::scan;
 
 use crate::{hex_escape, hex_pair};
 
-fn encode(string: &[u8], raw: bool) -> Str {
-    let mut out = Str::with_capacity(string.len());
-    for &byte in string {
+fn encode(mut string: &[u8], raw: bool) -> Str {
+    let mut out = Str::with_capacity(string.len() + string.len() / 2);
+    let is_kept = |lanes: scan::Lanes| lanes.is_alphanumeric() | lanes.is_in(b'-'..=b'.') | lanes.is(b'_');
+    while let (kept, [byte, rest @ ..]) = scan::split(string, |lanes| !is_kept(lanes)) {
+        out.push_bytes(kept);
         match byte {
-            b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'-' | b'.' | b'_' => out.push(byte),
-            b'~' if raw => out.push(byte),
+            b'~' if raw => out.push(b'~'),
             b' ' if !raw => out.push(b'+'),
-            _ => out.push_bytes(&hex_escape(b'%', byte)),
+            _ => out.push_bytes(&hex_escape(b'%', *byte)),
         }
+        string = rest;
     }
+    out.push_bytes(string);
     out
 }
 
 fn decode(mut string: &[u8], raw: bool) -> Str {
     let mut out = Str::with_capacity(string.len());
-    while let [byte, rest @ ..] = string {
+    while let (kept, [byte, rest @ ..]) = scan::split(string, |lanes| lanes.is(b'%') | lanes.is(b'+')) {
         let (byte, skipped) = match byte {
             b'%' => hex_pair(rest).map_or((b'%', 0), |decoded| (decoded, 2)),
-            b'+' if !raw => (b' ', 0),
-            _ => (*byte, 0),
+            _ => (if raw { b'+' } else { b' ' }, 0),
         };
+        out.push_bytes(kept);
         out.push(byte);
         string = &rest[skipped..];
     }
+    out.push_bytes(string);
     out
 }
 

@@ -1,6 +1,5 @@
 //! Query strings.
 
-use phpc_core::convert::float;
 use phpc_core::ini::access;
 use phpc_core::object::Walk;
 use phpc_core::prelude::*;
@@ -142,9 +141,7 @@ impl Builder<'_> {
                 return self.elements(ctx, name, &properties.iter().map(as_named).collect());
             }
             Value::Bool(flag) => Str::from_int(flag.into()),
-            Value::Int(number) => Str::from_int(number),
-            Value::Float(number) => float::to_str(number),
-            Value::Str(string) => string,
+            scalar @ (Value::Int(_) | Value::Float(_) | Value::Str(_)) => scalar.into_str(ctx)?,
             _ => return Ok(()),
         };
         if !self.out.is_empty() {

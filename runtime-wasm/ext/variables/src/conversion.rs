@@ -50,7 +50,10 @@ fn settype(ctx: &mut Ctx, variable: &Ref, name: &Str) -> Result<bool> {
     let converted: Value = match &*name.to_lowercase() {
         b"integer" | b"int" => value.to_int(ctx)?.into(),
         b"float" | b"double" => value.to_float(ctx)?.into(),
-        b"string" => value.to_str(ctx)?.into(),
+        b"string" => match value.to_str(ctx) {
+            Ok(string) => string.into(),
+            Err(thrown) => return variable.assign(ctx, Str::new()).and(Err(thrown)),
+        },
         b"array" => value.to_array(ctx)?.into(),
         b"object" => {
             let object = value.to_object(ctx)?;

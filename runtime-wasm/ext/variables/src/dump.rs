@@ -73,7 +73,7 @@ impl<const COUNTS: bool> Dumper<COUNTS> {
         self.out.append(mark);
         self.out.append(line);
         match value {
-            Value::Str(string) if COUNTS && (string.len() < 2 || string.is_literal()) => self.out.append(" interned"),
+            Value::Str(string) if COUNTS && (string.len() < 2 || string.is_interned()) => self.out.append(" interned"),
             Value::Str(_) | Value::Resource(_) if COUNTS => self.out.append(text!(" refcount({})", count)),
             _ => {}
         }

@@ -74,7 +74,7 @@ fn start_nested(out: &mut Str, indent: usize) {
 fn push_array(ctx: &mut Ctx, out: &mut Str, array: &Array, indent: usize) -> Result<()> {
     start_nested(out, indent);
     out.append("array (\n");
-    push_elements(ctx, out, array, false, indent)
+    push_elements(ctx, out, array, None, indent)
 }
 
 fn push_object(ctx: &mut Ctx, out: &mut Str, object: &Object, indent: usize) -> Result<()> {
@@ -84,29 +84,26 @@ fn push_object(ctx: &mut Ctx, out: &mut Str, object: &Object, indent: usize) -> 
         out.append(text!("\\{}::{}", class.name(), object.case_name()));
         return Ok(());
     }
-    let mut properties = ctx.properties(object, Purpose::VarExport)?;
-    // A number is a property's name, unless a builtin class lists its elements.
-    if object.native().is_none() && properties.keys().any(|key| matches!(key, Key::Int(_))) {
-        properties = properties.iter().map(|(key, value)| (Key::Str(key.to_str()), value.clone())).collect();
-    }
+    let properties = ctx.properties(object, Purpose::VarExport)?;
     if class == STD_CLASS.class() {
         out.append("(object) array(\n");
-        return push_elements(ctx, out, &properties, true, indent);
+        return push_elements(ctx, out, &properties, Some(object), indent);
     }
     out.append(text!("\\{}::__set_state(array(\n", class.name()));
-    push_elements(ctx, out, &properties, true, indent)?;
+    push_elements(ctx, out, &properties, Some(object), indent)?;
     out.push(b')');
     Ok(())
 }
 
-fn push_elements(ctx: &mut Ctx, out: &mut Str, elements: &Array, are_properties: bool, indent: usize) -> Result<()> {
+fn push_elements(ctx: &mut Ctx, out: &mut Str, elements: &Array, owner: Option<&Object>, indent: usize) -> Result<()> {
     let _depth = ctx.descend()?;
     for (key, value) in elements {
-        push_spaces(out, indent + 2 + usize::from(are_properties));
+        push_spaces(out, indent + 2 + usize::from(owner.is_some()));
         match key {
-            Key::Int(index) => out.append(index),
-            Key::Str(name) if are_properties => push_string(out, unmangle(&name).1, false),
-            Key::Str(name) => push_string(out, &name, true),
+            // A container lists its elements as properties, under their own keys.
+            Key::Int(index) if owner.is_none_or(|owner| owner.native().is_some()) => out.append(index),
+            _ if owner.is_some() => push_string(out, unmangle(&key.to_str()).1, false),
+            _ => push_string(out, &key.to_str(), true),
         }
         out.append(" => ");
         push_value(ctx, out, value, indent + 2)?;
