@@ -12,6 +12,22 @@ pub fn float(value: f64) -> ConstExpr {
     Float(value.to_bits())
 }
 
+/// The value of a binary, octal or hexadecimal literal that is too large for an integer. PHP rounds after each digit,
+/// to which it first adds the digit's character code.
+pub fn huge_integer(literal: &str) -> Option<f64> {
+    let (radix, digits) = match literal.as_bytes() {
+        [b'0', b'b' | b'B', digits @ ..] => (2, digits),
+        [b'0', b'x' | b'X', digits @ ..] => (16, digits),
+        [b'0', b'o' | b'O', digits @ ..] | [b'0', digits @ ..] => (8, digits),
+        _ => return None,
+    };
+    digits.iter().filter(|&&byte| byte != b'_').try_fold(0.0, |value: f64, &byte| {
+        let digit = f64::from(char::from(byte).to_digit(radix)?);
+        let code = if radix == 16 { digit } else { f64::from(byte) };
+        Some(value * f64::from(radix) + code - (code - digit))
+    })
+}
+
 /// The tag of a constant that needs no evaluation.
 pub fn tags(value: &ConstExpr) -> Option<Tags> {
     Some(match value {

@@ -19,7 +19,10 @@ pub fn parse(options: &[OsString]) -> Settings {
         let key = parts.next().unwrap_or_default().trim_ascii().to_vec();
         (key, parts.next().map_or_else(|| b"1".to_vec(), |text| value(text, &constant)))
     };
-    options.iter().map(setting).collect()
+    let mut settings: Settings = options.iter().map(setting).collect();
+    // In PHP the order in which they are given does not decide the order in which they take effect.
+    settings.sort_by(|one, other| one.0.cmp(&other.0));
+    settings
 }
 
 type Constants<'a> = &'a dyn Fn(&[u8]) -> Option<i64>;

@@ -111,15 +111,19 @@ impl Lowerer<'_, '_> {
             Some(name) if name.global_candidate().eq_ignore_ascii_case("assert") => self.assertion(&name, arguments),
             Some(name) => self.call_function(&name, arguments, line, is_used),
             None => {
-                let callee = match function.kind {
-                    // The parser takes `A::$$name()` for a call of a static property.
-                    ExprKind::StaticPropertyAccessDynamic { class, member } => {
-                        self.static_method_named_by(class, member)
-                    }
-                    _ => self.apply(Op::CalleeOf, function),
-                };
+                let callee = self.callee_of(function);
                 self.call(callee, &arguments, self.text.line(function.span.end), is_used)
             }
+        }
+    }
+
+    /// The callee of `function(…)`, where that is not the name of a function.
+    fn callee_of(&mut self, function: &Expr) -> Operand {
+        // The parser takes `A::$$name()` and `A::class()` for calls of a property and of a constant.
+        match &function.kind {
+            ExprKind::StaticPropertyAccessDynamic { class, member } => self.static_method_named_by(class, member),
+            ExprKind::ClassConstAccess(access) => self.static_method(access.class, access.member),
+            _ => self.apply(Op::CalleeOf, function),
         }
     }
 
@@ -261,7 +265,7 @@ impl Lowerer<'_, '_> {
         match *callable {
             CallableCreateKind::Function(function) => match self.function_name(function) {
                 Some(name) => self.function_named(&name),
-                None => self.apply(Op::CalleeOf, function),
+                None => self.callee_of(function),
             },
             CallableCreateKind::Method { object, method } | CallableCreateKind::NullsafeMethod { object, method } => {
                 self.method(object, method, false)
@@ -275,7 +279,7 @@ impl Lowerer<'_, '_> {
         let null = self.null();
         self.chain(null, |this| {
             let callee = this.callee(callable);
-            this.emit(Op::CalleeToClosure, [callee])
+            this.emit(Op::CalleeToClosure, [callee, flag_operand(this.function.in_constant)])
         })
     }
 

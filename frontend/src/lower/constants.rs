@@ -7,6 +7,7 @@ use phpc_abi::ops::Op;
 use super::Lowerer;
 use super::builder::flag_operand;
 use super::functions::FunctionScope;
+use super::types::value_name;
 use crate::fold;
 use crate::ir::{Operand, Terminator};
 use crate::names::{ClassKeyword, Resolved, Symbol};
@@ -31,7 +32,9 @@ impl Lowerer<'_, '_> {
             ExprKind::Null => ConstExpr::Null,
             ExprKind::Bool(value) => ConstExpr::Bool(*value),
             ExprKind::Int(value) => ConstExpr::Int(*value),
-            ExprKind::Float(value) => fold::float(*value),
+            ExprKind::Float(value) => {
+                fold::float(fold::huge_integer(self.text.slice(bare(expr).span)).unwrap_or(*value))
+            }
             ExprKind::String(text) => ConstExpr::Str(self.text.restore(text)),
             ExprKind::Nowdoc { value, .. } => ConstExpr::Str(self.bytes(value)),
             ExprKind::Heredoc { parts, .. } | ExprKind::InterpolatedString(parts) => match &parts[..] {
@@ -160,7 +163,13 @@ impl Lowerer<'_, '_> {
                         Some(ConstExpr::Str(name)) => {
                             self.literal(ConstExpr::Str(name.strip_prefix(b"\\").unwrap_or(&name).into()))
                         }
-                        _ => self.apply(Op::ObjectClassName, access.class),
+                        _ if self.function.in_constant => {
+                            self.error(expr.span, "(expression)::class cannot be used in constant expressions")
+                        }
+                        Some(value) => {
+                            self.error(expr.span, format!("Cannot use \"::class\" on {}", value_name(&value)))
+                        }
+                        None => self.apply(Op::ObjectClassName, access.class),
                     };
                 };
                 if !self.is_scope_known() {

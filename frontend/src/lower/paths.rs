@@ -1,7 +1,7 @@
 //! Variables, elements and properties. As in PHP, all the keys and names of `$a[f()]->{g()}` are evaluated first,
 //! into a [`Path`], and the fetches come afterwards, once the right side of an assignment is known too.
 
-use phpc_abi::decl::flag;
+use phpc_abi::decl::{ConstExpr, flag};
 use phpc_abi::ops::{Access, Op, Scope};
 use phpc_abi::types::Tags;
 
@@ -119,13 +119,13 @@ impl Lowerer<'_, '_> {
                 (path, Link::Dim(access.index.map_or(Operand::Absent, |key| self.expr(key))))
             }
             ExprKind::PropertyAccess(access) => {
-                (self.path(access.object, quiet), Link::Property(self.expr(access.property)))
+                (self.path(access.object, quiet), Link::Property(self.property_name(access.property)))
             }
             ExprKind::NullsafePropertyAccess(access) => {
                 let path = self.path(access.object, quiet);
                 let object = self.read(&path, quiet);
                 self.short_circuit_on_null(object, quiet);
-                (object.into(), Link::Property(self.expr(access.property)))
+                (object.into(), Link::Property(self.property_name(access.property)))
             }
             ExprKind::StaticPropertyAccess(access) => {
                 return Root::StaticProperty(self.class_ref(access.class), self.expr(access.member)).into();
@@ -137,6 +137,15 @@ impl Lowerer<'_, '_> {
         };
         path.links.push((link, self.line));
         path
+    }
+
+    fn property_name(&mut self, name: &Expr) -> Operand {
+        let operand = self.expr(name);
+        if !matches!(self.literal_value(operand), Some(ConstExpr::Array(_))) {
+            return operand;
+        }
+        self.report(Severity::Warning, name.span, "Array to string conversion");
+        self.string("Array")
     }
 
     /// The name in `A::$$name` or `A::${name}`.

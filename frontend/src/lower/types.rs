@@ -63,9 +63,22 @@ pub fn coerce_default(value: &mut ConstExpr, ty: &TypeDecl) -> Result<(), &'stat
         _ if tag.within(ty.accepted_tags()) => {}
         ConstExpr::Bool(truth) if ty.keywords & if truth { keyword::TRUE } else { keyword::FALSE } != 0 => {}
         ConstExpr::Int(number) if Tags::FLOAT.within(ty.accepted_tags()) => *value = fold::float(number as f64),
-        _ => return Err(KEYWORDS.iter().find(|(_, bits)| *bits == tag.0).map_or("mixed", |(name, _)| name)),
+        _ => return Err(type_name(tag)),
     }
     Ok(())
+}
+
+fn type_name(tag: Tags) -> &'static str {
+    KEYWORDS.iter().find(|(_, bits)| *bits == tag.0).map_or("mixed", |(name, _)| name)
+}
+
+/// The type of a value that is known now, or the value of a boolean.
+pub fn value_name(value: &ConstExpr) -> &'static str {
+    match value {
+        ConstExpr::Bool(true) => "true",
+        ConstExpr::Bool(false) => "false",
+        _ => type_name(fold::tags(value).unwrap_or(Tags::ALL)),
+    }
 }
 
 impl Lowerer<'_, '_> {

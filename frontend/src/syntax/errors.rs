@@ -76,6 +76,8 @@ impl Mistake {
                 | Rule::VirtualPropertyAsymmetricVisibility
                 | Rule::UnparenthesizedNestedTernary
                 | Rule::MissingReturnValue
+                | Rule::ClassFetchOnLiteral
+                | Rule::ClassFetchOnFoldedValue
                 | Rule::NonLiteralDeclareValue,
             ) => return None,
             Some(Rule::AppendOutsideWrite) if is_iterated_by_reference(after, error.span()) => return None,

@@ -334,7 +334,7 @@ macro_rules! with_ops {
             /// Comes before a call whose result is not used, and warns if the callee is `#[NoDiscard]`.
             CheckDiscard check_discard(callee: Callee) -> Nothing [];
             /// `f(...)`.
-            CalleeToClosure callee_to_closure(callee: Callee) -> Value(OBJECT) [];
+            CalleeToClosure callee_to_closure(callee: Callee, in_constant: Immediate) -> Value(OBJECT) [];
             /// Takes the captured values quietly: references where the function says so, and unset ones as unset.
             NewClosure new_closure(function: Immediate, captured: List) -> Value(OBJECT) [];
             DeclareFunction declare_function(function: Immediate) -> Nothing [];

@@ -28,6 +28,11 @@ impl Printer<'_, '_, '_> {
             ConstExpr::Bool(value) => self.put(&value.to_string()),
             ConstExpr::Int(value) => self.put(&value.to_string()),
             ConstExpr::Float(bits) => self.put(&float_text(f64::from_bits(*bits))),
+            ConstExpr::Str(text) if text.iter().any(|&byte| byte < b' ') => {
+                self.put("\"");
+                text.iter().for_each(|&byte| self.escaped(byte, b'"'));
+                self.put("\"");
+            }
             ConstExpr::Str(text) => {
                 self.put("'");
                 for &byte in text.iter() {

@@ -263,8 +263,8 @@ fn warn_discarded(ctx: &mut Ctx, callee: &Callable, function: Func) -> Result<()
     )
 }
 
-pub fn callee_to_closure(ctx: &mut Ctx, callee: &Callable) -> Result<Value> {
-    if callee.magic_call().is_some() && ctx.frame().function().is(flag::INITIALIZER) {
+pub fn callee_to_closure(ctx: &mut Ctx, callee: &Callable, in_constant: u32) -> Result<Value> {
+    if in_constant != 0 && callee.magic_call().is_some() {
         return Err(ctx.error(
             "Creating a callable for the magic __callStatic() method is not supported in constant expressions",
         ));

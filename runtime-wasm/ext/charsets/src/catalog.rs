@@ -23,6 +23,14 @@ macro_rules! variant {
 pub static KDDI_EUC: Encoding =
     Encoding { name: "", mime_name: "", aliases: "", form: variant!(CP51932, Shape::EucJp, "iso-2022-jp-mobile-kddi") };
 
+/// Shift JIS as its standard has it, with no backslash or tilde.
+pub static STRICT_SJIS: Encoding = Encoding {
+    name: "SJIS",
+    mime_name: "",
+    aliases: "",
+    form: Variant(Variant::new(&SJIS, Shape::ShiftJis(0xEF), "=5C ¥\n=7E ‾\n~0 \\~")),
+};
+
 /// Each is its name, its MIME name, its aliases and its form.
 macro_rules! encodings {
     ($($id:ident = $name:literal, $mime_name:literal, $aliases:literal, $form:expr;)*) => {
@@ -66,7 +74,7 @@ encodings! {
         variant!(CP932, Shape::ShiftJis(0xFC), "sjis-mobile-kddi");
     SJIS_SOFTBANK = "SJIS-Mobile#SOFTBANK", "Shift_JIS", "SJIS-SOFTBANK shift_jis-softbank x-sjis-emoji-softbank",
         variant!(CP932, Shape::Softbank, "sjis-mobile-softbank");
-    SJIS_MAC = "SJIS-mac", "Shift_JIS", "MacJapanese x-Mac-Japanese", variant!(SJIS, Shape::ShiftJis(0xFC), "sjis-mac");
+    SJIS_MAC = "SJIS-mac", "Shift_JIS", "MacJapanese x-Mac-Japanese", variant!(SJIS, Shape::ShiftJis(0xED), "sjis-mac");
     SJIS_2004 = "SJIS-2004", "Shift_JIS", "SJIS2004 Shift_JIS-2004", variant!(SJIS, Shape::ShiftJis(0xFC), "sjis-2004");
     UTF_8_DOCOMO = "UTF-8-Mobile#DOCOMO", "UTF-8", "UTF-8-DOCOMO UTF8-DOCOMO",
         variant!(UTF_8, Shape::Utf8, "utf-8-mobile-docomo");

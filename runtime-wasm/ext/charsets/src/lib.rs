@@ -10,7 +10,7 @@ mod unicode;
 mod utf7;
 mod variant;
 
-pub use catalog::{ASCII, BYTES, UTF_8};
+pub use catalog::{ASCII, BYTES, STRICT_SJIS, UTF_8};
 pub use shifting::widen_kana;
 pub use transfer::Transfer;
 pub use unicode::{next_utf8, push_utf8};
@@ -18,7 +18,7 @@ pub use unicode::{next_utf8, push_utf8};
 use self::shifting::{Charset, Scheme};
 use self::table::Table;
 use self::unicode::{Order, Units};
-use self::variant::Variant;
+use self::variant::{Shape, Variant};
 
 /// Stands among code points for bytes that are not a character.
 pub const INVALID: u32 = u32::MAX;
@@ -35,6 +35,8 @@ pub type Progress = Result<usize, usize>;
 enum Form {
     /// Each byte below this is the code point of the same number.
     Identity(u32),
+    /// ASCII, and the code point of each higher byte.
+    CodePage(Vec<u32>),
     Table(Table),
     Variant(Variant),
     Utf8,
@@ -65,8 +67,15 @@ impl Encoding {
         catalog::ALL.iter().copied()
     }
 
+    /// An encoding that extends ASCII with 128 characters, among which `?` marks a byte that is not assigned.
+    pub fn code_page(aliases: &'static str, characters: &str) -> Self {
+        let points = characters.chars().map(|character| if character == '?' { INVALID } else { character.into() });
+        Self { name: "", mime_name: "", aliases, form: Form::CodePage(points.collect()) }
+    }
+
     /// By its name, its MIME name or an alias, in any letter case.
     pub fn named(name: &[u8]) -> Option<&'static Self> {
+        let name = name.split(|&byte| byte == 0).next()?;
         let is = |candidate: &str| !name.is_empty() && candidate.as_bytes().eq_ignore_ascii_case(name);
         let by = |matches: &dyn Fn(&Self) -> bool| Self::all().find(|encoding| matches(encoding));
         by(&|it| is(it.name)).or_else(|| by(&|it| is(it.mime_name))).or_else(|| by(&|it| it.aliases().any(is)))
@@ -96,7 +105,7 @@ impl Encoding {
     /// The bytes of every character, if they are always as many.
     pub fn fixed_width(&self) -> Option<usize> {
         match &self.form {
-            Form::Identity(_) | Form::Transfer(Transfer::Uuencode) => Some(1),
+            Form::Identity(_) | Form::CodePage(_) | Form::Transfer(Transfer::Uuencode) => Some(1),
             Form::Table(table) => (!table.get(self.name).is_multibyte()).then_some(1),
             Form::Wide(Units::Utf16, _) => None,
             Form::Wide(units, _) => Some(units.width()),
@@ -112,6 +121,7 @@ impl Encoding {
             (Form::Utf8, 0xE0..=0xEF) => 3,
             (Form::Utf8, 0xF0..=0xF7) => 4,
             (Form::Utf8, _) => 1,
+            (Form::Variant(variant), _) if variant.shape == Shape::Utf8 => return UTF_8.character_length(bytes),
             (Form::Variant(variant), _) => variant.shape.length(bytes),
             (Form::Table(table), _) => table.get(self.name).length(bytes),
             (&Form::Wide(Units::Utf16, order), _)
@@ -132,7 +142,7 @@ impl Encoding {
             &Form::Utf7 { imap } => utf7::decode(imap, bytes, &mut points),
             Form::Shifting(scheme) => _ = scheme.decode(bytes, &mut points),
             Form::Transfer(transfer) => transfer.decode(bytes, &mut points),
-            Form::Identity(_) | Form::Table(_) | Form::Variant(_) => {
+            Form::Identity(_) | Form::CodePage(_) | Form::Table(_) | Form::Variant(_) => {
                 let mut at = 0;
                 while at < bytes.len() {
                     at += self.decode_first(&bytes[at..], &mut points);
@@ -146,6 +156,7 @@ impl Encoding {
     fn decode_first(&self, bytes: &[u8], points: &mut Vec<u32>) -> usize {
         let (point, length) = match &self.form {
             &Form::Identity(limit) => (if u32::from(bytes[0]) < limit { bytes[0].into() } else { INVALID }, 1),
+            Form::CodePage(high) => (bytes[0].checked_sub(0x80).map_or(bytes[0].into(), |at| high[usize::from(at)]), 1),
             Form::Table(table) => table.get(self.name).next(bytes),
             Form::Variant(variant) => return variant.decode_first(bytes, points),
             _ => next_utf8(bytes),
@@ -160,6 +171,14 @@ impl Encoding {
         let point = points[0];
         single(match &self.form {
             &Form::Identity(limit) => (point < limit).then(|| output.push(point as u8)).is_some(),
+            Form::CodePage(high) => {
+                let byte = if point < 0x80 {
+                    Some(point as u8)
+                } else {
+                    high.iter().position(|&it| it == point).map(|at| 0x80 | at as u8)
+                };
+                byte.map(|byte| output.push(byte)).is_some()
+            }
             Form::Table(table) => table.get(self.name).encode(point, output),
             Form::Variant(variant) => return variant.encode_first(points, output),
             &Form::Wide(units, order) => unicode::encode_wide(units, order, point, output),

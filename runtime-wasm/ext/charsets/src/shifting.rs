@@ -1,6 +1,6 @@
 //! The seven-bit encodings that switch between ASCII and a set of two-byte codes: the ISO 2022 family, and HZ.
 
-use crate::{Encoder, Encoding, INVALID, Progress, TRUNCATED, catalog};
+use crate::{ASCII, Encoder, Encoding, INVALID, Progress, TRUNCATED, catalog};
 
 const ESCAPE: u8 = 0x1B;
 const SHIFT_OUT: u8 = 0x0E;
@@ -125,17 +125,24 @@ impl Scheme {
             (_, [ESCAPE, rest @ ..]) => {
                 match JAPANESE_ESCAPES.iter().find(|(escape, _)| rest.starts_with(escape) && self.knows(escape)) {
                     Some((escape, charset)) => (Ok(*charset), 1 + escape.len()),
-                    None => match rest {
-                        [_] | [b'$', b'('] => (Err(INVALID), 3),
-                        _ if matches!(self, Self::Jis | Self::Iso2022Jp) => (Err(INVALID), 1),
-                        [b'$', b'(' | b')', ..] => (Err(INVALID), 4),
-                        [b'$' | b'(', ..] => (Err(INVALID), 3),
-                        _ => (Err(INVALID), 1),
-                    },
+                    None => (Err(INVALID), 1 + self.unknown_escape(rest)),
                 }
             }
             _ => return None,
         })
+    }
+
+    /// How much of an escape that is not known belongs to the error.
+    fn unknown_escape(self, rest: &[u8]) -> usize {
+        match (self, rest) {
+            (_, [b'$' | b'('] | [b'$', b'(']) => rest.len(),
+            _ if self.has_roman() => 0,
+            (Self::Iso2022Kr, [b'$', b')', ..]) => 3,
+            (Self::Iso2022Kr, _) => 1 + usize::from(rest.starts_with(b"$")),
+            (_, [b'$', b'(', ..]) => 3,
+            (_, [b'$' | b'(', ..]) => 2,
+            _ => 1,
+        }
     }
 
     pub fn decode(self, mut bytes: &[u8], points: &mut Vec<u32>) -> Charset {
@@ -144,7 +151,12 @@ impl Scheme {
             let length = match self.escape(bytes, charset) {
                 Some((found, length)) => {
                     found.map_or_else(|point| points.push(point), |next| charset = next);
-                    length
+                    // The start of an unknown escape is ASCII, whatever the current set is.
+                    let starts: [&[u8]; 3] = [b"$(", b"$", b"("];
+                    let is_cut_short = found.is_err() && length == 1;
+                    let start = starts.into_iter().find(|start| is_cut_short && bytes[1..].starts_with(start));
+                    points.extend(ASCII.decode(start.unwrap_or_default()));
+                    length + start.map_or(0, <[u8]>::len)
                 }
                 None => self.character(bytes, charset, points),
             };
@@ -156,7 +168,11 @@ impl Scheme {
     /// Decodes the first character, and gives its length.
     fn character(self, bytes: &[u8], charset: Charset, points: &mut Vec<u32>) -> usize {
         let first = u32::from(bytes[0]);
-        let last_lead = if self.is_cp5022x() { 0x7E + USER_ROWS } else { 0x7E };
+        let last_lead = match self {
+            Self::Iso2022JpMs | Self::Kddi => 0x7F,
+            _ if self.is_cp5022x() => 0x7E + USER_ROWS,
+            _ => 0x7E,
+        };
         let is_wide = !matches!(charset, Charset::Ascii | Charset::Roman | Charset::Kana);
         points.push(match (charset, bytes[0]) {
             (Charset::Roman, b'\\') if self.has_roman() => '¥'.into(),
@@ -184,6 +200,8 @@ impl Scheme {
             Charset::UserDefined => points.push(user_defined(row - 0x21)),
             Charset::Main if row > 0x7E => points.push(user_defined(row - 0x7F)),
             _ if row > 0x7E => points.push(INVALID),
+            // These read the symbols as the standard has them, not as Microsoft does.
+            Charset::Main if self.is_cp5022x() && row <= 0x22 => _ = catalog::EUC_JP.decode_first(&euc[1..], points),
             Charset::Supplement | Charset::SecondPlane => _ = self.euc(charset).decode_first(&euc, points),
             _ => _ = self.euc(charset).decode_first(&euc[1..], points),
         }
@@ -227,8 +245,11 @@ impl Scheme {
         let (charset, code) = match (points[0], &euc[..]) {
             (0xA5, _) if self.has_roman() => (Charset::Roman, [0, b'\\']),
             (0x203E, _) if self.has_roman() && self != Self::Iso2022Jp => (Charset::Roman, [0, b'~']),
+            (0xAF, _) if self.has_roman() => (Charset::Main, *b"!1"),
             (_, &[byte]) => (Charset::Ascii, [0, byte]),
-            (_, &[0x8E, kana]) if self != Self::Iso2022Jp => (Charset::Kana, [0, kana & 0x7F]),
+            (_, &[0x8E, kana]) if !matches!(self, Self::Iso2022Jp | Self::Iso2022Jp2004) => {
+                (Charset::Kana, [0, kana & 0x7F])
+            }
             (_, &[row @ 0xA1..=0xFF, cell]) => (main, [row & 0x7F, cell & 0x7F]),
             (_, &[_, row, cell]) => (other?, [row & 0x7F, cell & 0x7F]),
             _ if self == Self::Iso2022JpMs => (Charset::UserDefined, user_defined(0x21)?),
@@ -243,12 +264,7 @@ impl Scheme {
         match (self, to) {
             _ if from == to => {}
             (Self::Hz, _) => output.extend(if to == Charset::Ascii { b"~}" } else { b"~{" }),
-            (Self::Iso2022Kr, _) => {
-                if !std::mem::replace(&mut encoder.is_announced, true) {
-                    output.extend(KOREAN_ANNOUNCEMENT);
-                }
-                output.push(if to == Charset::Ascii { SHIFT_IN } else { SHIFT_OUT });
-            }
+            (Self::Iso2022Kr, _) => output.push(if to == Charset::Ascii { SHIFT_IN } else { SHIFT_OUT }),
             (Self::Cp50222, Charset::Kana) => output.push(SHIFT_OUT),
             (Self::Cp50222, Charset::Ascii) if from == Charset::Kana => output.push(SHIFT_IN),
             _ => {
@@ -268,6 +284,9 @@ impl Scheme {
             return self.encode(&[wide], encoder).map(|count| count + usize::from(takes_next));
         }
         let (charset, [lead, trail], count) = self.locate(points).ok_or(1_usize)?;
+        if self == Self::Iso2022Kr && !std::mem::replace(&mut encoder.is_announced, true) {
+            encoder.output.extend(KOREAN_ANNOUNCEMENT);
+        }
         self.switch(charset, encoder);
         encoder.output.extend((lead != 0).then_some(lead).into_iter().chain([trail]));
         encoder.output.extend((self == Self::Hz && points[0] == b'~'.into()).then_some(b'~'));

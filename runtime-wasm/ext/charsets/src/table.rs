@@ -111,7 +111,7 @@ impl Codes {
         match bytes {
             [first, ..] if !self.leads[usize::from(*first)] => 1,
             [THIRD_PLANE, ..] if self.has_third_plane() => 3,
-            [_, b'0'..=b'9', ..] if self.has_four_byte_codes() => 4,
+            [0x81..=0x84 | 0x90..=0xE3, b'0'..=b'9', ..] if self.has_four_byte_codes() => 4,
             _ => 2,
         }
     }

@@ -44,6 +44,7 @@ impl Transfer {
     pub(crate) fn finish(self, bytes: Vec<u8>) -> Vec<u8> {
         match self {
             Self::Base64 => base64::encode(&bytes).chunks(BASE64_LINE).collect::<Vec<_>>().join(&b"\r\n"[..]),
+            Self::Uuencode if bytes.is_empty() => bytes,
             Self::Uuencode => uuencode(&bytes),
             Self::Html => bytes,
             Self::QuotedPrintable => encode_quoted(&bytes),

@@ -66,7 +66,9 @@ fn decode_run<'a>(imap: bool, bytes: &'a [u8], points: &mut Vec<u32>) -> &'a [u8
     }
     let (rest, is_abrupt) = (&bytes[length..], bits != 0 || bit_count >= 6);
     let is_closed = rest.starts_with(b"-");
-    if (is_abrupt || imap && !is_closed) && points[start..].last() != Some(&crate::TRUNCATED) {
+    if (is_abrupt || imap && !is_closed)
+        && (imap && rest.is_empty() || points[start..].last() != Some(&crate::TRUNCATED))
+    {
         points.push(INVALID);
     }
     if is_closed || imap { rest.get(1..).unwrap_or_default() } else { rest }

@@ -128,6 +128,9 @@ fn iconv_strpos(
     offset: i64,
     name: Option<&Str>,
 ) -> Result<Option<usize>> {
+    if needle.is_empty() && offset >= 0 {
+        return Ok(None);
+    }
     let both = with_charset(ctx, name, |name| Ok((characters(haystack, name)?, characters(needle, name)?)))?;
     let Some((haystack, needle)) = both else { return Ok(None) };
     let start = usize::try_from(if offset < 0 { offset + haystack.len() as i64 } else { offset }).ok();

@@ -43,7 +43,7 @@ impl Options {
         let mut header = text!("{}: ", if name.is_ascii() { name } else { b"" });
         let (mut rest, mut room) = (&points[..], self.line_length - header.len());
         loop {
-            if room < overhead + if self.uses_base64 { 4 } else { 3 } + self.line_break.len() + 1 {
+            if room < overhead + if self.uses_base64 { 4 } else { 3 } + 2 {
                 header.append(text!("{} ", self.line_break));
                 room = self.line_length - 1;
             }

@@ -1,23 +1,12 @@
-//! `//TRANSLIT`: ASCII that looks like a character which the target charset lacks, as glibc gives in a UTF-8 locale.
+//! `//TRANSLIT`: text that looks like a character which the target charset lacks, as GNU libiconv gives it.
 
-use unicode_normalization::char::{decompose_compatible, is_combining_mark};
+use std::sync::LazyLock;
 
-/// Characters, each with what stands for it, for which Unicode's decomposition is no help.
-const LOOKALIKES: &str = "ßss ẞSS ÆAE æae ŒOE œoe ØO øo ÐD ðd ĐD đd ÞTH þth ŁL łl ĦH ħh ıi ŊN ŋn ŦT ŧt ĸq ƒf µu \
-    €EUR £GBP ¥JPY ¢c ₹INR ₽RUB ©(C) ®(R) ™(TM) «<< »>> ‹< ›> ‘' ’' ‚, ‛' ′' ´' “\" ”\" „,, ‟\" ‐- ‑- ‒- –- —-- ―- −- \
-    \u{AD}- •o ·. ×x ÷/ ±+/- ⁄/ ¡! ¿? ¦| ¸, ˆ^ ˜~ †+ ←<- →-> ↔<-> ⇐<= ⇒=> ⇔<=> ≤<= ≥>= ≠!= \u{200B} \u{2060} \u{FEFF}";
+/// Each is a character and what may stand for it, in order of code point and then of preference.
+static LOOKALIKES: LazyLock<Vec<&str>> = LazyLock::new(|| include_str!("../data/lookalikes.txt").lines().collect());
 
-pub fn approximate(point: u32) -> String {
-    let lookalike = |character: char| LOOKALIKES.split(' ').find_map(|entry| entry.strip_prefix(character));
-    let character = char::from_u32(point).unwrap_or('?');
-    if let Some(text) = lookalike(character) {
-        return text.to_owned();
-    }
-    let mut text = String::new();
-    decompose_compatible(character, |part| match lookalike(part) {
-        _ if part.is_ascii() => text.push(part),
-        Some(similar) => text.push_str(similar),
-        None => text.extend((!is_combining_mark(part)).then_some(part)),
-    });
-    if text.is_ascii() { text } else { "?".to_owned() }
+pub fn lookalikes(point: u32) -> impl Iterator<Item = &'static str> {
+    let character = char::from_u32(point).unwrap_or_default();
+    let start = LOOKALIKES.partition_point(|entry| entry.chars().next() < Some(character));
+    LOOKALIKES[start..].iter().map_while(move |entry| entry.strip_prefix(character))
 }

@@ -56,7 +56,7 @@ fn mb_http_input(ctx: &mut Ctx, source: Option<&[u8]>) -> Result<Option<Value>> 
     })
 }
 
-#[php_function("mb_http_output(?string $encoding = null): string|bool")]
+#[php_function("mb_http_output(?path $encoding = null): string|bool")]
 fn mb_http_output(ctx: &mut Ctx, name: Option<&[u8]>) -> Result<Value> {
     let Some(name) = name else { return Ok(output_name().into()) };
     CHOSEN_OUTPUT.set(Some(canonical_name(name).ok_or_else(|| invalid_encoding(ctx, 1, name))?));

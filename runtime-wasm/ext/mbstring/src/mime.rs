@@ -147,9 +147,9 @@ fn decode_base64(text: &[u8]) -> Str {
 fn encoded_word(text: &[u8]) -> Option<(Vec<u32>, &[u8])> {
     let mut fields = text.strip_prefix(b"=?")?.splitn(3, |&byte| byte == b'?');
     let (charset, scheme, rest) = (Encoding::named(fields.next()?)?, fields.next()?, fields.next()?);
-    let decode = match scheme.first()? {
-        b'Q' | b'q' => unquote,
-        b'B' | b'b' => decode_base64,
+    let decode = match scheme {
+        b"Q" | b"q" => unquote,
+        b"B" | b"b" => decode_base64,
         _ => return None,
     };
     let (payload, after) = match memchr::memmem::find(rest, b"?=") {

@@ -78,11 +78,11 @@ pub fn encoding_argument(ctx: &mut Ctx, number: usize, name: Option<&Str>) -> Re
     Ok(encoding)
 }
 
-/// The error is a name that is unknown.
+/// The error is a name that is unknown. As in PHP, any start of "auto" means that.
 fn resolve_names<'a>(names: impl Iterator<Item = &'a [u8]>) -> std::result::Result<Encodings, &'a [u8]> {
     let (mut encodings, mut has_auto) = (Vec::new(), false);
     for name in names {
-        if !name.eq_ignore_ascii_case(b"auto") {
+        if !b"auto".starts_with(&name.to_ascii_lowercase()) {
             encodings.push(Encoding::named(name).ok_or(name)?);
         } else if !std::mem::replace(&mut has_auto, true) {
             encodings.extend(parse_list(language().detect_order.as_bytes()).unwrap_or_default());
@@ -97,8 +97,7 @@ pub fn parse_list(list: &[u8]) -> std::result::Result<Encodings, &[u8]> {
         [b'"', inside @ .., b'"'] if !inside.is_empty() => inside,
         _ => list,
     };
-    let names = unquoted.strip_suffix(b",").unwrap_or(unquoted).split(|&byte| byte == b',');
-    resolve_names(names.map(<[u8]>::trim_ascii))
+    resolve_names(unquoted.split(|&byte| byte == b',').map(<[u8]>::trim_ascii))
 }
 
 /// An array of names, or names with commas between them.

@@ -103,6 +103,8 @@ fn mb_strcut(ctx: &mut Ctx, string: &[u8], start: i64, count: Option<i64>, encod
     if start > string.len() {
         return Ok(Str::new());
     }
+    let is_clamped = encoding.is_unicode() && !encoding.is_utf8() || encoding.name.starts_with("GB18030");
+    let count = if is_clamped { count.min(string.len() - start) } else { count };
     if !encoding.has_state() || encoding.fixed_width().is_some() {
         let rest = &string[boundary(string, start, encoding)..];
         return Ok(rest[..boundary(rest, count, encoding)].into());
@@ -123,7 +125,7 @@ fn mb_str_split(ctx: &mut Ctx, mut string: &[u8], count: i64, encoding: Option<&
     };
     let encoding = encoding_argument(ctx, 3, encoding)?;
     let is_utf16 = encoding.is_unicode() && !encoding.is_utf8();
-    if encoding.fixed_width().is_none() && (encoding.has_state() || is_utf16) {
+    if encoding.fixed_width().is_none() && (encoding.has_state() || is_utf16 || encoding.name.starts_with("GB18030")) {
         return Ok(encoding.decode(string).chunks(count).map(|points| Value::from(encode(encoding, points))).collect());
     }
     let mut parts = Array::new();

@@ -16,8 +16,8 @@ static CHOSEN: Global<Cell<Option<Substitute>>> = Global::new(Cell::new(None));
 pub static ILLEGAL_CHARACTERS: Global<Cell<i64>> = Global::new(Cell::new(0));
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Substitute {
-    Character(u32),
+enum Style {
+    Character,
     Nothing,
     /// `U+20AC`
     Long,
@@ -25,22 +25,31 @@ pub enum Substitute {
     Entity,
 }
 
-pub const QUESTION_MARK: Substitute = Substitute::Character(b'?' as u32);
-const NAMED: [(&str, Substitute); 3] =
-    [("none", Substitute::Nothing), ("long", Substitute::Long), ("entity", Substitute::Entity)];
+#[derive(Clone, Copy)]
+pub struct Substitute {
+    style: Style,
+    /// The styles that show a code point use it too, for bytes that have none.
+    character: u32,
+}
+
+pub const QUESTION_MARK: Substitute = Substitute::character(b'?' as u32);
+const NAMED: [(&str, Style); 3] = [("none", Style::Nothing), ("long", Style::Long), ("entity", Style::Entity)];
 
 impl From<Substitute> for Value {
     fn from(substitute: Substitute) -> Self {
-        match substitute {
-            Substitute::Character(point) => i64::from(point).into(),
-            _ => NAMED.iter().find(|(_, named)| *named == substitute).map(|(name, _)| *name).into(),
-        }
+        let named = NAMED.iter().find(|(_, style)| *style == substitute.style);
+        named.map_or(i64::from(substitute.character).into(), |&(name, _)| name.into())
     }
 }
 
 impl Substitute {
-    fn named(name: &[u8]) -> Option<Self> {
-        NAMED.iter().find(|(known, _)| known.as_bytes().eq_ignore_ascii_case(name)).map(|&(_, substitute)| substitute)
+    const fn character(character: u32) -> Self {
+        Self { style: Style::Character, character }
+    }
+
+    fn in_style(self, name: &[u8]) -> Option<Self> {
+        let named = NAMED.iter().find(|(known, _)| known.as_bytes().eq_ignore_ascii_case(name));
+        named.map(|&(_, style)| Self { style, ..self })
     }
 
     /// Gives how many of the characters needed a substitute.
@@ -58,11 +67,11 @@ impl Substitute {
     }
 
     fn write_in_place_of(self, point: u32, encoder: &mut Encoder) {
-        let text = match self {
-            Self::Nothing => return,
-            Self::Character(substitute) if encoder.push(substitute) => return,
-            Self::Long if !is_error(point) => format!("U+{point:X}"),
-            Self::Entity if !is_error(point) => format!("&#x{point:X};"),
+        let text = match self.style {
+            Style::Nothing => return,
+            Style::Long if !is_error(point) => format!("U+{point:X}"),
+            Style::Entity if !is_error(point) => format!("&#x{point:X};"),
+            _ if encoder.push(self.character) => return,
             _ => "?".to_owned(),
         };
         text.bytes().for_each(|byte| _ = encoder.push(byte.into()));
@@ -82,7 +91,7 @@ pub fn current() -> Substitute {
             Some(digits) => u32::from_str_radix(digits, 16).ok(),
             None => text.parse().ok(),
         });
-        Substitute::named(&setting).or(number.map(Substitute::Character)).unwrap_or(QUESTION_MARK)
+        QUESTION_MARK.in_style(&setting).or(number.map(Substitute::character)).unwrap_or(QUESTION_MARK)
     })
 }
 
@@ -94,11 +103,11 @@ pub fn encode(encoding: &'static Encoding, points: &[u32]) -> Str {
 fn mb_substitute_character(ctx: &mut Ctx, substitute: &Value) -> Result<Value> {
     let chosen = match substitute {
         Value::Str(name) => {
-            Substitute::named(name).ok_or("must be \"none\", \"long\", \"entity\" or a valid codepoint")
+            current().in_style(name).ok_or("must be \"none\", \"long\", \"entity\" or a valid codepoint")
         }
         &Value::Int(point) => {
             let character = point.try_into().ok().and_then(char::from_u32);
-            character.map(|character| Substitute::Character(character.into())).ok_or("is not a valid codepoint")
+            character.map(|character| Substitute::character(character.into())).ok_or("is not a valid codepoint")
         }
         _ => return Ok(current().into()),
     };
