@@ -4,16 +4,18 @@ A destructor that suspends does not hold up a collection in a fiber
 <?php
 class Knot {
     static array $parked = [];
+    static int $count = 0;
     public Knot $self;
-    function __construct(public int $n) { $this->self = $this; }
+    function __construct() { $this->self = $this; }
     function __destruct() {
-        echo "begin $this->n\n";
-        if ($this->n % 2) { self::$parked[] = Fiber::getCurrent(); Fiber::suspend(); }
-        echo "end $this->n\n";
+        $n = ++self::$count;
+        echo "begin $n\n";
+        if ($n % 2) { self::$parked[] = Fiber::getCurrent(); Fiber::suspend(); }
+        echo "end $n\n";
     }
 }
 $outer = new Fiber(function () use (&$outer) {
-    foreach ([1, 2, 3, 4] as $n) { new Knot($n); }
+    for ($i = 0; $i < 4; $i++) { new Knot; }
     gc_collect_cycles();
     echo "collected\n";
     new Fiber(fn() => var_dump($outer->isRunning()))->start();
@@ -22,12 +24,12 @@ $outer = new Fiber(function () use (&$outer) {
 $outer->start();
 var_dump($outer->isRunning());
 --EXPECT--
-begin 4
-end 4
 begin 1
 begin 2
 end 2
 begin 3
+begin 4
+end 4
 collected
 bool(true)
 end 1

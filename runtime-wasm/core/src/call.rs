@@ -14,4 +14,5 @@ pub use arguments::named_position;
 pub(crate) use arguments::plain;
 pub use callable::Callable;
 pub use frame::{Frame, Receiver};
+pub(crate) use function::bare_declaration;
 pub use function::{Body, Cache, Entry, Func, Function};

@@ -5,10 +5,10 @@ pub mod include;
 use std::cell::OnceCell;
 
 use phpc_abi::codec::Codec;
-use phpc_abi::decl::{Diagnostic, FunctionDecl, UnitDecl, flag};
+use phpc_abi::decl::{Diagnostic, UnitDecl, flag};
 use phpc_abi::layout::unit as layout;
 
-use crate::call::{Body, Entry, invoke, stack, table};
+use crate::call::{Body, Entry, bare_declaration, invoke, stack, table};
 use crate::os::LoadedUnit;
 use crate::prelude::*;
 
@@ -134,7 +134,7 @@ impl Ctx {
         let Some(unit) = unit else { return action(self) };
         let function = *unit.placeholder.get_or_init(|| {
             let flags = flag::INITIALIZER | unit.body(0).flags & flag::STRICT_TYPES;
-            Body::new(FunctionDecl { flags, ..FunctionDecl::default() }, Some(unit), None).instantiate(None)
+            Body::new(bare_declaration(b"", flags), Some(unit), None).instantiate(None)
         });
         let frame = invoke::push(self, function, 0, Receiver::NONE, 0)?;
         frame.header().line.set(line);

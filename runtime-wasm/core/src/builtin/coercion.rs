@@ -47,6 +47,11 @@ impl Ctx {
         value.as_int().map_or_else(|| self.argument_as(number, keyword::INT, value)?.to_int(self), Ok)
     }
 
+    /// Likewise, where null would have been allowed too.
+    pub fn nullable_int_argument(&mut self, number: usize, value: &Value) -> Result<i64> {
+        value.as_int().map_or_else(|| self.argument_as(number, keyword::INT | keyword::NULL, value)?.to_int(self), Ok)
+    }
+
     /// Likewise, as a `string`.
     pub fn string_argument(&mut self, number: usize, value: &Value) -> Result<Str> {
         self.argument_as(number, keyword::STRING, value)?.into_str(self)

@@ -144,6 +144,23 @@ impl Body {
     }
 }
 
+/// Unlike `FunctionDecl::default`, it keeps the encoder out of modules.
+pub(crate) fn bare_declaration(name: &'static [u8], flags: u32) -> FunctionDecl {
+    // A length, then a `Signature` in which every field is empty.
+    let signature = Lazy::decode(&mut &[8, 0, 0, 0, 0, 0, 0, 0, 0][..]);
+    FunctionDecl {
+        name: Text(name.into()),
+        flags,
+        param_count: 0,
+        required_count: 0,
+        ref_mask: 0,
+        code: None,
+        signature,
+    }
+}
+
+#[inline(never)]
+#[unsafe(export_name = only_with!("objects"))]
 unsafe extern "C" fn abstract_entry(frame: Frame, _: *mut Value) -> u32 {
     frame.release_slots(0..frame.argument_count());
     drop(frame.take_extra());
@@ -191,11 +208,7 @@ impl Function {
 
     /// A function of the runtime's own, which has no parameters.
     pub(crate) fn internal(name: &'static [u8], flags: u32, entry: Option<Entry>) -> Func {
-        let name = Text(name.into());
-        // A length, then a `Signature` in which every field is empty.
-        let signature = Lazy::decode(&mut &[8, 0, 0, 0, 0, 0, 0, 0, 0][..]);
-        let decl = FunctionDecl { name, flags, param_count: 0, required_count: 0, ref_mask: 0, code: None, signature };
-        Self::builtin(decl, entry, None)
+        Self::builtin(bare_declaration(name, flags), entry, None)
     }
 
     /// Whether any of these [`flag`]s is set.

@@ -26,6 +26,8 @@ pub fn declared() -> Vec<Func> {
     DECLARED.items()
 }
 
+#[inline(never)]
+#[unsafe(export_name = only_with!("objects"))]
 pub(crate) fn declare(ctx: &mut Ctx, function: Func) {
     if let Some(earlier) = find(&function.name) {
         refuse_redeclaration(ctx, function, earlier);

@@ -255,7 +255,10 @@ fn assign_op_slowly(
         }
         Container::Object(object) => {
             let (key, right) = (read_key(ctx, key)?, read(ctx)?);
-            let left = object::dim_read(ctx, &object, key.as_ref(), DimMode::Read)?;
+            let left = object::dim_read(ctx, &object, key.as_ref(), DimMode::Read).map_err(|Thrown| {
+                // As in PHP, whatever the read threw goes behind this.
+                ctx.error(text!("Cannot use object of type {} as array", object.class().display_name()))
+            })?;
             let result = operators::binary(ctx, operator, &left, &right)?;
             object::dim_write(ctx, &object, key.as_ref(), result.clone()).map(|()| result)
         }

@@ -323,7 +323,8 @@ mod spl_doubly_linked_list {
         if index.is_null() {
             list.push(value);
         } else {
-            let index = list.require_index(ctx, index)?;
+            let offset = ctx.nullable_int_argument(1, index)?;
+            let index = list.index(offset).ok_or_else(|| out_of_range(ctx))?;
             list.elements.borrow_mut()[index] = value.clone();
         }
         Ok(())
