@@ -94,6 +94,30 @@ fn runs_a_file_code_and_standard_input() {
 }
 
 #[test]
+fn starts_as_php_does_for_a_program_that_runs_php_binary() {
+    let script = r#"<?php $php = escapeshellarg(PHP_BINARY);
+        passthru("$php -n -r 'echo 1;'; $php b.php; $php -d precision=1 < b.php");"#;
+    Folder::with(&[("a.php", script), ("b.php", "<?php echo ' ', 0.75;")]).phpc("a.php").prints("1 0.75 0.8");
+}
+
+#[test]
+fn a_profile_names_functions_under_their_callers() {
+    let busy = "<?php function spin(): void { do { for ($i = 0; $i < 9999; $i++) md5(\"$i\"); $used = getrusage(); }
+        while ($used['ru_utime.tv_sec'] < 1); }";
+    let main = "<?php require 'busy.php'; class Job { static function work(): void { spin(); } } Job::work(); exit(3);";
+    let folder = Folder::with(&[("a.php", main), ("busy.php", busy)]);
+    // So that the second of processor time does not go into compiling the runtime.
+    folder.phpc("run busy.php").prints("");
+    let outcome = folder.phpc("run --profile=stacks a.php");
+    assert!(outcome.status == 3 && outcome.stderr.contains("md5"), "{outcome:?}");
+    let stacks = fs::read_to_string(folder.path("stacks")).unwrap();
+    let in_md5 = |line: &&str| ["Job::work;", "spin;", "md5"].iter().all(|name| line.contains(name));
+    let microseconds = |line: &str| line.rsplit_once(' ').unwrap().1.parse::<u64>().unwrap();
+    assert!(stacks.lines().filter(in_md5).map(microseconds).sum::<u64>() > 100_000, "{stacks}");
+    folder.phpc("run --profile=nowhere/stacks a.php").refuses("cannot write nowhere/stacks");
+}
+
+#[test]
 fn passes_settings_and_the_exit_status() {
     let folder = Folder::with(&[("a.php", "<?php echo 1 / 3, ' ', error_reporting(); exit(200);")]);
     let outcome = folder.phpc("run -d precision=3 -d error_reporting=E_ALL&~E_NOTICE a.php");
@@ -105,6 +129,8 @@ fn an_edited_script_is_compiled_again() {
     let folder = Folder::with(&[("a.php", "<?php require 'b.php';"), ("b.php", "<?php echo 1;")]);
     folder.phpc("run a.php").prints("1");
     fs::write(folder.path("b.php"), "<?php echo 2;").unwrap();
+    folder.phpc("run a.php").prints("2");
+    // This time the file is loaded ahead of the script.
     folder.phpc("run a.php").prints("2");
 }
 
@@ -237,9 +263,11 @@ fn damaged_modules_get_one_line() {
 fn endless_programs_end_in_php_errors() {
     let folder = Folder::with(&[
         ("deep.php", "<?php function f(int $n): int { return f($n + 1) + 1; } f(0);"),
+        ("fat.php", "<?php function f(string $s): int { return f(str_repeat('x', 200)) + strlen($s); } f('');"),
         ("long.php", "<?php while (true) { while (true) {} }"),
     ]);
     folder.phpc("run deep.php").dies("Maximum call stack size");
+    folder.phpc("run -d memory_limit=32M fat.php").dies("Allowed memory size of 33554432 bytes exhausted");
     folder.phpc("run -d max_execution_time=1 long.php").dies("Maximum execution time of 1 second exceeded");
 }
 

@@ -31,9 +31,9 @@ bool(false)
 3628800
 object(Closure)#5 (5) {
   ["name"]=>
-  string(35) "{closure:%s:17}"
+  string(%d) "{closure:%s:17}"
   ["file"]=>
-  string(22) "%s"
+  string(%d) "%s"
   ["line"]=>
   int(17)
   ["static"]=>

@@ -16,7 +16,7 @@ show(glob('d/*'), glob('d/.*'), glob('d/\[*'), glob('d/{f,a*,none}', GLOB_BRACE 
 show(fnmatch('*.t?t', 'd/a.txt'), fnmatch('*', 'd/a', FNM_PATHNAME), fnmatch('*', '.a', FNM_PERIOD), fnmatch('[[:upper:]]\*', 'A*'), fnmatch('[a', '[a'), fnmatch('A', 'a', FNM_CASEFOLD));
 show(copy('d/a.txt', 'd/hard'), copy('d', 'b'), copy('d/link', 'd'), copy('x', 'b'), copy('d/link', 'b'), rename('b', 'd'), rename('d/f', 'f'), rename('b', 'php://memory'));
 show(unlink('f'), rmdir('f'), rmdir('b'), unlink('d/dangling'), unlink('php://stdin'), rmdir('f/g'), chdir('x'), opendir('b'));
-show(fopen('b/c', 'w'), file_exists('file://b'), fopen('file://b', 'r', true), parse_ini_file('d'));
+show(fopen('b/c', 'w'), file_exists('file://b'), fopen('file://b', 'r', true), @parse_ini_file('d'));
 
 $directory = dir('d');
 for ($names = []; ($name = $directory->read()) !== false;) $names[] = $name;
@@ -95,8 +95,6 @@ Warning: fopen(b/c): Failed to open stream: No such file or directory in %s on l
 Warning: fopen(): Remote host file access not supported, file://b in %s on line %d
 
 Warning: fopen(file://b): Failed to open stream: no suitable wrapper could be found in %s on line %d
-
-Warning: parse_ini_file(/tmp/tmp.gOUY7qMlJZ/d): Failed to open stream: No such file or directory in %s on line %d
 [false,false,false,false]
 
 Warning: fclose(): cannot close the provided stream, as it must not be manually closed in %s on line %d

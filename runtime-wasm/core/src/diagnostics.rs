@@ -204,11 +204,14 @@ impl Ctx {
     }
 
     fn die(&mut self, mut diagnostic: Diagnostic) -> ! {
-        if FATAL_ERROR_BACKTRACES.flag() {
+        // The trace may itself exhaust the memory, and that error must then do without one.
+        static IS_TRACING: Global<Cell<bool>> = Global::new(Cell::new(false));
+        if FATAL_ERROR_BACKTRACES.flag() && !IS_TRACING.replace(true) {
             diagnostic.trace = Some(crate::exception::trace::capture(self));
         }
         // An output handler that throws cannot stop a fatal error.
         self.report(diagnostic).ok();
+        IS_TRACING.set(false);
         crate::lifecycle::abort(self)
     }
 

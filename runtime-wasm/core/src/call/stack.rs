@@ -195,7 +195,7 @@ pub(crate) fn run_above(entry: impl FnOnce() -> u32) -> Result<()> {
     if status == 0 { Ok(()) } else { Err(Thrown) }
 }
 
-static IS_EXHAUSTED: Global<Cell<bool>> = Global::new(Cell::new(false));
+pub(crate) static IS_EXHAUSTED: Global<Cell<bool>> = Global::new(Cell::new(false));
 
 #[cold]
 pub(crate) fn exhausted(ctx: &mut Ctx) -> Thrown {

@@ -54,7 +54,10 @@ fn words() -> &'static Words {
 
 /// The trace that an exception made now would have.
 pub fn capture(ctx: &Ctx) -> Array {
-    capture_from(ctx.frame(), Options { arguments: !IGNORE_ARGUMENTS.flag(), objects: false, limit: usize::MAX })
+    /// A full stack has far more frames than PHP's, and a trace of them all would not fit the usual `memory_limit`.
+    const OF_A_FULL_STACK: usize = 20_000;
+    let limit = if crate::call::stack::IS_EXHAUSTED.get() { OF_A_FULL_STACK } else { usize::MAX };
+    capture_from(ctx.frame(), Options { arguments: !IGNORE_ARGUMENTS.flag(), objects: false, limit })
 }
 
 pub fn to_text(ctx: &mut Ctx, trace: &Array) -> Result<Str> {
