@@ -66,10 +66,22 @@ pub fn string(value: &ConstExpr) -> Option<Vec<u8>> {
     })
 }
 
-/// A float that is not negative as a message shows it, to 14 digits.
-pub fn rounded_text(value: &ConstExpr) -> String {
-    let rounded: f64 = format!("{:.13e}", number(value).unwrap_or_default()).parse().unwrap_or_default();
-    if rounded < 1e15 { rounded.to_string() } else { format!("{rounded:E}").replace('E', "E+") }
+/// The default of the `precision` setting.
+const PRECISION: usize = 14;
+
+/// A float as messages show it.
+pub fn float_text(value: f64) -> String {
+    if !value.is_finite() {
+        return value.to_string().to_ascii_uppercase();
+    }
+    let rounded: f64 = format!("{value:.*e}", PRECISION - 1).parse().unwrap_or(value);
+    let scientific = format!("{rounded:e}");
+    let (digits, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
+    let with_point = |digits: &str| if digits.contains('.') { digits.to_owned() } else { format!("{digits}.0") };
+    match exponent.parse::<i32>().unwrap_or(0) {
+        exponent if exponent < -4 || exponent > PRECISION as i32 => format!("{}E{exponent:+}", with_point(digits)),
+        _ => with_point(&rounded.to_string()),
+    }
 }
 
 fn number(value: &ConstExpr) -> Option<f64> {

@@ -2,6 +2,7 @@
 
 mod comments;
 mod errors;
+mod respelling;
 mod scan;
 mod text;
 

@@ -175,7 +175,10 @@ impl Lowerer<'_, '_> {
     /// The charset itself has taken effect already.
     fn declare_encoding(&mut self, literal: Option<ConstExpr>, span: Span) {
         let Some(literal) = literal else { return self.report(Severity::Thrown, span, "Encoding must be a literal") };
-        let name = fold::string(&literal).unwrap_or_else(|| fold::rounded_text(&literal).into());
+        let name = match literal {
+            ConstExpr::Float(bits) => fold::float_text(f64::from_bits(bits)).into(),
+            _ => fold::string(&literal).unwrap_or_default(),
+        };
         let message = match Charset::named(&name) {
             _ if !self.source.dialect.multibyte => {
                 "declare(encoding=...) ignored because Zend multibyte feature is turned off by settings".to_owned()

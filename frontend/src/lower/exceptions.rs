@@ -3,6 +3,8 @@
 //! A `finally` block is lowered once. Whatever enters it passes the number of the way in which to go on, and leaves a
 //! pending exception or a returned value in a variable of the compiler's own.
 
+use std::collections::HashMap;
+
 use phpc_abi::decl::flag;
 use phpc_abi::ops::Op;
 
@@ -17,6 +19,7 @@ pub struct Finally {
     pub pending: Pending,
     /// The ways to go on, by number. Any other number means that an exception is pending.
     exits: Vec<Exit>,
+    numbers: HashMap<Exit, usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -61,7 +64,7 @@ impl Lowerer<'_, '_> {
         self.function.output.decl.flags |= flag::HAS_FINALLY;
         let (entry, end, depth) = (self.new_merge(), self.new_block(), self.function.regions.len());
         let pending = Pending { exception: self.function.add_variable(Default::default()), result: None };
-        let kind = RegionKind::Guarded(Finally { entry, pending, exits: Vec::new() });
+        let kind = RegionKind::Guarded(Finally { entry, pending, exits: Vec::new(), numbers: HashMap::new() });
         self.function.regions.push(Region { span: Span::new(span.start, cleanup.span.start), kind });
         let (handler, ()) = self.guard(|this| {
             this.try_catch(&attempt.body.stmts, &attempt.catches);
@@ -127,7 +130,7 @@ impl Lowerer<'_, '_> {
         }
         let RegionKind::Guarded(finally) = &mut self.function.regions[index].kind else { return };
         finally.pending = pending;
-        let number = finally.exits.iter().position(|&known| known == exit).unwrap_or_else(|| {
+        let number = *finally.numbers.entry(exit).or_insert_with(|| {
             finally.exits.push(exit);
             finally.exits.len() - 1
         });

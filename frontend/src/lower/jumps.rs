@@ -28,7 +28,7 @@ pub enum RegionKind {
 pub type Held = (Op, Operand);
 
 /// Where control is going when it leaves regions.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Exit {
     /// To a block that lies within this many regions.
     Jump(BlockId, usize),

@@ -77,6 +77,11 @@ impl Printer<'_, '_, '_> {
         self.written(name.span());
     }
 
+    /// Without the `\` or `namespace\` that it starts with.
+    fn plain_name(&mut self, name: &Name) {
+        self.put(&name.join_parts());
+    }
+
     fn folded(&self, expr: &Expr) -> Option<ConstExpr> {
         self.lowerer.fold(expr, Substitute::Nothing)
     }

@@ -3,8 +3,9 @@
 //! whatever is compiled.
 
 use phpc_abi::codec::Text;
-use phpc_tokens::{Kind, Lexer};
+use phpc_tokens::Lexer;
 
+use super::respelling::{self, Edit};
 use super::{Attribute, Span};
 use crate::{Source, SourceKind};
 
@@ -67,37 +68,21 @@ impl SourceText {
         }
     }
 
-    /// Spells otherwise what the parser would misread: a short opening tag, and the backslash of `\"` in a heredoc.
     fn respell(&mut self, source: &Source) {
-        let (bytes, mut misread) = (self.text.as_bytes(), Vec::new());
-        let mut lexer = Lexer::new(bytes, source.dialect.short_tags);
-        while let (keeps_quotes, Some(token)) = (lexer.keeps_escaped_quotes(), lexer.next()) {
-            match token.kind {
-                Kind::T_OPEN_TAG if token.end - token.start == 2 => misread.push(token.end - 1),
-                Kind::T_ENCAPSED_AND_WHITESPACE if keeps_quotes => {
-                    let mut is_escaped = false;
-                    for (at, &byte) in (token.start..).zip(token.text(bytes)) {
-                        misread.extend((is_escaped && byte == b'"').then(|| at - 1));
-                        is_escaped = !is_escaped && byte == b'\\';
-                    }
-                }
-                _ => {}
-            }
-        }
+        let edits = respelling::edits(self.text.as_bytes(), source.dialect.short_tags);
         let (text, mut anchors) =
             (std::mem::take(&mut self.text), std::mem::take(&mut self.anchors).into_iter().peekable());
         let (mut start, mut last) = (0, (0, 0));
-        for at in misread.into_iter().chain([text.len()]) {
+        for (at, edit) in edits.into_iter().chain([(text.len(), Edit::Insert(""))]) {
             while let Some(anchor) = anchors.next_if(|&(offset, _)| offset <= at) {
                 self.anchors.push((self.text.len() + anchor.0 - start, anchor.1));
                 last = anchor;
             }
             self.text.push_str(&text[start..at]);
-            start = at + 1;
-            match text.as_bytes().get(at) {
-                Some(b'?') => self.replace(&OPENING_TAG[1..], last.1 + start - last.0),
-                Some(&byte) => self.stand_in(byte, last.1 + start - last.0, source),
-                None => {}
+            start = at + usize::from(edit == Edit::Hide);
+            match edit {
+                Edit::Insert(addition) => self.replace(addition, last.1 + start - last.0),
+                Edit::Hide => self.stand_in(text.as_bytes()[at], last.1 + start - last.0, source),
             }
         }
     }

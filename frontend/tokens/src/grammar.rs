@@ -6,8 +6,10 @@ mod actions;
 mod rules;
 mod tables;
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
+use self::actions::Semantics;
 use self::tables::{Action, Tables};
 use crate::{Finding, Kind, Level, Token, lexical_findings};
 
@@ -21,16 +23,24 @@ const SHOWN_LENGTH: usize = 30;
 /// Finds the first error, lexical or not. Keywords that stand as names become `T_STRING`.
 pub fn check_syntax(source: &[u8], tokens: &mut [Token]) -> Result<(), Finding> {
     let lexical = lexical_findings(source, tokens.iter().copied()).pop().filter(|last| last.level == Level::Error);
-    match (lexical, parse(source, tokens)) {
+    match (lexical, parse(source, tokens, &mut Vec::new())) {
         (Some(lexical), Err(error)) if error.token_start < lexical.token_start => Err(error),
         (Some(lexical), _) => Err(lexical),
         (None, result) => result,
     }
 }
 
-fn parse(source: &[u8], tokens: &mut [Token]) -> Result<(), Finding> {
+/// The bytes of each `$a = &$b` and `yield $key => $value`, up to the first error.
+pub fn irregular_expressions(source: &[u8], tokens: &mut [Token]) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    _ = parse(source, tokens, &mut found);
+    found
+}
+
+fn parse(source: &[u8], tokens: &mut [Token], irregular: &mut Vec<Range<usize>>) -> Result<(), Finding> {
     let tables = &*TABLES;
-    let (mut states, mut previous) = (vec![0], 0);
+    // Each state is kept with the offset at which its phrase starts.
+    let (mut states, mut previous) = (vec![(0, 0)], 0);
     for index in 0..=tokens.len() {
         let token =
             tokens.get(index).copied().unwrap_or(Token { kind: Kind::END, start: source.len(), end: source.len() });
@@ -41,16 +51,20 @@ fn parse(source: &[u8], tokens: &mut [Token]) -> Result<(), Finding> {
             kind => kind,
         };
         loop {
-            let state = states[states.len() - 1];
+            let (state, _) = states[states.len() - 1];
             match tables.action(state, kind) {
-                Action::Shift(next) => break states.push(next),
+                Action::Shift(next) => break states.push((next, token.start)),
                 Action::Reduce(rule) => {
                     let rule = tables.rule(rule);
                     if let Some(semantics) = rule.semantics {
                         semantics.apply(&mut tokens[..=previous], token)?;
                     }
-                    states.truncate(states.len() - rule.symbols.len());
-                    states.push(tables.after(states[states.len() - 1], rule.result));
+                    let base = states.len() - rule.symbols.len();
+                    let start = states.get(base).map_or(token.start, |&(_, start)| start);
+                    irregular
+                        .extend((rule.semantics == Some(Semantics::Irregular)).then(|| start..tokens[previous].end));
+                    states.truncate(base);
+                    states.push((tables.after(states[base - 1].0, rule.result), start));
                 }
                 Action::Fail => return Err(syntax_error(source, token, kind, tables.expected(state))),
             }

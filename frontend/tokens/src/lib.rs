@@ -9,7 +9,7 @@ mod kind;
 mod lexer;
 
 pub use checks::{Finding, Level, lexical_findings};
-pub use grammar::check_syntax;
+pub use grammar::{check_syntax, irregular_expressions};
 pub use kind::Kind;
 pub use lexer::{Lexer, Token};
 

@@ -68,8 +68,11 @@ impl Printer<'_, '_, '_> {
         set.into_iter().for_each(|set| self.put(&format!("{}(set) ", visibility_word(set))));
     }
 
-    fn modifiers(&mut self, modifiers: &Modifiers) {
-        self.visibility(modifiers.visibility.or(Some(Visibility::Public)), modifiers.set_visibility);
+    fn modifiers(&mut self, modifiers: &Modifiers, is_public_by_default: bool) {
+        self.visibility(
+            modifiers.visibility.or(is_public_by_default.then_some(Visibility::Public)),
+            modifiers.set_visibility,
+        );
         self.put_if(modifiers.is_static, "static ");
         self.put_if(modifiers.is_abstract, "abstract ");
         self.put_if(modifiers.is_final, "final ");
@@ -157,7 +160,7 @@ impl Printer<'_, '_, '_> {
 
     fn names(&mut self, keyword: &str, names: &[Name]) {
         self.put_if(!names.is_empty(), keyword);
-        self.list(names, ", ", Self::name);
+        self.list(names, ", ", if keyword == " extends " { Self::name } else { Self::plain_name });
     }
 
     fn class_body(&mut self, parent: Option<&Name>, interfaces: &[Name], members: &[ClassMember]) {
@@ -222,7 +225,9 @@ impl Printer<'_, '_, '_> {
     fn property(&mut self, property: &PropertyDecl) {
         self.start_member(property.name, |this| {
             this.attributes(&property.attributes, true);
-            this.modifiers(&property.modifiers);
+            let mut modifiers = property.modifiers;
+            modifiers.is_abstract = false;
+            this.modifiers(&modifiers, modifiers.is_var);
             this.declared_type("", property.type_hint.as_ref(), " ");
         });
         self.initialized("$", property.name, property.default.as_ref());
@@ -249,7 +254,7 @@ impl Printer<'_, '_, '_> {
     fn method(&mut self, method: &MethodDecl) {
         self.line("\n\n", |this| {
             this.attributes(&method.attributes, true);
-            this.modifiers(&method.modifiers);
+            this.modifiers(&method.modifiers, true);
             this.put("function ");
             this.signature(method.by_ref, method.name.or_error(), &method.params);
             this.declared_type(": ", method.return_type.as_ref(), "");

@@ -4,7 +4,7 @@ use super::Printer;
 use crate::names::{ClassKeyword, Symbol};
 use crate::syntax::{
     Arg, ArrayElement, AssignExpr, AssignOp, BinaryOp, CallableCreateKind, CastKind, Expr, ExprKind, IncludeKind,
-    MatchExpr, UnaryPostfixOp, UnaryPrefixOp, YieldExpr, bare, variable_name,
+    MatchExpr, UnaryPostfixOp, UnaryPrefixOp, YieldExpr, bare, is_literal, variable_name,
 };
 
 const LIST_ITEM: u16 = 20;
@@ -102,18 +102,6 @@ fn inclusion_spelling(kind: IncludeKind) -> &'static str {
     }
 }
 
-/// Whether PHP's parser has already made a constant of it.
-fn is_literal(expr: &Expr) -> bool {
-    match &bare(expr).kind {
-        ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::String(_) => true,
-        ExprKind::Nowdoc { .. } | ExprKind::Heredoc { .. } | ExprKind::InterpolatedString(_) => true,
-        ExprKind::Binary(binary) => {
-            binary.op == BinaryOp::Concat && is_literal(binary.right) && is_literal(binary.left)
-        }
-        _ => false,
-    }
-}
-
 impl Printer<'_, '_, '_> {
     pub(super) fn expr(&mut self, whole: &Expr, outer: u16) {
         let expr = bare(whole);
@@ -131,7 +119,8 @@ impl Printer<'_, '_, '_> {
             ExprKind::Assign(it) => self.infix(it.target, (assignment_spelling(it), 90, RIGHT), it.value, outer),
             ExprKind::Binary(it) if it.op == BinaryOp::Instanceof => {
                 self.expr(it.left, 0);
-                self.prefixed(" instanceof ", it.right, 0);
+                self.put(" instanceof ");
+                self.class(it.right);
             }
             ExprKind::Binary(it) => self.infix(it.left, infix(it.op), it.right, outer),
             ExprKind::NullCoalesce(it) => self.infix(it.left, ("??", 110, RIGHT), it.right, outer),
@@ -148,7 +137,7 @@ impl Printer<'_, '_, '_> {
             ExprKind::Cast(kind, operand) => self.prefix(cast_spelling(*kind), UNARY, operand, outer),
             ExprKind::ErrorSuppress(operand) => self.prefix("@", UNARY, operand, outer),
             ExprKind::Print(operand) => self.prefix("print ", 60, operand, outer),
-            ExprKind::Throw(operand) => self.grouped(outer > 100, |this| this.prefixed("throw ", operand, 0)),
+            ExprKind::Throw(operand) => self.prefixed("throw ", operand, outer),
             ExprKind::Yield(it) => self.yielding(it, outer),
             ExprKind::Isset(variables) => self.grouped(variables.len() > 1 && outer > 130, |this| {
                 this.list(variables, " && ", |this, variable| this.construct("isset", &[variable]));
@@ -330,8 +319,13 @@ impl Printer<'_, '_, '_> {
                 self.put_if(self.lowerer.text.slice(name.span()).starts_with('\\'), "\\");
                 self.put(&self.lowerer.names.resolve(Symbol::Function, name).name)
             }
+            ExprKind::Name(name) => match self.lowerer.text.slice(name.span()).to_ascii_lowercase().as_str() {
+                "exit" | "die" => self.put("\\exit"),
+                keyword @ ("clone" | "readonly") => self.put(&format!("\\{keyword}")),
+                _ => self.name(name),
+            },
             ExprKind::Closure(closure) => self.grouped(true, |this| this.closure(closure)),
-            _ => self.expr(function, 0),
+            _ => self.class(function),
         }
     }
 
@@ -341,7 +335,9 @@ impl Printer<'_, '_, '_> {
     }
 
     fn class(&mut self, class: &Expr) {
-        match &class.kind {
+        match &bare(class).kind {
+            ExprKind::String(name) => self.put(&format!("\\{}", name.to_string_lossy())),
+            ExprKind::Name(name) if ClassKeyword::of(name) == Some(ClassKeyword::Static) => self.put("static"),
             ExprKind::Name(name) if self.is_compiled => {
                 self.put_if(ClassKeyword::of(name).is_none(), "\\");
                 self.put(&self.lowerer.names.class(name));

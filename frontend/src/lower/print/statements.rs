@@ -139,7 +139,7 @@ impl Printer<'_, '_, '_> {
         self.block(&attempt.body.stmts);
         for clause in attempt.catches.iter() {
             self.put(" catch (");
-            self.list(&clause.types, "|", Self::name);
+            self.list(&clause.types, "|", Self::plain_name);
             clause.var.into_iter().for_each(|variable| self.initialized(" $", variable, None));
             self.put(")");
             self.block(&clause.body.stmts);

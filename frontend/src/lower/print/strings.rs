@@ -3,31 +3,15 @@
 use phpc_abi::decl::ConstExpr;
 
 use super::Printer;
+use crate::fold;
 use crate::syntax::{StringPart, unknown_syntax, variable_name};
-
-/// The default of the `precision` setting.
-const PRECISION: usize = 14;
-
-fn float_text(value: f64) -> String {
-    if !value.is_finite() {
-        return value.to_string().to_ascii_uppercase();
-    }
-    let rounded: f64 = format!("{value:.*e}", PRECISION - 1).parse().unwrap_or(value);
-    let scientific = format!("{rounded:e}");
-    let (digits, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
-    let with_point = |digits: &str| if digits.contains('.') { digits.to_owned() } else { format!("{digits}.0") };
-    match exponent.parse::<i32>().unwrap_or(0) {
-        exponent if exponent < -4 || exponent > PRECISION as i32 => format!("{}E{exponent:+}", with_point(digits)),
-        _ => with_point(&rounded.to_string()),
-    }
-}
 
 impl Printer<'_, '_, '_> {
     pub(super) fn constant(&mut self, value: &ConstExpr) {
         match value {
             ConstExpr::Bool(value) => self.put(&value.to_string()),
             ConstExpr::Int(value) => self.put(&value.to_string()),
-            ConstExpr::Float(bits) => self.put(&float_text(f64::from_bits(*bits))),
+            ConstExpr::Float(bits) => self.put(&fold::float_text(f64::from_bits(*bits))),
             ConstExpr::Str(text) if text.iter().any(|&byte| byte < b' ') => {
                 self.put("\"");
                 text.iter().for_each(|&byte| self.escaped(byte, b'"'));

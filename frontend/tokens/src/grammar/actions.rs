@@ -7,6 +7,8 @@ pub enum Semantics {
     /// The phrase is a keyword that stands as a name.
     Rename,
     InnerHalt,
+    /// The phrase is an expression that does not group as its operator's precedence suggests.
+    Irregular,
     Modifiers(Target),
 }
 
@@ -27,6 +29,7 @@ impl Semantics {
         Some(Self::Modifiers(match phrase {
             _ if phrase.starts_with("renamed_") => return Some(Self::Rename),
             "inner_halt" => return Some(Self::InnerHalt),
+            "binding" | "keyed_yield" => return Some(Self::Irregular),
             "class_modifiers" => Target::Class,
             "anonymous_modifiers" => Target::AnonymousClass,
             "method_modifiers" => Target::Method,
@@ -47,6 +50,7 @@ impl Semantics {
                 before[before.len() - 1].kind = Kind::T_STRING;
                 return Ok(());
             }
+            Self::Irregular => return Ok(()),
             Self::Rename => (Level::Error, last, "Cannot use \"<?=\" as an identifier".to_owned()),
             Self::InnerHalt => {
                 (Level::Thrown, last, "__HALT_COMPILER() can only be used from the outermost scope".to_owned())

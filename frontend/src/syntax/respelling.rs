@@ -1,0 +1,55 @@
+//! What the parser would read otherwise than PHP does, and how to spell it so that it does not.
+
+use phpc_tokens::{Kind, Lexer, Token, irregular_expressions};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Edit {
+    Insert(&'static str),
+    /// A stand-in takes the place of the byte, which is then plain text.
+    Hide,
+}
+
+/// Each edit with its offset, in order.
+pub fn edits(source: &[u8], short_tags: bool) -> Vec<(usize, Edit)> {
+    let (mut lexer, mut tokens, mut edits) = (Lexer::new(source, short_tags), Vec::new(), Vec::new());
+    while let (keeps_quotes, Some(token)) = (lexer.keeps_escaped_quotes(), lexer.next()) {
+        match token.kind {
+            Kind::T_OPEN_TAG if token.end - token.start == 2 => edits.push((token.end, Edit::Insert("php "))),
+            Kind::T_ENCAPSED_AND_WHITESPACE if keeps_quotes => {
+                let mut is_escaped = false;
+                for (at, &byte) in (token.start..).zip(token.text(source)) {
+                    edits.extend((is_escaped && byte == b'"').then(|| (at - 1, Edit::Hide)));
+                    is_escaped = !is_escaped && byte == b'\\';
+                }
+            }
+            _ => {}
+        }
+        tokens.extend((!token.kind.is_ignorable()).then_some(token));
+    }
+    edits.extend(parentheses(source, &mut tokens));
+    edits.sort_unstable();
+    edits
+}
+
+/// For `$a = &$b` between two operators, and for a `yield` with a key inside another `yield`.
+fn parentheses(source: &[u8], tokens: &mut [Token]) -> Vec<(usize, Edit)> {
+    let is_suspect = |[first, second]: &[Token; 2]| {
+        first.kind == Kind::T_YIELD && second.kind == Kind::T_YIELD
+            || first.text(source) == b"=" && second.text(source) == b"&"
+    };
+    if !tokens.array_windows().any(is_suspect) {
+        return Vec::new();
+    }
+    let mut expressions = irregular_expressions(source, tokens);
+    expressions.retain(|range| {
+        let [first, next] = [range.start, range.end].map(|at| tokens.partition_point(|token| token.start < at));
+        match tokens[first].kind {
+            Kind::T_YIELD => first > 0 && tokens[first - 1].kind == Kind::T_YIELD,
+            _ => tokens.get(next).is_some_and(|next| !matches!(next.text(source), b";" | b")" | b",")),
+        }
+    });
+    expressions
+        .into_iter()
+        .flat_map(|range| [(range.start, Edit::Insert("(")), (range.end, Edit::Insert(")"))])
+        .collect()
+}
