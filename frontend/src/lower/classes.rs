@@ -105,7 +105,8 @@ impl Lowerer<'_, '_> {
     pub(super) fn class_meant_by(&self, keyword: ClassKeyword) -> Option<Text> {
         let class = &self.class.as_ref().filter(|_| self.is_scope_known())?.decl;
         match keyword {
-            ClassKeyword::Own => Some(class.name.clone()),
+            // An anonymous class is renamed when its file runs a second time.
+            ClassKeyword::Own => Some(class.name.clone()).filter(|_| class.flags & flag::ANONYMOUS == 0),
             ClassKeyword::Parent => class.parent.clone(),
             ClassKeyword::Static => None,
         }

@@ -136,7 +136,9 @@ impl Lowerer<'_, '_> {
                 None => return None,
             },
             MagicConstKind::Namespace => self.bytes(&self.names.namespace),
-            MagicConstKind::Class if in_trait => return None,
+            MagicConstKind::Class if in_trait || class.is_some_and(|class| class.flags & flag::ANONYMOUS != 0) => {
+                return None;
+            }
             MagicConstKind::Class => class_name(),
             MagicConstKind::Trait if in_trait => class_name(),
             MagicConstKind::Trait => Text::default(),

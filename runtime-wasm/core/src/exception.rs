@@ -117,6 +117,10 @@ impl Ctx {
     #[cold]
     #[inline(never)]
     pub fn throw_with_code(&mut self, class: &'static BuiltinClass, message: Str, code: i64) -> Thrown {
+        // With no code running there is nothing to unwind.
+        if self.frame().previous().is_none() && std::ptr::eq(class, &ERROR) {
+            self.fatal(message);
+        }
         let Ok(exception) = self.new_exception(class.class(), message) else { return Thrown };
         exception.set_slot(slot::CODE, Value::Int(code));
         self.throw_object(exception)

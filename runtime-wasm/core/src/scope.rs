@@ -8,6 +8,7 @@ use std::cell::{Cell, OnceCell, RefCell, UnsafeCell};
 
 use phpc_abi::layout::frame::HAS_SCOPE;
 
+pub use self::superglobals::initial_environment;
 use crate::prelude::*;
 
 pub(crate) struct Variable {

@@ -64,10 +64,6 @@ impl Unit {
         self.bodies[index].get_or_init(|| Body::new(self.decl.functions[index].get(), Some(self), None))
     }
 
-    pub(crate) fn is_evaluated(&self) -> bool {
-        self.path.ends_with(include::EVAL_SUFFIX.as_bytes())
-    }
-
     pub(crate) fn has_literal_at(&self, slot: Place) -> bool {
         (self.literals..self.functions.cast()).contains(&slot.as_ptr())
     }

@@ -10,7 +10,8 @@ use crate::prelude::*;
 /// A callable, or why the value is none.
 pub type Resolution<T = Callable> = Result<Result<T, Str>>;
 
-fn split_method(name: &[u8]) -> Option<(Str, Str)> {
+/// The two parts of `Class::member`.
+pub fn split_member(name: &[u8]) -> Option<(Str, Str)> {
     let colon = name.iter().rposition(|&byte| byte == b':')?;
     Some((name[..colon].strip_suffix(b":")?.into(), name[colon + 1..].into()))
 }
@@ -50,7 +51,7 @@ pub(crate) fn for_call(ctx: &mut Ctx, value: &Value) -> Result<Callable> {
             Some(callable) => return Ok(callable),
             None => text!("Object of type {} is not callable", object.class().display_name()),
         },
-        Value::Str(name) => match (split_method(name), named_function(name)) {
+        Value::Str(name) => match (split_member(name), named_function(name)) {
             (Some((class, name)), _) => return of_class(ctx, &class, &name),
             (_, Some(callable)) => return Ok(callable),
             _ => text!("Call to undefined function {}()", name),
@@ -158,7 +159,7 @@ impl Resolver {
 
     /// A function, a method of `subject`, or `Class::method`.
     fn member(&self, ctx: &mut Ctx, subject: Option<Subject>, name: &Str) -> Resolution {
-        let Some((class_name, method_name)) = split_method(name) else {
+        let Some((class_name, method_name)) = split_member(name) else {
             return Ok(match subject {
                 Some(subject) => self.method(subject, name, true),
                 None => named_function(name)

@@ -60,13 +60,13 @@ pub(crate) struct Declaration {
 }
 
 fn decode(unit: &'static Unit, index: u32) -> &'static ClassDecl {
-    static EVALUATED: Global<Cell<u32>> = Global::new(Cell::new(0));
+    static RENAMED: Global<Cell<u32>> = Global::new(Cell::new(0));
     unit.classes[index as usize].decoded.get_or_init(|| {
         let mut decl = unit.decl.classes[index as usize].get();
-        // One `eval` can declare a different anonymous class each time.
-        if decl.flags & flag::ANONYMOUS != 0 && unit.is_evaluated() && registry::find(&decl.name).is_some() {
-            EVALUATED.set(EVALUATED.get() + 1);
-            decl.name = text!("{}${}", decl.name, EVALUATED.get()).to_vec().into();
+        // Each run of a file or an `eval` declares its anonymous classes anew.
+        if decl.flags & flag::ANONYMOUS != 0 && registry::find(&decl.name).is_some() {
+            RENAMED.set(RENAMED.get() + 1);
+            decl.name = text!("{}${}", decl.name, RENAMED.get()).to_vec().into();
         }
         Box::leak(Box::new(decl))
     })
@@ -110,14 +110,8 @@ pub(super) fn declare(ctx: &mut Ctx, unit: &'static Unit, index: u32) -> Result<
     let site = Site { unit, line: decl.line };
     let name = &decl.name[..];
     let is_anonymous = decl.flags & flag::ANONYMOUS != 0;
-    match registry::find(name) {
-        // The same file, included again, declares the same anonymous class.
-        Some(class) if is_anonymous => {
-            unit.classes[index as usize].bound.set(Some(class));
-            return Ok(class);
-        }
-        Some(class) => site.fail(ctx, redeclaration(class, class.name())),
-        None => {}
+    if let Some(class) = registry::find(name) {
+        site.fail(ctx, redeclaration(class, class.name()));
     }
     if let Some(earlier) = loading(name) {
         site.fail(ctx, text!("Cannot redeclare {} {}", kind_of(earlier.flags).0, name));

@@ -16,12 +16,10 @@ pub static EARLIER_HANDLERS: Global<RefCell<Vec<Handler>>> = Global::new(RefCell
 
 /// Gives the pending exception to the handler, or shows it as a fatal error. It fails after that error or `exit`.
 pub(crate) fn settle(ctx: &mut Ctx) -> Result<()> {
-    loop {
-        match ctx.take_pending() {
-            Some(Pending::Exception(exception)) => handle(ctx, exception)?,
-            Some(Pending::Exit) => return Err(Thrown),
-            None => return Ok(()),
-        }
+    match ctx.take_pending() {
+        Some(Pending::Exception(exception)) => handle(ctx, exception),
+        Some(Pending::Exit) => Err(Thrown),
+        None => Ok(()),
     }
 }
 
@@ -29,6 +27,8 @@ pub(crate) fn settle(ctx: &mut Ctx) -> Result<()> {
 #[unsafe(export_name = only_with!("objects"))]
 fn handle(ctx: &mut Ctx, exception: Object) -> Result<()> {
     let Some(handler) = HANDLER.take() else { return Err(report(ctx, exception)) };
+    // A handler can put itself back and throw again, without end.
+    let Ok(_depth) = ctx.descend() else { return settle(ctx) };
     // The handler is off while it runs, so an exception from it is fatal unless it sets another.
     EARLIER_HANDLERS.borrow_mut().push(Some(handler.clone()));
     let is_handled = handler.call(ctx, &[Value::Object(exception)]).is_ok();
@@ -36,7 +36,7 @@ fn handle(ctx: &mut Ctx, exception: Object) -> Result<()> {
         HANDLER.replace(EARLIER_HANDLERS.borrow_mut().pop().flatten());
     }
     let _settled_next = crate::object::run_destructors(ctx);
-    Ok(())
+    settle(ctx)
 }
 
 /// Shows the exception as uncaught, at `level` unless it is an error of compilation.

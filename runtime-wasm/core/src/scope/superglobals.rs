@@ -36,7 +36,8 @@ fn is_wanted(letter: u8) -> bool {
     VARIABLES_ORDER.text().to_lowercase().contains(&letter)
 }
 
-fn environment() -> Array {
+/// The variables that the process started with, by name.
+pub fn initial_environment() -> Array {
     let split = |entry: Vec<u8>| {
         let equals = entry.iter().position(|&byte| byte == b'=')?;
         Some((Key::from(&entry[..equals]), Value::from(&entry[equals + 1..])))
@@ -45,7 +46,7 @@ fn environment() -> Array {
 }
 
 fn server() -> Array {
-    let (mut server, arguments) = (environment(), arguments());
+    let (mut server, arguments) = (initial_environment(), arguments());
     let script = arguments.get_int(0).cloned().unwrap_or_default();
     let is_file = script.as_str().is_some_and(|script| *script != "Standard input code");
     for name in ["PHP_SELF", "SCRIPT_NAME"] {
@@ -72,7 +73,7 @@ pub(crate) fn fill(name: &Str) {
     {
         let value = match index {
             0 if is_wanted(b's') => server(),
-            1 if is_wanted(b'e') => environment(),
+            1 if is_wanted(b'e') => initial_environment(),
             _ => Array::new(),
         };
         globals().bind(name, value.into());

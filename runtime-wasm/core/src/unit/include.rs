@@ -49,10 +49,17 @@ struct Known {
     source: Option<Str>,
 }
 
-pub(super) const EVAL_SUFFIX: &str = " : eval()'d code";
-
 static KNOWN: Global<Registry<Known>> = Global::new(Registry::new());
 static INCLUDED: Global<RefCell<Option<Array>>> = Global::new(RefCell::new(None));
+
+fn remember(key: Str, unit: &'static Unit, source: Option<Str>) {
+    KNOWN.insert(key, Box::leak(Box::new(Known { unit, source })));
+}
+
+/// Each run makes its anonymous classes anew, so code that has any is loaded again.
+fn is_reusable(unit: &Unit) -> bool {
+    unit.classes.is_empty()
+}
 
 /// The paths of the files that have been run, as keys.
 pub fn included() -> Array {
@@ -114,7 +121,7 @@ pub(crate) fn run_entry_script(ctx: &mut Ctx) -> Result<()> {
     let unit = Unit::load(os::entry_unit());
     if unit.path.starts_with(b"/") {
         record(&unit.path);
-        KNOWN.insert(unit.path.clone(), Box::leak(Box::new(Known { unit, source: None })));
+        remember(unit.path.clone(), unit, None);
     }
     if let Some(prelude) = os::compiled_unit(phpc_abi::module::PRELUDE_PATH.as_bytes()) {
         run(ctx, Unit::load(prelude), scope::globals(), None)?;
@@ -139,15 +146,14 @@ fn compile(ctx: &mut Ctx, source: &Str, path: &Str, kind: SourceKind) -> Result<
 
 fn eval(ctx: &mut Ctx, source: &Str) -> Result<&'static Unit> {
     let (file, line) = ctx.location().unwrap_or_default();
-    let path = text!("{}({}){}", file, line, EVAL_SUFFIX);
+    let path = text!("{}({}) : eval()'d code", file, line);
     let key = text!("{}\0{}", path, source);
     if let Some(known) = KNOWN.get(&key) {
         return Ok(known.unit);
     }
     let unit = compile(ctx, source, &path, SourceKind::Eval)?;
-    // Each run makes its anonymous classes anew.
-    if unit.classes.is_empty() {
-        KNOWN.insert(key, Box::leak(Box::new(Known { unit, source: None })));
+    if is_reusable(unit) {
+        remember(key, unit, None);
     }
     Ok(unit)
 }
@@ -158,8 +164,8 @@ fn unit_of_source(ctx: &mut Ctx, path: &Str, source: Str, is_repeat: bool) -> Re
     }
     let unit = compile(ctx, &source, path, SourceKind::File)?;
     // Most files are run once, so only the others are worth keeping the text of.
-    if is_repeat {
-        KNOWN.insert(path.clone(), Box::leak(Box::new(Known { unit, source: Some(source) })));
+    if is_repeat && is_reusable(unit) {
+        remember(path.clone(), unit, Some(source));
     }
     Ok(unit)
 }
@@ -168,7 +174,7 @@ fn built_in_unit(path: &Str) -> Option<&'static Unit> {
     let loaded = os::compiled_unit(path)?;
     Some(KNOWN.get(path).map(|known| known.unit).unwrap_or_else(|| {
         let unit = Unit::load(loaded);
-        KNOWN.insert(path.clone(), Box::leak(Box::new(Known { unit, source: None })));
+        remember(path.clone(), unit, None);
         unit
     }))
 }

@@ -11,7 +11,7 @@ mod sanitizing;
 
 use phpc_core::ini::access;
 use phpc_core::prelude::*;
-use phpc_core::{os, scope};
+use phpc_core::scope;
 
 use self::constants::*;
 use self::filter::{FILTERS, Filter};
@@ -94,12 +94,8 @@ fn filter_var_array(ctx: &mut Ctx, array: &Array, options: &Value, adds_empty: b
 
 /// The variables that came from outside. On the command line there is no request.
 fn input(ctx: &mut Ctx, source: i64) -> Result<Option<Array>> {
-    let variable = |entry: &Vec<u8>| {
-        let (name, value) = entry.split_at(entry.iter().position(|&byte| byte == b'=')?);
-        Some((Key::from(name), Value::from(&value[1..])))
-    };
     match source {
-        INPUT_ENV => Ok(Some(os::environment().iter().filter_map(variable).collect())),
+        INPUT_ENV => Ok(Some(scope::initial_environment())),
         INPUT_SERVER => {
             let server = scope::superglobal(&literal!("_SERVER")).unwrap_or_default().to_array(ctx)?;
             Ok(Some(server.iter().filter_map(|(name, value)| Some((name, value.as_str()?.into()))).collect()))

@@ -5,7 +5,7 @@ use phpc_core::call::table;
 use phpc_core::lifecycle;
 use phpc_core::prelude::*;
 
-use crate::{caller, keep_arguments, without_leading_backslash};
+use crate::{caller, without_leading_backslash};
 
 /// Where PHP knows when compiling that `call_user_func` is meant, it makes the call from the caller's own frame: traces
 /// show no builtin, and the caller's `strict_types` applies.
@@ -87,10 +87,10 @@ fn func_get_args(ctx: &mut Ctx) -> Result<Array> {
 }
 
 #[php_function("register_shutdown_function(callable $callback, mixed ...$args): void")]
-fn register_shutdown_function(callback: Callable, arguments: Rest) {
-    let arguments = keep_arguments(arguments);
+fn register_shutdown_function(callback: Callable, arguments: &[Value]) {
+    let arguments = arguments.to_vec();
     lifecycle::on_shutdown(Box::new(move |ctx| {
-        let outcome = ctx.call_with_array(&callback, arguments.clone()).map(drop);
+        let outcome = ctx.call(&callback, &arguments).map(drop);
         // What it holds lives until the objects' own turn to be destructed.
         lifecycle::on_cleanup(Box::new(move |_| {
             drop((callback, arguments));

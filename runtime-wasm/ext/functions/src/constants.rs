@@ -1,15 +1,10 @@
 //! Defining and reading constants by name.
 
+use phpc_core::call::resolve::split_member;
 use phpc_core::constant;
 use phpc_core::prelude::*;
 
 use crate::without_leading_backslash;
-
-/// The class and the constant in `Class::NAME`.
-fn split_member(name: &[u8]) -> Option<(Str, Str)> {
-    let colon = name.iter().rposition(|&byte| byte == b':')?;
-    Some((name[..colon].strip_suffix(b":")?.into(), name[colon + 1..].into()))
-}
 
 /// A copy with no reference in it, at any depth.
 fn detached(ctx: &mut Ctx, value: &Value) -> Result<Value> {

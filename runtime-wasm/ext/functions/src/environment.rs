@@ -2,8 +2,8 @@
 
 use std::cell::{RefCell, RefMut};
 
-use phpc_core::os;
 use phpc_core::prelude::*;
+use phpc_core::scope;
 
 static VARIABLES: Global<RefCell<Option<Array>>> = Global::new(RefCell::new(None));
 
@@ -13,8 +13,7 @@ fn split(assignment: &[u8]) -> Option<(Key, Value)> {
 }
 
 fn variables() -> RefMut<'static, Array> {
-    let initial = || os::environment().iter().filter_map(|assignment| split(assignment)).collect();
-    RefMut::map(VARIABLES.borrow_mut(), |variables| variables.get_or_insert_with(initial))
+    RefMut::map(VARIABLES.borrow_mut(), |variables| variables.get_or_insert_with(scope::initial_environment))
 }
 
 /// The variables by name, as `putenv` has left them.

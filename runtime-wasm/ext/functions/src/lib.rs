@@ -41,10 +41,3 @@ fn caller(ctx: &mut Ctx) -> Result<Frame> {
 fn without_leading_backslash(name: &Str) -> Str {
     name.strip_prefix(b"\\").map_or_else(|| name.clone(), Str::from)
 }
-
-/// The variadic arguments of a builtin, kept for a later call.
-fn keep_arguments(arguments: Rest<'_>) -> Array {
-    let mut kept: Array = arguments.positional.iter().cloned().collect();
-    arguments.named.into_iter().flatten().for_each(|(name, value)| kept.set(&name, value.clone()));
-    kept
-}

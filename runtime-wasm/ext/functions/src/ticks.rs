@@ -6,11 +6,9 @@ use std::rc::Rc;
 use phpc_core::lifecycle::TICK_HOOK;
 use phpc_core::prelude::*;
 
-use crate::keep_arguments;
-
 struct TickFunction {
     callable: Callable,
-    arguments: Array,
+    arguments: Vec<Value>,
     is_running: Cell<bool>,
 }
 
@@ -20,7 +18,7 @@ fn tick(ctx: &mut Ctx) -> Result<()> {
     let mut index = 0;
     while let Some(function) = { FUNCTIONS.borrow().get(index).cloned() } {
         if !function.is_running.replace(true) {
-            let outcome = ctx.call_with_array(&function.callable, function.arguments.clone());
+            let outcome = ctx.call(&function.callable, &function.arguments);
             function.is_running.set(false);
             outcome?;
         }
@@ -31,11 +29,11 @@ fn tick(ctx: &mut Ctx) -> Result<()> {
 }
 
 #[php_function("register_tick_function(callable $callback, mixed ...$args): bool")]
-fn register_tick_function(callable: Callable, arguments: Rest) -> bool {
+fn register_tick_function(callable: Callable, arguments: &[Value]) -> bool {
     TICK_HOOK.set(Some(tick));
     FUNCTIONS.borrow_mut().push(Rc::new(TickFunction {
         callable,
-        arguments: keep_arguments(arguments),
+        arguments: arguments.to_vec(),
         is_running: false.into(),
     }));
     true

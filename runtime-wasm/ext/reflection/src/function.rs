@@ -102,8 +102,7 @@ impl FunctionView {
     }
 
     fn callable(&self) -> Callable {
-        // This instance of a builtin knows that it is called dynamically.
-        let function = if self.func.is_builtin() { self.func.body.shared_instance(None) } else { self.func };
+        let function = phpc_core::call::resolve::for_dynamic_call(self.func);
         self.closure.as_object().and_then(Callable::invoking).unwrap_or_else(|| Callable::function(function))
     }
 }
