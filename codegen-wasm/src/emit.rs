@@ -174,7 +174,8 @@ impl<'a> Emitter<'a> {
 
     /// Whether the code may run often enough to repay the size of guarded fast paths.
     fn is_hot(&self) -> bool {
-        self.loop_depth > 0 || self.subject.function().decl.flags & (flag::TOP_LEVEL | flag::INITIALIZER) == 0
+        let runs_once = self.subject.function().decl.flags & (flag::TOP_LEVEL | flag::INITIALIZER) != 0;
+        !self.code.is_cold && (self.loop_depth > 0 || !runs_once)
     }
 
     /// `size` bytes at `offset` past the frame.

@@ -43,6 +43,8 @@ pub struct Node {
     pub exit: Terminator,
     /// Whether the exit, a jump, is taken only when the generator is next resumed.
     pub suspends: bool,
+    /// Whether every way on from it ends in an exception.
+    pub is_doomed: bool,
     pub line: u32,
     pub handler: Option<BlockId>,
 }
@@ -138,7 +140,7 @@ impl Step {
 
 impl Node {
     fn new(steps: Vec<Step>, exit: Terminator, line: u32, handler: Option<BlockId>) -> Self {
-        Self { role: Role::Plain, params: Vec::new(), steps, exit, suspends: false, line, handler }
+        Self { role: Role::Plain, params: Vec::new(), steps, exit, suspends: false, is_doomed: false, line, handler }
     }
 
     pub fn fallback(&self) -> Option<BlockId> {
@@ -175,6 +177,7 @@ impl Graph {
         }
         graph.return_temporaries(function.decl.flags & flag::BY_REF != 0 && function.generator_body.is_none());
         releases::place(&mut graph);
+        graph.mark_doomed();
         for step in graph.nodes.iter_mut().flat_map(|node| &mut node.steps) {
             if step.op().is_some_and(|op| op.is(Trait::Cached)) || matches!(step.action, Action::CallFunction(_)) {
                 step.cache = *caches;
@@ -211,6 +214,14 @@ impl Graph {
             if let Some(result) = step.result {
                 self.outputs[result.index()] = step.output();
             }
+        }
+    }
+
+    fn mark_doomed(&mut self) {
+        for block in self.order.clone().into_iter().rev() {
+            let (node, next) = (self.node(block), self.node(block).exit.successors());
+            self.nodes[block.index()].is_doomed = node.steps.iter().any(|step| step.output() == Output::Never)
+                || !next.is_empty() && next.iter().all(|&next| self.node(next).is_doomed);
         }
     }
 

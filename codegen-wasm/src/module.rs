@@ -6,7 +6,7 @@ use phpc_abi::codec::{Codec, Lazy};
 use phpc_abi::decl::{self, FunctionDecl, UnitDecl};
 use phpc_abi::layout::{unit, value};
 use phpc_abi::module as names;
-use phpc_abi::ops::{Input, Op, Trait};
+use phpc_abi::ops::{Input, NARROW_WORDS, Op, Trait};
 use phpc_abi::primitives::{Primitive, Width};
 use phpc_frontend::builtins::Builtins;
 use phpc_frontend::ir::{FunctionId, Unit};
@@ -66,12 +66,8 @@ pub struct ModuleBuilder {
 }
 
 impl ModuleBuilder {
-    fn words_to_status(&mut self, count: usize) -> u32 {
-        self.types.number(Type::Function(vec![I32; count], vec![I32]))
-    }
-
     pub fn uniform_entry_type(&mut self) -> u32 {
-        self.words_to_status(2)
+        self.types.number(Type::Function(vec![I32; 2], vec![I32]))
     }
 
     pub fn struct_type(&mut self, fields: Vec<ValType>) -> u32 {
@@ -81,7 +77,9 @@ impl ModuleBuilder {
     pub fn import_op(&mut self, op: Op) -> u32 {
         let info = op.info();
         let extra = [info.inputs.contains(&Input::List), op.is(Trait::Cached), has_result_slot(info.output)];
-        let ty = self.words_to_status(1 + info.inputs.len() + extra.iter().filter(|&&word| word).count());
+        let words = 0..1 + info.inputs.len() + extra.iter().filter(|&&word| word).count();
+        let parameters = words.map(|index| if index < NARROW_WORDS { I32 } else { I64 });
+        let ty = self.types.number(Type::Function(parameters.collect(), vec![I32]));
         self.imports.number((format!("{}{}", names::OP_PREFIX, info.name), ty))
     }
 
@@ -199,7 +197,9 @@ fn encode(
         functions.function(ty);
         hints.function_hints(
             index,
-            body.unlikely.into_iter().map(|offset| BranchHint { branch_func_offset: offset, branch_hint_value: 0 }),
+            body.hints
+                .into_iter()
+                .map(|(offset, taken)| BranchHint { branch_func_offset: offset, branch_hint_value: taken.into() }),
         );
         code.raw(&body.bytes);
         function_names.append(index, &origin.name);

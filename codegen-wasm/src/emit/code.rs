@@ -19,15 +19,18 @@ pub enum Odds {
 #[derive(Default)]
 pub struct Code {
     pub bytes: Vec<u8>,
-    /// The offsets of branches that are seldom taken.
-    pub unlikely: Vec<u32>,
+    /// The offsets of branches, each with whether it is nearly always taken, or else seldom.
+    pub hints: Vec<(u32, bool)>,
+    /// Whether the code being emitted seldom runs. Cranelift moves aside only the first block past a hint, so here
+    /// each branch is hinted away from the code that follows it.
+    pub is_cold: bool,
     /// The offsets of five bytes for the index of a function of the unit, which is known once the imports are.
     pub calls: Vec<(u32, VersionId)>,
     depth: u32,
 }
 
 /// A point that emission can go back to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Mark {
     length: usize,
     depth: u32,
@@ -57,7 +60,7 @@ impl Code {
     }
 
     pub fn begin_if(&mut self, odds: Odds) {
-        self.hint(odds);
+        self.hint((self.is_cold || odds == Odds::Unlikely).then_some(false));
         self.op().if_(BlockType::Empty);
         self.open();
     }
@@ -79,7 +82,7 @@ impl Code {
 
     pub fn branch_if(&mut self, label: Label, odds: Odds) {
         let depth = self.distance(label);
-        self.hint(odds);
+        self.hint((self.is_cold || odds == Odds::Unlikely).then_some(self.is_cold));
         self.op().br_if(depth);
     }
 
@@ -106,7 +109,7 @@ impl Code {
     pub fn rewind(&mut self, mark: Mark) {
         let kept = |offset: u32| (offset as usize) < mark.length;
         self.bytes.truncate(mark.length);
-        self.unlikely.truncate(self.unlikely.partition_point(|&offset| kept(offset)));
+        self.hints.truncate(self.hints.partition_point(|&(offset, _)| kept(offset)));
         self.calls.truncate(self.calls.partition_point(|&(offset, _)| kept(offset)));
         self.depth = mark.depth;
     }
@@ -114,7 +117,7 @@ impl Code {
     pub fn append(&mut self, other: Self) {
         let shift = self.bytes.len() as u32;
         self.bytes.extend(other.bytes);
-        self.unlikely.extend(other.unlikely.into_iter().map(|offset| offset + shift));
+        self.hints.extend(other.hints.into_iter().map(|(offset, taken)| (offset + shift, taken)));
         self.calls.extend(other.calls.into_iter().map(|(offset, version)| (offset + shift, version)));
     }
 
@@ -127,10 +130,8 @@ impl Code {
         self.depth - label.0
     }
 
-    fn hint(&mut self, odds: Odds) {
-        if odds == Odds::Unlikely {
-            self.unlikely.push(self.bytes.len() as u32);
-        }
+    fn hint(&mut self, taken: Option<bool>) {
+        self.hints.extend(taken.map(|taken| (self.bytes.len() as u32, taken)));
     }
 }
 

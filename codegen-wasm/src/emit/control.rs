@@ -108,6 +108,7 @@ impl<'a> Emitter<'a> {
         let node = self.subject.graph().node(block);
         self.state = self.entry_state(block).clone();
         self.handler = node.handler;
+        self.code.is_cold = node.is_doomed;
         self.known_line = None;
         if self.handlers.contains(&block) {
             self.enter_handler();
@@ -122,6 +123,7 @@ impl<'a> Emitter<'a> {
             Role::Plain if self.emit_steps(block) => self.emit_exit(block),
             Role::Plain => _ = self.code.op().unreachable(),
         }
+        self.code.is_cold = false;
         self.locals.free_scratch();
     }
 
@@ -159,10 +161,14 @@ impl<'a> Emitter<'a> {
             Terminator::Branch { condition, then, otherwise } => {
                 let condition = self.source(*condition);
                 self.push_bool(condition);
-                self.code.begin_if(Odds::Even);
-                self.take_edge(*then);
-                self.code.end();
-                self.take_edge(*otherwise);
+                let [then_fails, otherwise_fails] =
+                    [then, otherwise].map(|&next| self.subject.graph().node(next).is_doomed);
+                let (first, second) = if otherwise_fails { (otherwise, then) } else { (then, otherwise) };
+                if otherwise_fails {
+                    self.code.op().i32_eqz();
+                }
+                self.take_edge_if(*first, if then_fails != otherwise_fails { Odds::Unlikely } else { Odds::Even });
+                self.take_edge(*second);
             }
             Terminator::Switch { index, cases, default } => {
                 let index = self.source(Operand::Temp(*index));
@@ -203,6 +209,21 @@ impl<'a> Emitter<'a> {
     pub fn take_edge(&mut self, target: BlockId) {
         self.convert_for(target, &[]);
         self.jump(target);
+    }
+
+    /// Takes an edge if the word on the stack is not zero.
+    fn take_edge_if(&mut self, target: BlockId, odds: Odds) {
+        let mark = self.code.mark();
+        self.convert_for(target, &[]);
+        if let Some(Target { label, selector: None }) =
+            self.targets[target.index()].filter(|_| self.code.mark() == mark)
+        {
+            return self.code.branch_if(label, odds);
+        }
+        self.code.rewind(mark);
+        self.code.begin_if(odds);
+        self.take_edge(target);
+        self.code.end();
     }
 
     /// Moves each value to where the target expects it.

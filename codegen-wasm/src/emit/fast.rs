@@ -206,6 +206,7 @@ impl Emitter<'_> {
             Op::This => self.copy_this(),
             Op::ClassNamed | Op::SelfClass | Op::ParentClass | Op::StaticClass => self.class(step, op),
             Op::Constant | Op::ClassConstant => self.constant(step),
+            Op::Constructed => self.constructed(step),
             Op::InstanceOfNamed => self.instance_of(step),
             Op::FunctionNamed => self.function_named(step),
             Op::Method | Op::Constructor => self.method(step),

@@ -1,7 +1,7 @@
 //! The general form of a step: a call to the runtime, with every operand in a slot.
 
 use phpc_abi::layout::{CACHE_SIZE, callee, operand};
-use phpc_abi::ops::{ArgumentMode, Input, Op, Output, THROWN_BOOL, Trait};
+use phpc_abi::ops::{ArgumentMode, Input, NARROW_WORDS, Op, Output, THROWN_BOOL, Trait};
 use phpc_abi::primitives::Primitive;
 use phpc_abi::types::{Tag, Tags};
 use phpc_frontend::ir::{Action, Operand, Temp, Var};
@@ -42,24 +42,32 @@ impl Emitter<'_> {
         // Even a pure operation can run out of memory.
         self.set_line(step.line);
 
-        self.code.op().local_get(FRAME);
-        direct.inspect(|&callee| self.push_address(callee));
-        (0..list_start.unwrap_or(step.operands.len())).for_each(|index| self.push_operand(step, index));
+        let mut words = 0;
+        let mut pass = |this: &mut Self, push: &dyn Fn(&mut Self)| {
+            push(this);
+            words += 1;
+            if words > NARROW_WORDS {
+                this.code.op().i64_extend_i32_u();
+            }
+        };
+        pass(self, &|this| _ = this.code.op().local_get(FRAME));
+        direct.inspect(|&callee| pass(self, &|this| this.push_address(callee)));
+        (0..list_start.unwrap_or(step.operands.len()))
+            .for_each(|index| pass(self, &|this| this.push_operand(step, index)));
         if let Some(start) = list_start {
             let list = self.outgoing(0, 0);
-            self.push_address(list);
-            self.code.constant((step.operands.len() - start) as u32);
+            pass(self, &|this| this.push_address(list));
+            pass(self, &|this| this.code.constant((step.operands.len() - start) as u32));
         }
         if op.is(Trait::Cached) {
             let cache = self.cache(step);
-            self.push_address(cache);
+            pass(self, &|this| this.push_address(cache));
         }
-        let result = step.result.map(|temp| self.slots.of(temp));
         if has_result_slot(info.output) {
-            match result {
-                Some(slot) => self.push_address(Address::of_slot(slot)),
-                None => self.code.constant(0),
-            }
+            pass(self, &|this| match step.result {
+                Some(temp) => this.push_address(Address::of_slot(this.slots.of(temp))),
+                None => this.code.constant(0),
+            });
         }
         self.call_op(op);
         self.receive(op, step.result, effect);

@@ -69,7 +69,9 @@ impl Emitter<'_> {
         self.code.end();
         let fast_line = std::mem::replace(&mut self.known_line, line);
         self.state = before;
+        let was_cold = std::mem::replace(&mut self.code.is_cold, true);
         group.steps.iter().for_each(|step| _ = self.emit_general(step));
+        self.code.is_cold = was_cold;
         if !rejoins {
             self.code.op().unreachable();
         }

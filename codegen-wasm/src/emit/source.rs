@@ -1,5 +1,6 @@
 //! Where values live, and reading them from there.
 
+use phpc_abi::codec::Text;
 use phpc_abi::decl::ConstExpr;
 use phpc_abi::layout::{frame, unit, value};
 use phpc_abi::types::Tags;
@@ -138,6 +139,13 @@ impl Emitter<'_> {
             },
             Operand::Immediate(_) | Operand::Absent => Source::NULL,
         }
+    }
+
+    /// The bytes of a string that is a literal.
+    pub fn literal_text(&self, source: Source) -> Option<Text> {
+        let offset = source.address().filter(|address| address.base == Base::Unit)?.offset;
+        let literal = self.subject.context.unit.literal(Literal((offset - unit::LITERALS) / value::SIZE));
+        if let ConstExpr::Str(text) = literal { Some(text.clone()) } else { None }
     }
 
     pub fn this(&mut self) -> u32 {

@@ -6,12 +6,11 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use phpc_abi::decl::{TypeDecl, flag};
-use phpc_abi::ops::Op;
 use phpc_abi::types::Tags;
 use phpc_frontend::builtins::Builtins;
-use phpc_frontend::ir::{self, Action, FunctionId, Operand, Unit, Var};
+use phpc_frontend::ir::{self, Action, FunctionId, Unit, Var};
 
-use super::guesses::Guesses;
+use super::guesses::{Guesses, often_reference};
 use super::sharing::ExposedGlobals;
 use super::state::State;
 use super::ty::{Repr, Ty};
@@ -114,7 +113,7 @@ impl<'a> Context<'a> {
         let exposed = ExposedGlobals::of(unit, options.entry_script);
         let frameless = FramelessFunctions::of(unit, options.optimize);
         let functions = (0..unit.functions.len() as u32)
-            .map(|index| prepare(unit, FunctionId(index), &exposed, &frameless, options.optimize))
+            .map(|index| prepare(unit, builtins, FunctionId(index), &exposed, &frameless, options.optimize))
             .collect();
         let (builtin_facts, versions) = Default::default();
         let context = Self {
@@ -323,6 +322,7 @@ pub fn takes_reference(ref_mask: u32, position: usize) -> bool {
 
 fn prepare<'a>(
     unit: &'a Unit,
+    builtins: &Builtins,
     id: FunctionId,
     exposed: &ExposedGlobals,
     frameless: &FramelessFunctions,
@@ -353,18 +353,6 @@ fn prepare<'a>(
         (PreparedBody { graph: body.graph.frameless(&demands), live_variables: body.live_variables.clone() }, demands)
     });
     let is_leaf = !steps().any(|step| matches!(step.action, Action::CallFunction(_)));
-    let is_reference_parameter =
-        |index| index < function.decl.param_count as usize && takes_reference(function.decl.ref_mask, index);
-    let mut often_reference: Vec<bool> = (0..is_shared.len()).map(is_reference_parameter).collect();
-    for step in steps() {
-        if let (Some(Op::BindRef | Op::MakeRef), Some(Operand::Var(var))) = (step.op(), step.operands.first()) {
-            often_reference[var.index()] = true;
-        }
-    }
-    for (often, (_, by_ref)) in
-        often_reference[function.signature.params.len()..].iter_mut().zip(&function.signature.captures)
-    {
-        *often |= by_ref;
-    }
+    let often_reference = often_reference(unit, builtins, function, steps());
     PreparedFunction { function, body, generator_body, frameless_body, is_leaf, often_reference, shared, caches }
 }

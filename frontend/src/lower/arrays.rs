@@ -1,5 +1,6 @@
 //! Array literals.
 
+use phpc_abi::decl::ConstExpr;
 use phpc_abi::ops::Op;
 use phpc_abi::types::Tags;
 
@@ -26,13 +27,18 @@ impl Lowerer<'_, '_> {
             return self.error(whole.span, "Illegal offset type");
         }
         let is_plain = |element: &ArrayElement| element.key.is_none() && !element.is_spread() && !element.is_by_ref();
-        if elements.len() <= MAX_LIST_OPERANDS && elements.iter().all(is_plain) {
+        let is_short = elements.len() <= MAX_LIST_OPERANDS;
+        let names = if is_short { self.distinct_names(elements) } else { None };
+        if is_short && (names.is_some() || elements.iter().all(is_plain)) {
             let values: Vec<_> = elements.iter().map(ArrayElement::value).collect();
             let early = self.read_early(&values);
             let operands: Vec<_> = (values.iter().zip(early))
                 .map(|(value, early)| if early { self.value_now(value) } else { self.expr(value) })
                 .collect();
-            return self.emit(Op::NewList, operands);
+            let Some(names) = names else { return self.emit(Op::NewList, operands) };
+            let keys =
+                self.literal(ConstExpr::Array(names.into_iter().map(|name| (Some(name), ConstExpr::Null)).collect()));
+            return self.emit(Op::NewMap, [vec![keys], operands].concat());
         }
         let mut array = self.emit(Op::NewArray, [Operand::Immediate(elements.len() as u32)]);
         for element in elements {
@@ -51,6 +57,17 @@ impl Lowerer<'_, '_> {
             };
         }
         array
+    }
+
+    /// The keys, if they are all different constant strings that start with no digit or sign.
+    fn distinct_names(&mut self, elements: &[ArrayElement]) -> Option<Vec<ConstExpr>> {
+        let mut names = Vec::new();
+        for element in elements {
+            let name = self.fold(element.key.as_ref().filter(|_| !element.is_by_ref())?, Substitute::Constants)?;
+            let is_name = matches!(&name, ConstExpr::Str(text) if !matches!(text.first(), Some(b'-' | b'0'..=b'9')));
+            (is_name && !names.contains(&name)).then(|| names.push(name))?;
+        }
+        Some(names)
     }
 
     fn require_constant_array(&mut self, value: Operand) {

@@ -98,6 +98,7 @@ impl Process {
         let memory = instance.get_memory(&mut store, MEMORY).context(foreign)?;
         let table = instance.get_table(&mut store, TABLE).context(foreign)?;
         let start = instance.get_typed_func::<(), ()>(&mut store, "_start").ok().context(foreign)?;
+        prefer_huge_pages(memory.data_ptr(&store).wrapping_add(memory.data_size(&store)));
         services::offer(&mut store, Runtime { instance, memory, table })?;
 
         match start.call(&mut store, ()) {
@@ -111,4 +112,11 @@ impl Process {
             },
         }
     }
+}
+
+/// A heap of small pages spends much of its time on faults and on misses of the TLB. Failure costs only that time.
+fn prefer_huge_pages(heap: *mut u8) {
+    const ADVISED: usize = 2 << 30;
+    // SAFETY: the range lies in what the engine has reserved for the memory, and the advice changes no contents.
+    unsafe { libc::madvise(heap.cast(), ADVISED, libc::MADV_HUGEPAGE) };
 }

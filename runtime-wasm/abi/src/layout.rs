@@ -8,6 +8,8 @@ pub mod global {
     /// Loops poll this word and call `TimeExpired` when it is not zero. A host's timer sets it, and zeroes
     /// `STACK_LIMIT` to stop programs that only recurse.
     pub const INTERRUPT: u32 = 20;
+    /// For each byte, the string of that byte alone, or zero until the runtime has made it.
+    pub const BYTE_STRINGS: u32 = 1024;
 }
 
 /// A tag and a payload: a *slot*. Booleans define only the payload's low byte, pointers only its low word.
@@ -38,12 +40,22 @@ pub mod array {
     /// While `PACKED_LENGTH` is below this, `$a[] = $v` may write the next slot of an unshared array and add one to
     /// `PACKED_LENGTH` and `COUNT`. Zero in a hash, and whenever the next key is not `PACKED_LENGTH`.
     pub const APPEND_LIMIT: u32 = 20;
-    /// In a hash, `ELEMENTS` are buckets of this size, each of which starts with its value.
-    pub const BUCKET_SIZE: u32 = 32;
+    /// The buckets of a hash that are in use, holes included. Zero if the array is packed.
+    pub const USED: u32 = 40;
+}
+
+/// In a hash, `ELEMENTS` are these. Each starts with its value.
+pub mod bucket {
+    pub const SIZE: u32 = 32;
+    /// The key, in 64 bits, if `NAME` is zero.
+    pub const NUMBER: u32 = 16;
+    pub const NAME: u32 = 24;
 }
 
 pub mod object {
     pub const CLASS: u32 = 8;
+    /// Zero unless it has a builtin class's state.
+    pub const NATIVE: u32 = 24;
     /// The slots of declared properties, a parent's before its child's.
     pub const PROPERTIES: u32 = 32;
     /// The payload word of a property's `Undef` slot, if that has never had a value.
@@ -54,6 +66,8 @@ pub mod class {
     /// All ones if no property of the class has a hook, and otherwise zero.
     pub const PLAIN_MASK: u32 = 0;
     pub const PARENT: u32 = 4;
+    /// A byte, which is zero if `Constructed` has nothing to do.
+    pub const DESTRUCTIBLE: u32 = 8;
 }
 
 pub mod reference {

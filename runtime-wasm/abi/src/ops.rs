@@ -56,6 +56,10 @@ pub enum Output {
 
 pub const THROWN_BOOL: u32 = 2;
 
+/// The words after these are passed in 64 bits. On x86-64 they go on the stack, where Cranelift stores only as much
+/// as the type has but loads 64 bits, which stalls the processor.
+pub const NARROW_WORDS: usize = 4;
+
 /// Declares an enum that is passed as an [`Input::Immediate`].
 macro_rules! immediate {
     ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident,)* }) => {
@@ -212,6 +216,8 @@ macro_rules! with_ops {
             NewArray new_array(capacity: Immediate) -> Value(ARRAY) [pure];
             /// A list of values that are all defined.
             NewList new_list(elements: List) -> Value(ARRAY) [];
+            /// Likewise, under the keys of a constant array, which are strings.
+            NewMap new_map(keys: Value, elements: List) -> Value(ARRAY) [];
             ArrayInsert array_insert(array: Value, key: Optional, value: Value, by_ref: Immediate) -> Value(ARRAY) [];
             ArraySpread array_spread(array: Value, source: Value) -> Value(ARRAY) [];
             DimRead dim_read(container: Value, key: Value) -> Value(ANY) [];

@@ -33,13 +33,19 @@ primitives! {
     /// a slot tagged `Ref`, which fast paths leave to the general form.
     Find find(array: Word, tag: Word, key: Long);
     FindStr find_str(array: Word, key: Word);
+    /// For a string that does not stand for an integer.
+    FindName find_name(array: Word, key: Word);
     /// Like `Find`, in an unshared array, where a missing element is added as null.
     Entry entry(array: Word, tag: Word, key: Long);
     /// Adds null to an unshared array and gives its slot, or one tagged `Ref` if the keys have run out.
     Append append(array: Word);
     StringsEqual strings_equal(left: Word, right: Word);
-    /// The string of one byte, borrowed from the runtime's table of them.
-    ByteString byte_string(byte: Word);
-    /// Appends to the string in a slot, and gives the slot.
-    ExtendString extend_string(slot: Word, suffix: Word);
+    /// Whether a string, a resource or an object is true, or [`crate::ops::THROWN_BOOL`] if only the general form knows.
+    Truth truth(tag: Word, payload: Long);
+    /// What a site of `Method` has found for a class that its cache no longer holds, or zero.
+    RecallMethod recall_method(cache: Word, class: Word);
+    /// Moves the cache of a property to a class that has the very same declaration, and says whether it did.
+    AdoptClass adopt_class(cache: Word, class: Word);
+    /// Appends to the string in a slot, and gives the slot. It releases the suffix if that is `owned`.
+    ExtendString extend_string(slot: Word, suffix: Word, owned: Word);
 }

@@ -6,6 +6,7 @@ pub(crate) mod frame;
 mod function;
 pub(crate) mod invoke;
 pub mod method;
+pub(crate) mod method_cache;
 pub mod resolve;
 pub mod stack;
 pub mod table;

@@ -50,6 +50,7 @@ pub struct ClassInfo {
     /// All ones if no property has hooks, and otherwise zero. Generated code masks a slot's offset with it.
     plain_mask: Cell<u32>,
     parent: Option<Class>,
+    destructible: Cell<bool>,
     name: Str,
     flags: u32,
     origin: Origin,
@@ -70,7 +71,6 @@ pub struct ClassInfo {
     evaluated: Cell<bool>,
     /// Whether an instance is known to need nothing but a copy of the defaults.
     plain: Cell<bool>,
-    destructible: Cell<bool>,
     /// A backed enum's cases by value.
     cases_by_value: OnceCell<Array>,
 }
@@ -78,6 +78,7 @@ pub struct ClassInfo {
 const _: () = {
     assert!(std::mem::offset_of!(ClassInfo, plain_mask) == phpc_abi::layout::class::PLAIN_MASK as usize);
     assert!(std::mem::offset_of!(ClassInfo, parent) == phpc_abi::layout::class::PARENT as usize);
+    assert!(std::mem::offset_of!(ClassInfo, destructible) == phpc_abi::layout::class::DESTRUCTIBLE as usize);
 };
 
 struct Tables {

@@ -27,6 +27,12 @@ impl Closure {
         Object::with_state(CLOSURE.class(), closure)
     }
 
+    #[inline(always)]
+    pub(crate) fn of(object: &Object) -> Option<&Self> {
+        // SAFETY: only this type gives that class's objects their state.
+        unsafe { object.state_in(&CLOSURE) }
+    }
+
     /// `$callable(...)`. A closure gives itself.
     pub fn from_callable(callable: &Callable) -> Object {
         let invoked = || callable.this().filter(|this| this.is_a(&CLOSURE) && callable.target().name == "__invoke");

@@ -152,9 +152,10 @@ impl Generator {
         object
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of(object: &Object) -> &Self {
-        object.state().expect("every Generator has its state")
+        // SAFETY: only `create` gives that class's objects their state.
+        unsafe { object.state_in(&GENERATOR) }.expect("every Generator has its state")
     }
 
     /// The generator whose body is the running frame.
@@ -257,6 +258,15 @@ impl Generator {
         self.drive(ctx)
     }
 
+    /// One round of `foreach`: says whether there is a value.
+    #[inline]
+    pub(crate) fn advance(&self, ctx: &mut Ctx, has_begun: bool) -> Result<bool> {
+        if has_begun {
+            self.resume(ctx)?;
+        }
+        Ok(self.yielder(ctx)?.is_some())
+    }
+
     /// Runs to the first value, unless that has been done.
     #[inline]
     fn start(&self, ctx: &mut Ctx) -> Result<()> {
@@ -269,8 +279,18 @@ impl Generator {
     }
 
     /// The generator whose key and value are this one's, unless this one has finished.
-    #[inline]
+    #[inline(always)]
     fn yielder(&self, ctx: &mut Ctx) -> Result<Option<&Self>> {
+        let ready = match self.stop.get() {
+            Stop::Yield => Some(self),
+            Stop::YieldFrom => self.ready_leaf().map(Self::of),
+            _ => None,
+        };
+        if ready.is_some() { Ok(ready.filter(|_| !self.is_finished())) } else { self.find_yielder(ctx) }
+    }
+
+    #[inline(never)]
+    fn find_yielder(&self, ctx: &mut Ctx) -> Result<Option<&Self>> {
         self.start(ctx)?;
         let yielder = if self.stop.get() == Stop::YieldFrom { self.settled_leaf(ctx)? } else { self };
         Ok((!self.is_finished()).then_some(yielder))
@@ -284,13 +304,13 @@ impl Generator {
         Err(ctx.throw(&EXCEPTION, "Cannot rewind a generator that was already run"))
     }
 
-    #[inline]
-    fn current(&self, ctx: &mut Ctx) -> Result<Value> {
+    #[inline(always)]
+    pub(crate) fn current(&self, ctx: &mut Ctx) -> Result<Value> {
         Ok(self.yielder(ctx)?.map_or(Value::Null, |yielder| crate::call::plain(yielder.value.peek())))
     }
 
-    #[inline]
-    fn key(&self, ctx: &mut Ctx) -> Result<Value> {
+    #[inline(always)]
+    pub(crate) fn key(&self, ctx: &mut Ctx) -> Result<Value> {
         Ok(self.yielder(ctx)?.map_or(Value::Null, |yielder| crate::call::plain(yielder.key.peek())))
     }
 

@@ -5,6 +5,7 @@ use std::mem::{ManuallyDrop, offset_of};
 use phpc_abi::layout;
 
 use crate::array::Cursor;
+use crate::generator::{GENERATOR, Generator};
 use crate::object::{self, ObjectIterator};
 use crate::prelude::*;
 use crate::value::ResourceData;
@@ -13,12 +14,15 @@ use crate::value::ResourceData;
 #[repr(C)]
 pub struct Iter {
     tag: u32,
-    /// One more than the position of the current element; for other loops, whether the first round has begun.
+    /// One more than the position of the current element; for other loops, [`BEGUN`] and the address of the
+    /// generator, if the loop is over one and by value.
     position: usize,
     payload: u64,
 }
 
 const _: () = assert!(offset_of!(Iter, position) == layout::iterator::POSITION as usize);
+
+const BEGUN: usize = 1;
 
 impl Iter {
     /// Whoever receives the result releases it as a value.
@@ -33,6 +37,13 @@ impl Iter {
     fn value(&self) -> &Value {
         // SAFETY: the layouts agree, and the tag and payload came from a value.
         unsafe { &*(&raw const *self).cast() }
+    }
+
+    /// For a loop that is not over an array.
+    #[inline(always)]
+    fn generator(&self) -> Option<&Generator> {
+        // SAFETY: the loop's resource keeps the generator alive.
+        unsafe { ((self.position & !BEGUN) as *const Generator).as_ref() }
     }
 
     /// Gives the default for a loop of no rounds.
@@ -109,12 +120,13 @@ fn start_on_other(ctx: &mut Ctx, source: Value, by_ref: bool) -> Result<Iter> {
     let Value::Object(object) = source else { return warn_not_iterable(ctx, &source).map(|()| Iter::new(Value::Null)) };
     let mut iterator = object::iterate(ctx, &object, by_ref)?;
     let id = object.is_a(&TRAVERSABLE).then(object::ReservedId::take);
+    let generator = (!by_ref && object.is_a(&GENERATOR)).then(|| std::ptr::from_ref(Generator::of(&object)) as usize);
     drop(object);
     if object::destructors_due() {
         object::run_destructors(ctx)?;
     }
     iterator.rewind(ctx)?;
-    Ok(Iter::new(Resource::with_id(0, Loop(iterator, id)).into()))
+    Ok(Iter { position: generator.unwrap_or(0), ..Iter::new(Resource::with_id(0, Loop(iterator, id)).into()) })
 }
 
 pub fn iter_start(ctx: &mut Ctx, source: Operand) -> Result<Iter> {
@@ -136,7 +148,11 @@ pub fn iter_next(ctx: &mut Ctx, iter: &mut Iter) -> Result<bool> {
     if let Value::Array(array) = iter.value() {
         return Ok(array.seek(iter.position).map(|position| iter.position = position + 1).is_some());
     }
-    let has_begun = std::mem::replace(&mut iter.position, 1) != 0;
+    let has_begun = iter.position & BEGUN != 0;
+    iter.position |= BEGUN;
+    if let Some(generator) = iter.generator() {
+        return generator.advance(ctx, has_begun);
+    }
     iter.with_iterator(|iterator| {
         if has_begun {
             iterator.next(ctx)?;
@@ -148,6 +164,7 @@ pub fn iter_next(ctx: &mut Ctx, iter: &mut Iter) -> Result<bool> {
 pub fn iter_value(ctx: &mut Ctx, iter: &mut Iter) -> Result<Value> {
     match iter.value() {
         Value::Array(array) => Ok(array.table().value_at(iter.position - 1).get().to_plain()),
+        _ if let Some(generator) = iter.generator() => generator.current(ctx),
         _ => iter.with_iterator(|iterator| iterator.current(ctx)),
     }
 }
@@ -155,6 +172,7 @@ pub fn iter_value(ctx: &mut Ctx, iter: &mut Iter) -> Result<Value> {
 pub fn iter_key(ctx: &mut Ctx, iter: &mut Iter) -> Result<Value> {
     match iter.value() {
         Value::Array(array) => Ok(array.table().key_at(iter.position - 1).into()),
+        _ if let Some(generator) = iter.generator() => generator.key(ctx),
         _ => iter.with_iterator(|iterator| iterator.key(ctx)).map(Value::into_plain),
     }
 }

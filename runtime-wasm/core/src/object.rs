@@ -65,6 +65,7 @@ pub struct Header {
 const _: () = {
     assert!(offset_of!(Header, count) == layout::counted::COUNT as usize);
     assert!(offset_of!(Header, class) == layout::object::CLASS as usize);
+    assert!(offset_of!(Header, native) == layout::object::NATIVE as usize);
     assert!(size_of::<Header>() == layout::object::PROPERTIES as usize);
 };
 
@@ -211,6 +212,17 @@ impl Object {
     #[inline]
     pub fn state<T: Native>(&self) -> Option<&T> {
         (self.native()? as &dyn Any).downcast_ref()
+    }
+
+    /// The same, more cheaply, for an object of exactly this class.
+    ///
+    /// # Safety
+    /// The state of that class's objects is a `T`.
+    #[inline(always)]
+    pub(crate) unsafe fn state_in<T: Native>(&self, class: &'static BuiltinClass) -> Option<&T> {
+        let native = self.native().filter(|_| self.class() == class.class())?;
+        // SAFETY: as the caller promises.
+        Some(unsafe { &*std::ptr::from_ref(native).cast() })
     }
 
     /// Where `next()` and its kin have got to among the properties.

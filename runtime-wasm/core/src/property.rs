@@ -1,7 +1,7 @@
 //! Declared properties, and every way of using a property.
 
 mod access;
-mod cache;
+pub(crate) mod cache;
 mod guards;
 mod hooks;
 mod listing;

@@ -159,7 +159,8 @@ impl Value {
     #[inline(always)]
     pub fn release(self) {
         match self.counter() {
-            Some(count) if count.get() == 1 => return release::drop_last(self),
+            // SAFETY: the value is forgotten below.
+            Some(count) if count.get() == 1 => unsafe { release::drop_last(self.tag(), count) },
             Some(count) => count.set(count.get() - 1),
             None => {}
         }

@@ -62,15 +62,19 @@ impl Emitter<'_> {
 
     /// `.=`, where the suffix is the operand at `index`.
     fn extend_string(&mut self, step: &Step, index: usize, old: Source, suffix: Source) -> Option<()> {
-        if self.owns(step, index) || step.result.is_some() {
+        if step.result.is_some() {
             return None;
         }
         let (old, suffix) = (self.expect(old, Tags::STR)?, self.expect(suffix, Tags::STR)?);
         self.set_line(step.line);
         self.push_address(old.address()?);
         self.push_pointer(suffix);
+        self.code.constant(self.owns(step, index).into());
         self.call_primitive(Primitive::ExtendString);
         self.code.op().drop();
+        if self.owns(step, index) {
+            self.clear(suffix.address()?);
+        }
         Some(())
     }
 

@@ -1,6 +1,6 @@
 //! Elements of arrays and bytes of strings.
 
-use phpc_abi::layout::{array, string, value};
+use phpc_abi::layout::{array, global, string, value};
 use phpc_abi::ops::Access;
 use phpc_abi::primitives::Primitive;
 use phpc_abi::types::Tags;
@@ -93,16 +93,12 @@ impl Emitter<'_> {
         let slot = self.locals.scratch(wasm_encoder::ValType::I32);
         let found = (likely == Tags::INT || likely.intersects(Tags::INT) && self.loop_depth > 0).then(|| {
             let (found, other) = (self.code.block(), self.code.block());
-            let index = self.narrow_or_branch(
-                key,
-                Tags::INT,
-                other,
-                if likely == Tags::INT { Odds::Unlikely } else { Odds::Even },
-            );
+            let odds = if likely == Tags::INT { Odds::Unlikely } else { Odds::Even };
+            let index = self.narrow_or_branch(key, Tags::INT, other, odds);
             let index = self.hold(index);
             self.push_int(index);
             self.code.op().local_get(array).i64_load32_u(at(array::PACKED_LENGTH)).i64_ge_u();
-            self.code.branch_if(other, Odds::Unlikely);
+            self.code.branch_if(other, odds);
             self.push_int(index);
             self.code.op().i32_wrap_i64();
             self.push_element_address(array);
@@ -110,7 +106,7 @@ impl Emitter<'_> {
             if lookup == Primitive::Entry {
                 self.load_word(Address::from(slot, value::TAG));
                 self.code.op().i32_eqz();
-                self.code.branch_if(other, Odds::Unlikely);
+                self.code.branch_if(other, odds);
             }
             self.code.branch(found);
             self.code.end();
@@ -118,7 +114,8 @@ impl Emitter<'_> {
         self.code.op().local_get(array);
         if key.ty.is(Tags::STR) && lookup == Primitive::Find {
             self.push_pointer(key);
-            self.call_primitive(Primitive::FindStr);
+            let is_name = self.literal_text(key).is_some_and(|text| !matches!(text.first(), Some(b'-' | b'0'..=b'9')));
+            self.call_primitive(if is_name { Primitive::FindName } else { Primitive::FindStr });
         } else {
             self.push_tag(key);
             self.push_payload(key);
@@ -190,8 +187,9 @@ impl Emitter<'_> {
         let (text, pointer, offset) = self.string_offset(step)?;
         self.push_int(offset);
         self.code.op().i32_wrap_i64().local_get(pointer).i32_add().i32_load8_u(at(string::BYTES));
-        self.call_primitive(Primitive::ByteString);
-        let byte = Source::local(self.keep_word(), Tags::STR);
+        self.code.op().i32_const(2).i32_shl();
+        let entry = Address::from(self.keep_word(), global::BYTE_STRINGS);
+        let byte = Source::local(self.expect_filled(entry), Tags::STR);
         self.finish_with(step, 0, text);
         Some(byte)
     }

@@ -3,6 +3,7 @@
 use phpc_abi::decl::{ConstExpr, flag};
 use phpc_abi::layout::{callee, frame, function, object, value};
 use phpc_abi::ops::Op;
+use phpc_abi::primitives::Primitive;
 use phpc_abi::types::{Tag, Tags};
 use phpc_frontend::ir::Operand;
 
@@ -111,9 +112,17 @@ impl Emitter<'_> {
         self.load_word(cache.plus(CACHED_FUNCTION));
         self.code.op().else_();
         self.load_word(cache.plus(SECOND_CLASS));
-        self.code.op().local_get(class).i32_ne();
-        self.slow_if();
+        self.code.op().local_get(class).i32_eq();
+        self.code.begin_if_giving(wasm_encoder::ValType::I32);
         self.load_word(cache.plus(SECOND_FUNCTION));
+        self.code.op().else_();
+        self.push_address(cache);
+        self.code.op().local_get(class);
+        self.call_primitive(Primitive::RecallMethod);
+        self.code.op().local_tee(class);
+        self.slow_unless();
+        self.code.op().local_get(class);
+        self.code.end();
         self.code.end();
         self.keep_word()
     }

@@ -106,6 +106,16 @@ impl Emitter<'_> {
         Some(())
     }
 
+    pub(super) fn constructed(&mut self, step: &Step) -> Option<()> {
+        let source = self.source(step.operands[0]);
+        let object = self.expect(source, Tags::OBJECT)?;
+        self.push_pointer(object);
+        self.code.op().i32_load(at(object::CLASS)).i32_load8_u(at(class::DESTRUCTIBLE));
+        self.slow_if();
+        self.give_operand(step, 0, object);
+        Some(())
+    }
+
     pub(super) fn instance_of(&mut self, step: &Step) -> Option<()> {
         let Operand::Literal(_) = step.operands[1] else { return None };
         let value = self.value(step.operands[0])?;

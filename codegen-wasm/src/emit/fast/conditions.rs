@@ -1,7 +1,7 @@
 //! Comparisons and tests.
 
 use phpc_abi::layout::{array, string};
-use phpc_abi::ops::Op;
+use phpc_abi::ops::{Op, THROWN_BOOL};
 use phpc_abi::primitives::Primitive;
 use phpc_abi::types::Tags;
 use phpc_frontend::ir::Operand;
@@ -103,7 +103,8 @@ impl Emitter<'_> {
     pub(super) fn identical(&mut self, step: &Step) -> Option<()> {
         let (left, right) = (self.value(step.operands[0])?, self.value(step.operands[1])?);
         let exact = |source: Source| source.ty.tags.0.is_power_of_two();
-        let (unknown, known) = if exact(right) { (left, right) } else { (right, left) };
+        let (unknown, known) =
+            if exact(right) && self.literal_text(left).is_none() { (left, right) } else { (right, left) };
         let outcome = if known.ty.is(Tags::NULL) || !unknown.ty.may_be(known.ty.tags) {
             self.push_has_tag(unknown, known.ty.tags);
             self.keep(Tags::BOOL)
@@ -169,6 +170,9 @@ impl Emitter<'_> {
 
     /// Of two strings, or of two arrays whose lengths decide.
     fn push_same_contents(&mut self, a: Source, b: Source, verdict: &Verdict) {
+        if let Some(text) = self.literal_text(b).filter(|text| text.len() <= size_of::<u64>()) {
+            return self.push_is_short_text(a, &text, verdict);
+        }
         let (first, second) = (self.pointer(a), self.pointer(b));
         let length = at(if a.ty.is(Tags::STR) { string::LENGTH } else { array::COUNT });
         self.code.op().local_get(first).i32_load(length).local_get(second).i32_load(length).i32_ne();
@@ -180,6 +184,26 @@ impl Emitter<'_> {
             self.code.op().local_get(first).i32_load(length);
             self.slow_if();
             self.code.constant(1);
+        }
+    }
+
+    /// A string is padded to a whole word.
+    fn push_is_short_text(&mut self, string: Source, text: &[u8], verdict: &Verdict) {
+        let pointer = self.pointer(string);
+        self.code.op().local_get(pointer).i32_load(at(string::LENGTH)).i32_const(text.len() as i32);
+        if text.is_empty() {
+            self.code.op().i32_eq();
+            return;
+        }
+        self.code.op().i32_ne();
+        self.decide_if(verdict, false);
+        let word = text.iter().rev().fold(0, |word, &byte| word << 8 | i64::from(byte));
+        if text.len() == 1 {
+            self.code.op().local_get(pointer).i32_load8_u(at(string::BYTES)).i32_const(word as i32).i32_eq();
+        } else {
+            let padding = 64 - 8 * text.len() as i64;
+            self.code.op().local_get(pointer).i64_load(at(string::BYTES)).i64_const(padding).i64_shl();
+            self.code.op().i64_const(word << padding).i64_eq();
         }
     }
 
@@ -224,7 +248,15 @@ impl Emitter<'_> {
             });
             handled = handled | tags;
         }
-        if !source.ty.is(handled) {
+        let rest = source.narrowed(Tags::ALL.without(handled));
+        if rest.ty.likely(Tags::ALL).intersects(usual.and(Tags::STR | Tags::OBJECT)) && !self.speculating {
+            self.push_tag(rest);
+            self.push_payload(rest);
+            self.call_primitive(Primitive::Truth);
+            self.code.op().local_tee(verdict.local).i32_const(THROWN_BOOL as i32).i32_eq();
+            self.slow_if();
+            handled = handled | Tags::STR | Tags::OBJECT;
+        } else if !rest.ty.is_never() {
             self.take_slow();
         }
         Some((self.end_verdict(verdict), handled)).filter(|_| source.ty.may_be(handled))

@@ -1,11 +1,12 @@
 //! `foreach` over an array by value.
 
-use phpc_abi::layout::{array, iterator, value};
-use phpc_abi::types::Tags;
+use phpc_abi::layout::{array, bucket, iterator, value};
+use phpc_abi::types::{Tag, Tags};
+use wasm_encoder::ValType::I32;
 
 use crate::emit::Emitter;
-use crate::emit::code::at;
-use crate::emit::source::{Address, Source};
+use crate::emit::code::{Odds, at};
+use crate::emit::source::{Address, Source, Storage};
 use crate::graph::Step;
 use crate::infer::ty::Ty;
 
@@ -28,10 +29,18 @@ impl Emitter<'_> {
 
     pub(super) fn iter_next(&mut self, step: &Step) -> Option<()> {
         let (array, position) = self.iterated(step)?;
-        let (length, open) = (at(array::PACKED_LENGTH), self.open(step.operands[0]));
+        let (length, open) = (at(array::COUNT), self.open(step.operands[0]));
         if open.is_none() {
-            // A packed array with no holes, or an empty hash.
-            self.code.op().local_get(array).i32_load(length).local_get(array).i32_load(at(array::COUNT)).i32_ne();
+            // It has no holes.
+            self.code.op().local_get(array).i32_load(at(array::PACKED_LENGTH));
+            self.code
+                .op()
+                .local_get(array)
+                .i32_load(at(array::USED))
+                .i32_add()
+                .local_get(array)
+                .i32_load(length)
+                .i32_ne();
             self.slow_if();
         }
         self.load_word(position);
@@ -57,7 +66,7 @@ impl Emitter<'_> {
         if let Some(open) = self.open(step.operands[0]) {
             self.code.op().i32_shl().local_get(open.elements).i32_add();
         } else {
-            self.code.constant(array::BUCKET_SIZE.ilog2());
+            self.code.constant(bucket::SIZE.ilog2());
             self.code.op().local_get(array).i32_load(at(array::PACKED_LENGTH)).select().i32_shl();
             self.code.op().local_get(array).i32_load(at(array::ELEMENTS)).i32_add();
         }
@@ -69,13 +78,26 @@ impl Emitter<'_> {
 
     pub(super) fn iter_key(&mut self, step: &Step) -> Option<()> {
         let (array, position) = self.iterated(step)?;
-        if self.open(step.operands[0]).is_none() {
-            self.code.op().local_get(array).i32_load(at(array::PACKED_LENGTH));
-            self.slow_unless();
-        }
         self.push_current_index(position);
-        self.code.op().i64_extend_i32_u();
-        self.give_top(Tags::INT);
+        let index = self.keep_word();
+        self.code.op().local_get(index).i64_extend_i32_u();
+        let number = self.keep(Tags::INT);
+        if self.open(step.operands[0]).is_some() {
+            self.give(number);
+            return Some(());
+        }
+        let (tag, payload) = (self.locals.scratch(I32), number.storage.locals()[0]);
+        self.code.op().i32_const(Tag::Int as i32).local_set(tag);
+        self.code.op().local_get(array).i32_load(at(array::USED));
+        self.code.begin_if(Odds::Even);
+        self.code.op().local_get(index).i32_const(bucket::SIZE.ilog2() as i32).i32_shl();
+        self.code.op().local_get(array).i32_load(at(array::ELEMENTS)).i32_add();
+        let bucket = self.keep_word();
+        self.code.op().local_get(bucket).i32_load(at(bucket::NAME)).local_tee(index).i64_extend_i32_u();
+        self.code.op().local_get(bucket).i64_load(at(bucket::NUMBER)).local_get(index).select().local_set(payload);
+        self.code.op().i32_const(Tag::Str as i32).local_get(tag).local_get(index).select().local_set(tag);
+        self.code.end();
+        self.give_copy(Source { storage: Storage::Loaded { tag, payload }, ty: Ty::of(Tags::INT | Tags::STR) });
         Some(())
     }
 }

@@ -3,6 +3,7 @@
 use phpc_abi::decl::{PropertyDecl, flag};
 use phpc_abi::layout::{class, object, property_cache, value};
 use phpc_abi::ops::{Access, Input, Op};
+use phpc_abi::primitives::Primitive;
 use phpc_abi::types::Tags;
 use phpc_frontend::ir::Operand;
 
@@ -23,6 +24,20 @@ impl Emitter<'_> {
         self.load_word(cache);
         self.code.op().i32_ne();
         self.slow_if();
+        cache
+    }
+
+    /// The same, but a class that inherits the cached property will do.
+    fn expect_adopted_class(&mut self, step: &Step) -> Address {
+        let (class, cache) = (self.keep_word(), self.cache(step));
+        self.load_word(cache);
+        self.code.op().local_get(class).i32_ne();
+        self.code.begin_if(Odds::Unlikely);
+        self.push_address(cache);
+        self.code.op().local_get(class);
+        self.call_primitive(Primitive::AdoptClass);
+        self.slow_unless();
+        self.code.end();
         cache
     }
 
@@ -51,7 +66,8 @@ impl Emitter<'_> {
                 self.push_own_offset(step, declaration, pointer)?;
             } else {
                 self.code.op().local_get(pointer).i32_load(at(object::CLASS));
-                let cache = self.expect_cached_class(step);
+                let cache =
+                    if self.speculating { self.expect_cached_class(step) } else { self.expect_adopted_class(step) };
                 self.load_word(cache.plus(property_cache::LOCATION));
             }
             self.code.op().local_get(pointer).i32_add();

@@ -41,6 +41,10 @@ const _: () = {
     assert!(offset_of!(Table, packed_length) == layout::array::PACKED_LENGTH as usize);
     assert!(offset_of!(Table, elements) == layout::array::ELEMENTS as usize);
     assert!(offset_of!(Table, append_limit) == layout::array::APPEND_LIMIT as usize);
+    assert!(offset_of!(Table, used) == layout::array::USED as usize);
+    assert!(size_of::<Bucket>() == layout::bucket::SIZE as usize);
+    assert!(offset_of!(Bucket, number) == layout::bucket::NUMBER as usize);
+    assert!(offset_of!(Bucket, name) == layout::bucket::NAME as usize);
 };
 
 #[repr(C)]
@@ -574,19 +578,24 @@ impl Table {
 
     /// A copy with the same positions.
     pub fn duplicate(&self) -> NonNull<Self> {
-        let copy_element = |value: &Value| match value {
+        let copy_reference = |value: &Value| match value {
             Value::Ref(reference) if reference.peek().as_array().is_some_and(|own| ptr::eq(own.table(), self)) => {
                 value.clone()
             }
             _ => value.copy_element(),
         };
+        let copy_element = |value: &Value| if value.is_ref() { copy_reference(value) } else { value.clone() };
         let mut pointer;
         if self.is_packed() {
             // Whoever separates an array is about to change it, often by appending.
             pointer = Self::packed(self.capacity.min(self.packed_length + self.packed_length / 8 + 1).max(SMALLEST));
             // SAFETY: the table is new.
             let copy = unsafe { pointer.as_mut() };
-            self.slots().iter().for_each(|value| _ = copy.push_slot(copy_element(value)));
+            for (index, value) in self.slots().iter().enumerate() {
+                // SAFETY: the copy has room for as many slots.
+                unsafe { copy.elements.add(index).write(copy_element(value)) };
+            }
+            copy.packed_length = self.packed_length;
         } else {
             let bytes = self.capacity * HASH_ENTRY;
             let elements = memory::allocate(bytes).cast::<Value>().as_ptr();

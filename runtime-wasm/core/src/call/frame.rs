@@ -216,7 +216,7 @@ impl Frame {
     pub(crate) fn release_slots(self, slots: std::ops::Range<usize>) {
         for index in slots {
             // SAFETY: the caller names slots that hold values; dropping one runs no PHP code.
-            drop(unsafe { self.slot(index).replace(Value::Undef) });
+            unsafe { &mut *self.slot(index) }.set(Value::Undef);
         }
     }
 

@@ -64,7 +64,7 @@ impl Callable {
     /// What `$object(…)` calls.
     #[inline]
     pub fn invoking(object: &Object) -> Option<Self> {
-        if let Some(closure) = object.state::<Closure>() {
+        if let Some(closure) = Closure::of(object) {
             return Some(closure.callable(object));
         }
         Some(Self::method(object.class().magic(Magic::Invoke)?, object))

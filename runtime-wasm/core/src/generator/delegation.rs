@@ -128,6 +128,15 @@ impl Generator {
         self.path.inner.borrow().last().map_or(self, |inner| unsafe { &*std::ptr::from_ref(Self::of(inner)) })
     }
 
+    /// The end of the path, in the usual case that it is the leaf and stands at a value.
+    #[inline(always)]
+    pub(super) fn ready_leaf(&self) -> Option<&Object> {
+        // SAFETY: as for `path_end`.
+        let object = unsafe { &*self.path.inner.as_ptr() }.last()?;
+        let leaf = Self::of(object);
+        (leaf.stop.get() == Stop::Yield && !leaf.is_finished() && leaf.thrown.peek().is_undef()).then_some(object)
+    }
+
     /// The innermost generator that has not finished.
     fn leaf(&self) -> &Self {
         while !std::ptr::eq(self.path_end(), self) && self.path_end().is_finished() {
@@ -241,6 +250,16 @@ impl Generator {
     }
 
     fn run_leaves(&self, ctx: &mut Ctx) -> Result<()> {
+        let is_linked =
+            self.path.driver.get() == self.handle.get() && self.path.takeovers_seen.get() == TAKEOVERS.get();
+        if let Some(leaf) = self.ready_leaf().filter(|_| is_linked && !self.is_newly_delegating.get()).cloned()
+            && let Some(frame) = Self::of(&leaf).frame.get()
+        {
+            link(self, Some(ctx.frame()));
+            if self.run_leaf(ctx, Self::of(&leaf), frame)? {
+                return Ok(());
+            }
+        }
         loop {
             let leaf = self.leaf();
             let Some(frame) = leaf.frame.get() else { return Ok(()) };
@@ -262,20 +281,28 @@ impl Generator {
             if leaf.step_delegate(ctx, frame)? {
                 return Ok(());
             }
-            if object::destructors_due() {
-                object::run_destructors(ctx)?;
+            if self.run_leaf(ctx, leaf, frame)? {
+                return Ok(());
             }
-            match leaf.run(ctx, frame) {
-                Ok(()) if leaf.stop.get() == Stop::Yield && !leaf.is_finished() => return Ok(()),
-                Ok(()) => {}
-                Err(thrown) if std::ptr::eq(leaf, self) || !leaf.is_finished() => return Err(thrown),
-                Err(thrown) => {
-                    let Some(exception) = ctx.catch() else {
-                        self.close();
-                        return Err(thrown);
-                    };
-                    self.leaf().thrown.set(exception.into());
-                }
+        }
+    }
+
+    /// Says whether the leaf gave a value.
+    #[inline(always)]
+    fn run_leaf(&self, ctx: &mut Ctx, leaf: &Self, frame: Frame) -> Result<bool> {
+        if object::destructors_due() {
+            object::run_destructors(ctx)?;
+        }
+        match leaf.run(ctx, frame) {
+            Ok(()) => Ok(leaf.stop.get() == Stop::Yield && !leaf.is_finished()),
+            Err(thrown) if std::ptr::eq(leaf, self) || !leaf.is_finished() => Err(thrown),
+            Err(thrown) => {
+                let Some(exception) = ctx.catch() else {
+                    self.close();
+                    return Err(thrown);
+                };
+                self.leaf().thrown.set(exception.into());
+                Ok(false)
             }
         }
     }

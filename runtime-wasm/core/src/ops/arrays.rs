@@ -19,6 +19,19 @@ pub fn new_list(ctx: &mut Ctx, elements: Operands) -> Result<Value> {
     Ok(Value::Array(list))
 }
 
+pub fn new_map(ctx: &mut Ctx, keys: Operand, elements: Operands) -> Result<Value> {
+    let mut map = literal_so_far(keys);
+    let table = map.table_mut();
+    if elements.iter().any(|element| element.raw().is_undef()) {
+        for (position, element) in elements.collect::<Vec<_>>().into_iter().enumerate() {
+            table.value_at(position).set(element.read(ctx)?);
+        }
+    } else {
+        elements.enumerate().for_each(|(position, element)| table.value_at(position).set(element.read_quiet()));
+    }
+    Ok(Value::Array(map))
+}
+
 fn literal_so_far(array: Operand) -> Array {
     let Value::Array(array) = array.into_raw() else { unreachable!("a literal starts as an array") };
     array

@@ -7,7 +7,7 @@ use phpc_abi::ops::ArgumentMode;
 
 use super::loading::running_unit;
 use crate::call::arguments::{self, Gathered};
-use crate::call::{Cache, invoke, method as methods, named_position, resolve, stack, table};
+use crate::call::{Cache, invoke, method as methods, method_cache, named_position, resolve, stack, table};
 use crate::class::{self, MethodLookup};
 use crate::closure::Closure;
 use crate::prelude::*;
@@ -39,21 +39,6 @@ pub fn callee_of(ctx: &mut Ctx, callable: Operand) -> Result<Callable> {
     resolve::for_call(ctx, &callable)
 }
 
-/// The function that a method's cache has for the class.
-#[inline(always)]
-fn cached_method(cache: &Cache, class: Class) -> Option<Func> {
-    let entry = [0, 2].into_iter().find(|&entry| cache.holds(entry, class))?;
-    // SAFETY: `remember_method` stores a function after each class.
-    unsafe { cache.load(entry + 1) }
-}
-
-fn remember_method(cache: &Cache, class: Class, function: Func) {
-    cache.0[2].set(cache.0[0].get());
-    cache.0[3].set(cache.0[1].get());
-    cache.store(0, class);
-    cache.store(1, function);
-}
-
 /// Whether the operand is a literal, so that the site always has the same name.
 fn is_literal(ctx: &Ctx, name: &Operand) -> bool {
     running_unit(ctx).has_literal_at(name.place())
@@ -65,7 +50,7 @@ fn method_name(ctx: &mut Ctx, name: Operand) -> Result<Str> {
 
 #[inline]
 pub fn method(ctx: &mut Ctx, object: Operand, name: Operand, cache: &Cache) -> Result<Callable> {
-    if let Some(function) = object.peek().as_object().and_then(|object| cached_method(cache, object.class()))
+    if let Some(function) = object.peek().as_object().and_then(|object| method_cache::find(cache, object.class()))
         && let Value::Object(object) = object.peek()
     {
         return Ok(Callable::bound(function, object.clone()));
@@ -86,7 +71,7 @@ fn find_method(ctx: &mut Ctx, object: Operand, name: Operand, cache: &Cache) -> 
         && callable.magic_call().is_none()
         && object.state::<Closure>().is_none();
     if is_cacheable && is_plain {
-        remember_method(cache, object.class(), callable.target());
+        method_cache::remember(cache, object.class(), callable.target());
     }
     Ok(callable)
 }
@@ -136,7 +121,7 @@ unsafe extern "C" fn ignore_arguments(frame: Frame, result: *mut Value) -> u32 {
 pub fn constructor(ctx: &mut Ctx, object: Operand, cache: &Cache) -> Result<Callable> {
     static ABSENT: Global<OnceCell<Func>> = Global::new(OnceCell::new());
     let Value::Object(object) = object.read_quiet() else { unreachable!() };
-    if let Some(function) = cached_method(cache, object.class()) {
+    if let Some(function) = method_cache::find(cache, object.class()) {
         return Ok(Callable::bound(function, object));
     }
     let function = match class::find_constructor(object.class(), ctx.scope()) {
@@ -144,7 +129,7 @@ pub fn constructor(ctx: &mut Ctx, object: Operand, cache: &Cache) -> Result<Call
         MethodLookup::Inaccessible(function) => return Err(methods::inaccessible(ctx, "", function, &function.name)),
         MethodLookup::Missing => ABSENT.get_or_init(|| Function::internal(b"__construct", 0, Some(ignore_arguments))),
     };
-    remember_method(cache, object.class(), function);
+    method_cache::remember(cache, object.class(), function);
     Ok(Callable::bound(function, object))
 }
 
@@ -174,14 +159,21 @@ pub fn pass_variable(
 
 pub fn call(ctx: &mut Ctx, callee: &Callable, arguments: Operands) -> Result<Value> {
     let function = callee.target();
-    let is_quiet = |operand: &Operand| !operand.raw().is_undef();
-    if function.ref_mask != 0 || arguments.len() > stack::WORDS_IN_GAP || !arguments.iter().all(is_quiet) {
+    let is_quiet = |(position, operand): (usize, &Operand)| match function.takes_reference(position) {
+        true => operand.raw().is_ref() || operand.mode() == ArgumentMode::Variable,
+        false => !operand.raw().is_undef(),
+    };
+    if arguments.len() > stack::WORDS_IN_GAP || !arguments.iter().enumerate().all(is_quiet) {
         return call_with_checks(ctx, callee, arguments);
     }
     let frame = invoke::push(ctx, function, callee.owner_word(), callee.receiver(), arguments.len())?;
-    for (index, operand) in arguments.enumerate() {
+    for (position, operand) in arguments.enumerate() {
+        let argument = match function.takes_reference(position) {
+            true => Value::Ref(operand.place().get_mut().make_ref()),
+            false => operand.read_quiet(),
+        };
         // SAFETY: `push` made room for the arguments, past the end of the list.
-        unsafe { frame.slot(index).write(operand.read_quiet()) };
+        unsafe { frame.slot(position).write(argument) };
     }
     invoke::run(frame)
 }

@@ -9,6 +9,8 @@ use crate::call::Cache;
 use crate::object::{destructors_due, run_destructors};
 use crate::prelude::*;
 
+const _: () = assert!(phpc_abi::ops::NARROW_WORDS == 4);
+
 trait Outcome<T> {
     fn into_result(self) -> Result<T>;
 }
@@ -131,13 +133,21 @@ macro_rules! export {
     ($name:ident $impure:tt [$($p:tt)*] $a:tt -> Iterator) => {
         export!(@ $name [$($p)* slot: *mut Iter,] $a |outcome| finish_in(outcome, $impure, slot));
     };
-    (@ $name:ident [$($p:tt)*] [$($a:tt)*] |$outcome:ident| $finish:expr) => {
+    // With the frame, these three are the `NARROW_WORDS`.
+    (@ $name:ident [$p1:ident: $t1:ty, $p2:ident: $t2:ty, $p3:ident: $t3:ty, $($wide:ident: $ty:ty,)+] $($rest:tt)*) => {
+        export!(@@ $name [$p1: $t1, $p2: $t2, $p3: $t3,] [$($wide: $ty,)+] $($rest)*);
+    };
+    (@ $name:ident $p:tt $($rest:tt)*) => {
+        export!(@@ $name $p [] $($rest)*);
+    };
+    (@@ $name:ident [$($p:tt)*] [$($wide:ident: $ty:ty,)*] [$($a:tt)*] |$outcome:ident| $finish:expr) => {
         #[unsafe(export_name = concat!("op:", stringify!($name)))]
         #[allow(unused_unsafe, improper_ctypes_definitions)]
-        unsafe extern "C" fn $name(frame: Frame, $($p)*) -> u32 {
+        unsafe extern "C" fn $name(frame: Frame, $($p)* $($wide: u64,)*) -> u32 {
             frame.make_current();
             // SAFETY: generated code passes words that mean what the table of operations says.
             unsafe {
+                $(let $wide: $ty = std::mem::transmute_copy(&($wide as u32));)*
                 let $outcome = super::$name(&mut Ctx::enter(), $($a)*);
                 $finish
             }

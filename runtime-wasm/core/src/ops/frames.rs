@@ -1,6 +1,7 @@
 //! A function's prologue and epilogue, and the operations that only the code generator uses.
 
 use phpc_abi::decl::flag;
+use phpc_abi::layout;
 
 use crate::call::arguments::describe;
 use crate::call::frame::ADJUSTED;
@@ -66,7 +67,7 @@ pub fn collect_variadic(ctx: &mut Ctx) -> Result<Value> {
 
 pub fn bind_captured(ctx: &mut Ctx) {
     let frame = ctx.frame();
-    let Some(closure) = frame.closure().and_then(Object::state::<Closure>) else { return };
+    let Some(closure) = frame.closure().and_then(Closure::of) else { return };
     let first = frame.function().param_count as usize + usize::from(frame.function().is(flag::VARIADIC));
     for (index, value) in closure.captured().iter().enumerate() {
         // SAFETY: the captured variables follow the parameters, and are still unset.
@@ -122,7 +123,7 @@ pub fn adjust_arguments(ctx: &mut Ctx) {
 pub fn leave(ctx: &mut Ctx, slots: u32, result: Option<Place>) -> Result<()> {
     let frame = ctx.frame();
     frame.release_slots(0..slots as usize);
-    if !frame.function().is(flag::TOP_LEVEL) {
+    if frame.has(layout::frame::HAS_SCOPE) && !frame.function().is(flag::TOP_LEVEL) {
         Scope::release(frame);
     }
     drop(frame.take_extra());

@@ -49,7 +49,7 @@ pub fn join(_: &mut Ctx, parts: Operands) -> Value {
     let mut joined = Str::with_capacity(parts.iter().map(longest).fold(0, usize::saturating_add));
     for part in parts {
         match part.peek() {
-            Value::Str(string) => joined.push_bytes(string),
+            Value::Str(string) => joined.push_inline(string),
             Value::Int(number) => joined.push_bytes(Digits::new(*number).as_bytes()),
             _ => unreachable!("only strings and integers are joined"),
         }
@@ -87,7 +87,11 @@ pub fn identical(ctx: &mut Ctx, left: Operand, right: Operand) -> Result<bool> {
         let (left, right) = read_both(ctx, left, right)?;
         return Ok(!left.is_set() && !right.is_set());
     }
-    operators::identical(ctx, left.raw(), right.raw())
+    match (left.peek(), right.peek()) {
+        (Value::Str(left), Value::Str(right)) => Ok(left == right),
+        (left, right) if left.tag() != right.tag() => Ok(false),
+        _ => operators::identical(ctx, left.raw(), right.raw()),
+    }
 }
 
 pub fn less(ctx: &mut Ctx, left: Operand, right: Operand) -> Result<bool> {

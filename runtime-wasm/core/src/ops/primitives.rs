@@ -3,8 +3,10 @@
 use std::cell::UnsafeCell;
 use std::mem::ManuallyDrop;
 
+use phpc_abi::ops::THROWN_BOOL;
 use phpc_abi::types::Tag;
 
+use crate::call::{Cache, method_cache};
 use crate::prelude::*;
 
 /// A slot of which only the tag is ever read.
@@ -55,6 +57,11 @@ extern "C" fn find_str(array: ManuallyDrop<Array>, key: ManuallyDrop<Str>) -> *m
     slot_or(find_by_string(&array, &key), &ABSENT)
 }
 
+#[unsafe(export_name = "op:find_name")]
+extern "C" fn find_name(array: ManuallyDrop<Array>, key: ManuallyDrop<Str>) -> *mut Value {
+    slot_or(array.table().find_str(&key), &ABSENT)
+}
+
 #[unsafe(export_name = "op:entry")]
 unsafe extern "C" fn entry(mut array: ManuallyDrop<Array>, tag: u32, key: i64) -> *mut Value {
     let table = array.table_mut();
@@ -78,18 +85,40 @@ extern "C" fn strings_equal(left: ManuallyDrop<Str>, right: ManuallyDrop<Str>) -
     (left == right).into()
 }
 
-#[unsafe(export_name = "op:byte_string")]
-extern "C" fn byte_string(byte: u32) -> u32 {
-    // The table's own count keeps it alive.
-    crate::call::frame::word_of(&Str::byte(byte as u8))
+#[unsafe(export_name = "op:truth")]
+unsafe extern "C" fn truth(tag: u32, payload: i64) -> u32 {
+    // SAFETY: as its tag says.
+    unsafe {
+        if tag == Tag::Str as u32 {
+            (!matches!(&borrowed_string(payload)[..], b"" | b"0")).into()
+        } else if tag == Tag::Object as u32 {
+            let object = std::mem::transmute::<u32, ManuallyDrop<Object>>(payload as u32);
+            if object.native().is_none() { 1 } else { THROWN_BOOL }
+        } else {
+            THROWN_BOOL
+        }
+    }
+}
+
+#[unsafe(export_name = "op:recall_method")]
+extern "C" fn recall_method(cache: &Cache, class: Class) -> Option<Func> {
+    method_cache::recall(cache, class)
+}
+
+#[unsafe(export_name = "op:adopt_class")]
+extern "C" fn adopt_class(cache: &Cache, class: Class) -> u32 {
+    crate::property::cache::declaration_in(cache, class).is_some().into()
 }
 
 #[unsafe(export_name = "op:extend_string")]
-extern "C" fn extend_string(slot: Place, suffix: ManuallyDrop<Str>) -> Place {
+extern "C" fn extend_string(slot: Place, suffix: ManuallyDrop<Str>, owned: u32) -> Place {
     if let Value::Str(string) = slot.get_mut() {
         // Appending may move the bytes, unless a second count makes it copy them.
         let _held = string.ptr_eq(&suffix).then(|| Str::clone(&suffix));
-        string.push_bytes(&suffix);
+        string.push_inline(&suffix);
+    }
+    if owned != 0 {
+        drop(ManuallyDrop::into_inner(suffix));
     }
     slot
 }

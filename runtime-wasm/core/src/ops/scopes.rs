@@ -90,7 +90,7 @@ pub fn globals(_: &mut Ctx) -> Value {
 
 #[inline]
 fn statics(frame: &Frame) -> RefMut<'_, Vec<Option<Ref>>> {
-    match frame.closure().and_then(Object::state::<Closure>) {
+    match frame.closure().and_then(Closure::of) {
         Some(closure) => closure.statics(),
         None => frame.function().statics.borrow_mut(),
     }

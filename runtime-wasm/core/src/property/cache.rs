@@ -40,21 +40,27 @@ pub(super) fn admit(cache: &Cache, value: &Value) {
     }
 }
 
-/// The cached slot of an object. What holds for one class holds for any other with that very declaration, so a site
-/// that sees many subclasses looks up no name.
+/// The cached property in a class, with the index of its slot. What holds for one class holds for any other with that
+/// very declaration, so a site that sees many subclasses looks up no name.
 #[inline(always)]
-pub(super) fn slot_in<'a>(cache: &Cache, value: &'a Value) -> Option<(&'a Slot, &'static Property)> {
-    let object = value.as_object()?;
+pub(crate) fn declaration_in(cache: &Cache, class: Class) -> Option<(usize, &'static Property)> {
     // SAFETY: this word is only ever given a class.
     let seen = unsafe { cache.load::<ClassInfo>(CLASS) }?;
     let index = ((cache.0[LOCATION].get() - layout::object::PROPERTIES) / layout::value::SIZE) as usize;
-    let property = *object.class().slot_properties().get(index)?;
-    if seen != object.class() {
+    let property = *class.slot_properties().get(index)?;
+    if seen != class {
         if !std::ptr::eq(*seen.slot_properties().get(index)?, property) {
             return None;
         }
-        cache.store(CLASS, object.class());
+        cache.store(CLASS, class);
     }
+    Some((index, property))
+}
+
+#[inline(always)]
+pub(super) fn slot_in<'a>(cache: &Cache, value: &'a Value) -> Option<(&'a Slot, &'static Property)> {
+    let object = value.as_object()?;
+    let (index, property) = declaration_in(cache, object.class())?;
     Some((object.slots().get(index)?, property))
 }
 

@@ -1,5 +1,6 @@
 //! Strings: counted bytes with a cached hash. An unshared one grows in place, so `Str` is its own builder.
 
+use std::arch::wasm32::v128;
 use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
 use std::mem::offset_of;
@@ -14,7 +15,7 @@ use crate::Global;
 use crate::{Array, Key, Value, memory};
 
 #[repr(C, align(8))]
-struct Header {
+pub(super) struct Header {
     count: Cell<u32>,
     /// Zero until it is computed.
     hash: Cell<u32>,
@@ -25,6 +26,7 @@ struct Header {
 
 const HEADER: usize = size_of::<Header>();
 const VALID_UTF8: usize = 1;
+const LONGEST_INLINE_COPY: usize = 384;
 const _: () = assert!(offset_of!(Header, length) == layout::string::LENGTH as usize);
 const _: () = assert!(HEADER == layout::string::BYTES as usize);
 
@@ -64,7 +66,12 @@ macro_rules! literal {
     }};
 }
 
-static SINGLE_BYTES: Global<[Cell<Option<NonNull<Header>>>; 256]> = Global::new([const { Cell::new(None) }; 256]);
+#[inline(always)]
+fn single_byte(byte: u8) -> &'static Cell<Option<NonNull<Header>>> {
+    // SAFETY: the ABI reserves these words, which start as zero.
+    unsafe { &*(layout::global::BYTE_STRINGS as *const Cell<_>).add(byte.into()) }
+}
+
 static INTERNED: Global<RefCell<Option<Array>>> = Global::new(RefCell::new(None));
 
 /// The hash of a string, which is never zero.
@@ -137,7 +144,14 @@ pub(crate) unsafe fn copy_bytes(source: &[u8], target: *mut u8) {
         } else if length <= 16 {
             ends::<u64>(from, target, length);
         } else if length <= 32 {
-            ends::<u128>(from, target, length);
+            ends::<v128>(from, target, length);
+        } else if length <= LONGEST_INLINE_COPY {
+            let mut at = 0;
+            while at + 32 < length {
+                ends::<v128>(from.add(at), target.add(at), 32);
+                at += 32;
+            }
+            ends::<v128>(from.add(length - 32), target.add(length - 32), 32);
         } else {
             ptr::copy_nonoverlapping(from, target, length);
         }
@@ -181,10 +195,10 @@ impl Str {
         #[cold]
         fn create(byte: u8) -> NonNull<Header> {
             let header = std::mem::ManuallyDrop::new(Str::concat(&[&[byte]])).0;
-            SINGLE_BYTES[usize::from(byte)].set(Some(header));
+            single_byte(byte).set(Some(header));
             header
         }
-        let string = Self(SINGLE_BYTES[usize::from(byte)].get().unwrap_or_else(|| create(byte)));
+        let string = Self(single_byte(byte).get().unwrap_or_else(|| create(byte)));
         string.header().count.update(|count| count + 1);
         string
     }
@@ -265,6 +279,21 @@ impl Str {
         self.0 == other.0
     }
 
+    /// For a string of the same length. Both are padded to whole words, so short ones need no loop over bytes.
+    #[inline(always)]
+    fn has_bytes_of(&self, other: &Self) -> bool {
+        // SAFETY: the word starts within the bytes. Padding is read as whatever the memory holds, and shifted out.
+        let word = |string: &Self, at: usize| unsafe { string.start().add(at).cast::<u64>().read_volatile() };
+        let mut at = 0;
+        while at + 8 < self.len() {
+            if word(self, at) != word(other, at) {
+                return false;
+            }
+            at += 8;
+        }
+        self.is_empty() || (word(self, at) ^ word(other, at)) << ((at + 8 - self.len()) * 8) == 0
+    }
+
     #[inline(always)]
     pub fn hash_code(&self) -> u32 {
         match self.header().hash.get() {
@@ -340,6 +369,11 @@ impl Str {
     }
 
     pub fn push_bytes(&mut self, bytes: &[u8]) {
+        self.push_inline(bytes);
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_inline(&mut self, bytes: &[u8]) {
         self.reserve(bytes.len());
         // SAFETY: just reserved.
         unsafe { self.push_unchecked(bytes) }
@@ -390,18 +424,27 @@ impl Clone for Str {
     }
 }
 
+/// # Safety
+/// The last handle is gone, which never happens to a static string.
+#[inline(always)]
+pub(super) unsafe fn free(header: NonNull<Header>) {
+    // SAFETY: the block has the size that its header says.
+    unsafe { memory::free(header.cast(), HEADER + (header.as_ref().capacity.get() & !7)) }
+}
+
 impl Drop for Str {
     #[inline(always)]
     fn drop(&mut self) {
         #[inline(never)]
-        fn free(header: NonNull<Header>) {
-            // SAFETY: the last handle is gone, and a static string never gets here.
-            unsafe { memory::free(header.cast(), HEADER + (header.as_ref().capacity.get() & !7)) }
+        unsafe fn free_out_of_line(header: NonNull<Header>) {
+            // SAFETY: as the caller promises.
+            unsafe { free(header) }
         }
         let count = self.header().count.get() - 1;
         self.header().count.set(count);
         if count == 0 {
-            free(self.0);
+            // SAFETY: that was the last handle.
+            unsafe { free_out_of_line(self.0) };
         }
     }
 }
@@ -481,7 +524,7 @@ impl FromIterator<u8> for Str {
 impl PartialEq for Str {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.ptr_eq(other) || bytes_equal(self, other)
+        self.ptr_eq(other) || self.len() == other.len() && self.has_bytes_of(other)
     }
 }
 
