@@ -74,7 +74,7 @@ impl Lowerer<'_, '_> {
     }
 
     /// The value of `&&` or `||`, if its left side is a literal that decides it.
-    fn constant_outcome(&self, binary: &BinaryExpr) -> Option<bool> {
+    pub(super) fn constant_outcome(&self, binary: &BinaryExpr) -> Option<bool> {
         let deciding = match binary.op {
             _ if matches!(bare(binary.left).kind, ExprKind::Binary(_)) => return None,
             BinaryOp::BooleanAnd | BinaryOp::LogicalAnd => false,

@@ -80,6 +80,12 @@ impl Lowerer<'_, '_> {
             ExprKind::CallableCreate(callable) => self.first_class_callable(&callable.kind),
             ExprKind::Closure(closure) => self.closure(closure, expr.span),
             ExprKind::ArrowFunction(function) => self.arrow_function(function, expr.span),
+            ExprKind::Yield(_) if self.function.in_constant => {
+                self.error(expr.span, "Constant expression contains invalid operations")
+            }
+            ExprKind::Yield(_) if self.function.is(flag::TOP_LEVEL) => {
+                self.error(expr.span, "The \"yield\" expression can only be used inside a function")
+            }
             ExprKind::Yield(yielding) => self.yield_expression(yielding),
             _ => match self.fold(expr, Substitute::Constants) {
                 Some(value) => self.literal(value),
@@ -105,7 +111,7 @@ impl Lowerer<'_, '_> {
         self.at(expr.span);
         match &expr.kind {
             ExprKind::Assign(assignment) if self.parallel_assignment(assignment) => {}
-            ExprKind::Binary(binary) if is_lazy(binary.op) => {
+            ExprKind::Binary(binary) if is_lazy(binary.op) && self.constant_outcome(binary).is_none() => {
                 let (right, end) = (self.new_block(), self.new_block());
                 let is_and = matches!(binary.op, BinaryOp::BooleanAnd | BinaryOp::LogicalAnd);
                 let (then, otherwise) = if is_and { (right, end) } else { (end, right) };

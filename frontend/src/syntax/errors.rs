@@ -76,6 +76,7 @@ impl Mistake {
                 | Rule::VirtualPropertyAsymmetricVisibility
                 | Rule::UnparenthesizedNestedTernary
                 | Rule::MissingReturnValue
+                | Rule::YieldOutsideFunction
                 | Rule::ClassFetchOnLiteral
                 | Rule::ClassFetchOnFoldedValue
                 | Rule::NonLiteralDeclareValue,

@@ -7,18 +7,25 @@ pub enum Edit {
     Insert(&'static str),
     /// A stand-in takes the place of the byte, which is then plain text.
     Hide,
+    Remove,
 }
 
 /// Each edit with its offset, in order.
 pub fn edits(source: &[u8], short_tags: bool) -> Vec<(usize, Edit)> {
     let (mut lexer, mut tokens, mut edits) = (Lexer::new(source, short_tags), Vec::new(), Vec::new());
-    while let (keeps_quotes, Some(token)) = (lexer.keeps_escaped_quotes(), lexer.next()) {
+    while let (quote, Some(token)) = (lexer.quote(), lexer.next()) {
         match token.kind {
             Kind::T_OPEN_TAG if token.end - token.start == 2 => edits.push((token.end, Edit::Insert("php "))),
-            Kind::T_ENCAPSED_AND_WHITESPACE if keeps_quotes => {
+            Kind::T_ENCAPSED_AND_WHITESPACE if matches!(quote, Some(b'<' | b'`')) => {
                 let mut is_escaped = false;
                 for (at, &byte) in (token.start..).zip(token.text(source)) {
-                    edits.extend((is_escaped && byte == b'"').then(|| (at - 1, Edit::Hide)));
+                    match byte {
+                        b'"' | b'\n' | b'\r' if is_escaped => edits.push((at - 1, Edit::Hide)),
+                        b'`' if is_escaped && quote == Some(b'`') => {
+                            edits.extend([(at - 1, Edit::Remove), (at, Edit::Hide)])
+                        }
+                        _ => {}
+                    }
                     is_escaped = !is_escaped && byte == b'\\';
                 }
             }

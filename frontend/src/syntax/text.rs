@@ -79,9 +79,10 @@ impl SourceText {
                 last = anchor;
             }
             self.text.push_str(&text[start..at]);
-            start = at + usize::from(edit == Edit::Hide);
+            start = at + usize::from(!matches!(edit, Edit::Insert(_)));
             match edit {
                 Edit::Insert(addition) => self.replace(addition, last.1 + start - last.0),
+                Edit::Remove => self.replace("", last.1 + start - last.0),
                 Edit::Hide => self.stand_in(text.as_bytes()[at], last.1 + start - last.0, source),
             }
         }

@@ -62,9 +62,13 @@ impl<'a> Lexer<'a> {
         Self { mode: Mode::Script, ..Self::new(source, true) }
     }
 
-    /// Whether the next token is in a heredoc or between backticks, where `\"` is no escape.
-    pub fn keeps_escaped_quotes(&self) -> bool {
-        matches!(self.mode, Mode::Heredoc { interpolates: true, .. } | Mode::Quoted(b'`'))
+    /// The quote of the interpolated string that the next token is in, which for a heredoc is `<`.
+    pub fn quote(&self) -> Option<u8> {
+        match self.mode {
+            Mode::Heredoc { interpolates: true, .. } => Some(b'<'),
+            Mode::Quoted(quote) => Some(quote),
+            _ => None,
+        }
     }
 
     fn enter(&mut self, mode: Mode<'a>) {

@@ -32,12 +32,14 @@ pub struct Codes {
     points: Vec<u16>,
     /// By code point.
     codes: Vec<u16>,
+    /// The codes of four bytes that differ from the base's, with their code points.
+    long_codes: Vec<([u8; 4], u32)>,
 }
 
 /// A word of `tables.txt`: its sign, its range, and the number that the range counts up from.
 fn directive(word: &str) -> (char, RangeInclusive<usize>, usize) {
     let number = |digits: &str| usize::from_str_radix(digits, 16).unwrap_or(0);
-    let at = word.find(['+', '^', '!', '?', '~', '=', '>']).unwrap_or(0);
+    let at = word.find(['+', '^', '!', '?', '~', '=', '>', '*']).unwrap_or(0);
     let (range, target) = if at == 0 { (&word[1..], "") } else { (&word[..at], &word[at + 1..]) };
     let (first, last) = range.split_once('-').unwrap_or((range, range));
     (word.as_bytes()[at].into(), number(first)..=number(last), number(target))
@@ -55,7 +57,13 @@ impl Codes {
             matching.flat_map(|(_, range, target)| range.clone().zip(*target..))
         };
         let base = base.expect("each table has an entry");
-        let mut table = Self { base, leads: Box::new([false; 256]), points: Vec::new(), codes: vec![NONE; 1 << 16] };
+        let long_code = |index: usize| {
+            [0x81 + index / 12600, 0x30 + index / 1260 % 10, 0x81 + index / 10 % 126, 0x30 + index % 10]
+                .map(|byte| byte as u8)
+        };
+        let long_codes = with('*').map(|(point, index)| (long_code(index), point as u32)).collect();
+        let mut table =
+            Self { base, leads: Box::new([false; 256]), points: Vec::new(), codes: vec![NONE; 1 << 16], long_codes };
         with('+').for_each(|(byte, _)| table.leads[byte] = true);
         let lowest_trail = with('^').next().map_or(0x40, |(byte, _)| byte as u8);
         let last_code = if table.is_multibyte() { u16::MAX } else { 0xFF };
@@ -134,7 +142,10 @@ impl Codes {
             [_, lead @ 0x81..=0xFF, trail] => self.point(u16::from_be_bytes([lead & 0x7F, trail])),
             [_, _, _] => INVALID,
             [_, _, ..0x81 | 0xFF, _] => return (INVALID, 3),
-            ref four => self.decode_by_base(four).unwrap_or(INVALID),
+            ref four => {
+                let own = self.long_codes.iter().find(|(code, _)| code == four).map(|&(_, point)| point);
+                own.or_else(|| self.decode_by_base(four)).unwrap_or(INVALID)
+            }
         };
         (point, length)
     }
@@ -150,6 +161,9 @@ impl Codes {
     }
 
     fn encode_in_four_bytes(&self, point: u32) -> Option<[u8; 4]> {
+        if let Some(&(code, _)) = self.long_codes.iter().find(|&&(_, own)| own == point) {
+            return Some(code);
+        }
         let character = char::from_u32(point).filter(|_| self.has_four_byte_codes())?;
         let (mut encoder, mut bytes) = (self.base.new_encoder(), [0; 16]);
         let outcome =

@@ -62,14 +62,16 @@ impl Search {
         offset: i64,
         encoding: &Encoding,
     ) -> std::result::Result<Option<usize>, ()> {
+        let written = needle;
         let (haystack, needle) = (self.prepare(haystack, encoding), self.prepare(needle, encoding));
         let start = position(&haystack, offset).ok_or(())?;
         let found = match (self.from_end, offset < 0) {
             (false, _) => memmem::find(&haystack[start..], &needle).map(|at| start + at),
             (true, false) => memmem::rfind(&haystack[start..], &needle).map(|at| start + at),
             (true, true) => {
-                let end = position(&haystack[start..], count_characters(&needle) as i64)
-                    .map_or(haystack.len(), |at| start + at);
+                // PHP counts the characters of the needle as if it were UTF-8 already.
+                let length = count_characters(if self.ignores_case { &needle } else { written });
+                let end = position(&haystack[start..], length as i64).map_or(haystack.len(), |at| start + at);
                 memmem::rfind(&haystack[..end], &needle)
             }
         };
