@@ -8,11 +8,13 @@ mod control;
 mod facts;
 mod repeat;
 mod start;
+mod tidy;
 
 use crate::CompileError;
 use crate::ast::{Node, Pattern};
-use crate::program::{Inst, Pc, Regex, Register, STATE_REGISTERS, Start, TableId};
+use crate::program::{Inst, Pc, Regex, Register, STATE_REGISTERS, TableId};
 use crate::set::{ByteSet, CharSet};
+use crate::sieve::Sieve;
 use crate::table::{Sets, Table, Word};
 use control::Scope;
 use facts::Facts;
@@ -39,6 +41,7 @@ struct Compiler<'a> {
 
 pub fn compile(pattern: Pattern, anchored: bool) -> Result<Regex> {
     let facts = Facts::new(&pattern);
+    let allowed = start::allowed_bytes(&facts);
     let state = 2 * (pattern.groups + 1);
     let regex = Regex {
         code: Vec::new(),
@@ -51,9 +54,10 @@ pub fn compile(pattern: Pattern, anchored: bool) -> Result<Regex> {
         names: Vec::new(),
         state,
         registers: state + STATE_REGISTERS,
-        start: Start::Anchored,
+        anchored: anchored || start::is_anchored(&pattern.root),
+        sieve: Sieve::new(&allowed),
         landmark: None,
-        required: start::required_byte(&pattern.root).filter(|_| !facts.has_accept),
+        required: None,
         min_length: if facts.always_advances(&pattern.root) { facts.length(&pattern.root).0 as usize } else { 0 },
         utf: pattern.utf,
         unicode_case: pattern.unicode_case,
@@ -70,18 +74,15 @@ pub fn compile(pattern: Pattern, anchored: bool) -> Result<Regex> {
         nodes: 0,
     };
     compiler.whole_pattern()?;
-    if !anchored {
-        compiler.regex.start = compiler.start(&pattern.root);
-    }
+    tidy::tidy(&mut compiler.regex.code);
+    let required = start::required_byte(&pattern.root).filter(|_| !facts.has_accept);
+    compiler.regex.required = required.map(|byte| compiler.set_table(ByteSet::of(byte)));
+    compiler.regex.landmark = compiler.landmark(&allowed);
     let regex = compiler.regex;
     Ok(Regex { references: pattern.references, marks: pattern.marks, names: pattern.names, ..regex })
 }
 
 impl<'a> Compiler<'a> {
-    fn character_starts(&self) -> ByteSet {
-        if self.regex.utf { ByteSet::UTF8_STARTS } else { ByteSet::ALL }
-    }
-
     fn here(&self) -> Pc {
         self.regex.code.len() as Pc
     }

@@ -3,13 +3,12 @@
 mod machine;
 mod text;
 
-use crate::program::{Landmark, Regex, Start};
+use crate::program::{Landmark, Regex};
 use machine::{Choice, Machine, Outcome};
 use std::ops::Range;
 
-/// The value of a register that is not set. Its bytes differ so that clearing a few registers is not compiled to
-/// `memory.fill`, a slow call into the engine.
-const UNSET: u32 = u32::MAX - 1;
+/// The value of a register that is not set.
+const UNSET: u32 = u32::MAX;
 
 /// Where and how to look for a match.
 #[derive(Clone, Copy)]
@@ -45,7 +44,7 @@ pub struct Captures {
     registers: Vec<u32>,
     groups: usize,
     choices: Vec<Choice>,
-    /// The registers written, with their previous values.
+    /// The registers written, with their previous values. Undoing it all leaves every register unset, but for group 0.
     trail: Vec<(u32, u32)>,
     /// A record for each subroutine call.
     calls: Vec<u32>,
@@ -65,6 +64,7 @@ impl Captures {
     }
 
     /// One more than the number of the last group that is set.
+    #[inline]
     pub fn count(&self) -> usize {
         (1..self.groups).rfind(|group| self.registers[2 * group + 1] != UNSET).unwrap_or(0) + 1
     }
@@ -73,90 +73,92 @@ impl Captures {
         self.registers.get(register as usize).filter(|&&value| value != UNSET).map(|&value| value as usize)
     }
 
+    #[cold]
+    fn add_registers(&mut self, count: u32) {
+        self.registers.resize(count as usize, UNSET);
+    }
+
     /// Gives back the memory of an unusually deep match.
     #[cold]
     fn shrink(&mut self) {
-        (self.choices, self.trail, self.calls) = Default::default();
+        (self.choices, self.calls) = Default::default();
+        self.trail = (0..self.registers.len() as u32).map(|register| (register, UNSET)).collect();
     }
 }
 
 impl Regex {
     /// Looks for the first match in a subject of less than 4 GiB. If there is one, `captures` holds it.
+    #[inline]
     pub fn find(&self, subject: &[u8], search: &Search, captures: &mut Captures) -> Result<bool, MatchError> {
-        let Some(last_start) = subject.len().checked_sub(self.min_length).filter(|&last| search.start <= last) else {
-            return Ok(false);
-        };
-        let found = if search.anchored || matches!(self.start, Start::Anchored) {
-            match Machine::new(self, subject, search, captures).attempt(search.start) {
-                Outcome::Matched => Ok(true),
-                // Looking for the required byte first would cost a lexer a scan for each token.
-                Outcome::Error(error) if self.next_required(subject, search.start).is_some() => Err(error),
-                _ => Ok(false),
+        let anchored = search.anchored || self.anchored;
+        match subject.len().checked_sub(self.min_length) {
+            Some(last) if search.start <= last && (!anchored || self.sieve.allows(subject, search.start)) => {
+                let found = match anchored {
+                    true => self.attempt(subject, search, captures),
+                    false => self.scan(subject, search, last, captures),
+                };
+                if captures.choices.capacity() + captures.trail.capacity() > 1 << 16 {
+                    captures.shrink();
+                }
+                found
             }
-        } else {
-            self.scan(subject, search, last_start, captures)
-        };
-        if captures.choices.capacity() + captures.trail.capacity() > 1 << 16 {
-            captures.shrink();
+            _ => Ok(false),
         }
-        found
     }
 
-    fn scan(&self, subject: &[u8], search: &Search, last: usize, captures: &mut Captures) -> Result<bool, MatchError> {
-        let mut landmark_before = 0;
-        let mut at = self.next_start(subject, search.start, &mut landmark_before);
-        if at > last {
-            return Ok(false);
+    #[inline]
+    fn attempt(&self, subject: &[u8], search: &Search, captures: &mut Captures) -> Result<bool, MatchError> {
+        match Machine::new(self, subject, search, captures).attempt(search.start) {
+            Outcome::Matched => Ok(true),
+            // Looking for the required byte first would cost a lexer a scan for each token.
+            Outcome::Error(error) if self.next_required(subject, search.start).is_some() => Err(error),
+            _ => Ok(false),
         }
-        let mut machine = Machine::new(self, subject, search, captures);
-        let mut required_before = 0;
-        while at <= last {
-            if at >= required_before {
-                let Some(position) = self.next_required(subject, at) else { break };
+    }
+
+    #[inline]
+    fn scan(&self, subject: &[u8], search: &Search, last: usize, captures: &mut Captures) -> Result<bool, MatchError> {
+        // Before these positions, the landmark and the required byte have nothing more to tell.
+        let (mut landmark_before, mut required_before) = (0, 0);
+        let mut at = search.start;
+        loop {
+            if let Some(landmark) = &self.landmark
+                && at.saturating_add(landmark.nearest as usize) >= landmark_before
+            {
+                let Some(nearer) = self.approach(landmark, subject, at) else { return Ok(false) };
+                (at, landmark_before) = nearer;
+            }
+            at = self.sieve.next(subject, at);
+            if at > last {
+                return Ok(false);
+            }
+            if self.required.is_some() && at >= required_before {
+                let Some(position) = self.next_required(subject, at) else { return Ok(false) };
                 required_before = position + 1;
             }
-            match machine.attempt(at) {
+            match Machine::new(self, subject, search, captures).attempt(at) {
                 Outcome::Matched => return Ok(true),
                 Outcome::Error(error) => return Err(error),
-                Outcome::RetryFrom(next) if next <= last => at = self.next_start(subject, next, &mut landmark_before),
-                Outcome::RetryFrom(_) | Outcome::Committed => break,
+                Outcome::RetryFrom(next) if next <= last => at = next,
+                Outcome::RetryFrom(_) | Outcome::Committed => return Ok(false),
             }
         }
-        Ok(false)
     }
 
+    #[inline(never)]
     fn next_required(&self, subject: &[u8], from: usize) -> Option<usize> {
-        self.required.map_or(Some(subject.len()), |byte| Some(from + text::find_byte(byte, &subject[from..])?))
-    }
-
-    /// The next position worth an attempt. The end of the subject always is. Up to `landmark_before`, the landmark has
-    /// nothing more to tell.
-    #[inline(always)]
-    fn next_start(&self, subject: &[u8], mut from: usize, landmark_before: &mut usize) -> usize {
-        if let Some(landmark) = &self.landmark
-            && from.saturating_add(landmark.nearest as usize) >= *landmark_before
-        {
-            (from, *landmark_before) = self.approach(landmark, subject, from);
-        }
-        let found = match self.start {
-            Start::Anchored | Start::Anywhere => Some(from),
-            Start::Line if from == 0 => Some(0),
-            Start::Line => text::find_byte(b'\n', &subject[from - 1..]).map(|skipped| from + skipped),
-            Start::Prefix(ref finder) => finder.find(&subject[from..]).map(|skipped| from + skipped),
-            Start::Set(table) => Some(self.tables[table as usize].next_stop(subject, from)),
-        };
-        found.unwrap_or(subject.len())
+        let Some(table) = self.required else { return Some(from) };
+        Some(self.tables[table as usize].next_stop(subject, from)).filter(|&found| found < subject.len())
     }
 
     /// The first position from which a match could reach the next landmark, and the position after that landmark.
-    fn approach(&self, landmark: &Landmark, subject: &[u8], from: usize) -> (usize, usize) {
+    #[inline(never)]
+    fn approach(&self, landmark: &Landmark, subject: &[u8], from: usize) -> Option<(usize, usize)> {
         let table = &self.tables[landmark.table as usize];
         let found = table.next_stop(subject, from.saturating_add(landmark.nearest as usize));
-        if found >= subject.len() {
-            return (subject.len(), usize::MAX);
-        }
+        subject.get(found)?;
         let limit = from.max(found.saturating_sub(landmark.farthest as usize));
         let barrier = subject[limit..found].iter().rposition(|&byte| !table.is_first(byte));
-        (barrier.map_or(limit, |index| limit + index + 1), found + 1)
+        Some((barrier.map_or(limit, |index| limit + index + 1), found + 1))
     }
 }

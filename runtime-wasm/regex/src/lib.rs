@@ -10,6 +10,7 @@ mod exec;
 mod parse;
 mod program;
 mod set;
+mod sieve;
 mod table;
 mod unicode;
 

@@ -6,8 +6,8 @@
 
 use crate::ast::{Assertion, Settings};
 use crate::set::CharSet;
+use crate::sieve::Sieve;
 use crate::table::{Table, Word};
-use memchr::memmem::Finder;
 use std::ops::Range;
 
 /// An index into [`Regex::code`].
@@ -41,7 +41,11 @@ pub enum Inst {
         behind: bool,
         negated: bool,
     },
-    Possessive(Run),
+    /// It goes on this many instructions further.
+    Possessive {
+        run: Run,
+        steps: u8,
+    },
     Greedy(Run),
     GiveBack(TableId),
     Lazy(Run),
@@ -142,16 +146,6 @@ pub struct Subroutine {
     pub registers: [Range<Register>; 2],
 }
 
-/// Where a match can start.
-pub enum Start {
-    Anchored,
-    Anywhere,
-    Line,
-    Prefix(Box<Finder<'static>>),
-    /// At a stop of the table.
-    Set(TableId),
-}
-
 /// A byte that every match has, and that is quicker to look for than a start.
 pub struct Landmark {
     /// It stops at that byte. `FIRST` are the bytes that a match can have before it.
@@ -173,10 +167,12 @@ pub struct Regex {
     pub(crate) names: Vec<(Vec<u8>, u32)>,
     pub(crate) state: Register,
     pub(crate) registers: Register,
-    pub(crate) start: Start,
+    /// A match can start only where the search does.
+    pub(crate) anchored: bool,
+    pub(crate) sieve: Sieve,
     pub(crate) landmark: Option<Landmark>,
-    /// A byte that every match contains.
-    pub(crate) required: Option<u8>,
+    /// Stops at a byte that every match contains.
+    pub(crate) required: Option<TableId>,
     pub(crate) min_length: usize,
     pub(crate) utf: bool,
     pub(crate) unicode_case: bool,

@@ -10,8 +10,18 @@ impl ByteSet {
     pub const EMPTY: Self = Self([0; 4]);
     pub const ALL: Self = Self([!0; 4]);
     pub const ASCII: Self = Self([!0, !0, 0, 0]);
+    pub const WORD: Self = Self::listed(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz");
     /// The bytes that can start a character in UTF-8.
     pub const UTF8_STARTS: Self = Self([!0, !0, 0, !0]);
+
+    pub const fn listed(mut bytes: &[u8]) -> Self {
+        let mut words = [0; 4];
+        while let [byte, rest @ ..] = bytes {
+            words[*byte as usize / 64] |= 1 << (*byte % 64);
+            bytes = rest;
+        }
+        Self(words)
+    }
 
     pub fn of(byte: u8) -> Self {
         Self::range(byte, byte)
@@ -22,8 +32,8 @@ impl ByteSet {
         Self(std::array::from_fn(|word| below(u32::from(last) + 1, word) & !below(first.into(), word)))
     }
 
-    pub fn contains(&self, byte: u8) -> bool {
-        self.0[usize::from(byte >> 6)] >> (byte & 63) & 1 != 0
+    pub const fn contains(&self, byte: u8) -> bool {
+        self.0[byte as usize >> 6] >> (byte & 63) & 1 != 0
     }
 
     pub fn count(&self) -> u32 {
@@ -37,6 +47,14 @@ impl ByteSet {
             self.0[index] &= self.0[index] - 1;
             Some(index as u8 * 64 + bit as u8)
         })
+    }
+
+    /// Roughly how many of a thousand bytes of text or code are members.
+    pub fn frequency(&self) -> u32 {
+        const COMMON: ByteSet = ByteSet::listed(b"0123456789\n.,\"/-()<>=_:");
+        let count = |kind: Self| (*self & kind).count();
+        let ascii = 140 * count(Self::of(b' ')) + 22 * count(Self::range(b'a', b'z')) + 6 * count(COMMON);
+        ascii + 2 * count(Self::range(b' ', b'~')) + self.count()
     }
 
     pub fn only_member(&self) -> Option<u8> {

@@ -16,20 +16,17 @@ pub struct Sets {
 
 pub struct Table {
     entries: [u8; 256],
-    /// The stops below 128 and the others. Byte `low` of each has bit `high % 8` for the stop `16 * high + low`.
     #[cfg_attr(not(target_feature = "simd128"), allow(dead_code))]
-    nibbles: [[u64; 2]; 2],
+    stops: Nibbles,
 }
 
 impl Table {
     pub fn new(Sets { first, second, stops }: Sets) -> Self {
-        let (mut entries, mut nibbles) = ([0; 256], [[0; 2]; 2]);
+        let mut entries = [0; 256];
         for (index, eight) in entries.as_chunks_mut().0.iter_mut().enumerate() {
-            let stops = stops.spread(index);
-            *eight = (first.spread(index) | second.spread(index) << 1 | stops << 2).to_le_bytes();
-            nibbles[index / 16][index % 2] |= stops << (index / 2 % 8);
+            *eight = (first.spread(index) | second.spread(index) << 1 | stops.spread(index) << 2).to_le_bytes();
         }
-        Self { entries, nibbles }
+        Self { entries, stops: Nibbles::new(stops) }
     }
 
     /// Has the bits `FIRST` and `SECOND` of the sets that hold the byte.
@@ -51,29 +48,44 @@ impl Table {
             #[cfg(target_feature = "simd128")]
             if let Some(last) = text.last_chunk() {
                 while let Some(chunk) = text[at..].first_chunk() {
-                    match self.stops_in(chunk) {
+                    match self.stops.members_in(chunk) {
                         0 => at += 16,
                         stops => return at + stops.trailing_zeros() as usize,
                     }
                 }
-                let stops = (self.stops_in(last) | 1 << 16) >> (at + 16 - text.len());
+                let stops = (self.stops.members_in(last) | 1 << 16) >> (at + 16 - text.len());
                 return at + stops.trailing_zeros() as usize;
             }
         }
         at
     }
+}
 
-    /// A bit for each byte that is a stop.
+/// A set in the form that vector instructions can look up. There is a half for the bytes below 128 and one for the
+/// others. Byte `low` of each has bit `high % 8` for the member `16 * high + low`.
+#[cfg_attr(not(target_feature = "simd128"), allow(dead_code))]
+pub struct Nibbles([[u64; 2]; 2]);
+
+impl Nibbles {
+    pub fn new(members: ByteSet) -> Self {
+        let mut halves = [[0; 2]; 2];
+        for index in 0..32 {
+            halves[index / 16][index % 2] |= members.spread(index) << (index / 2 % 8);
+        }
+        Self(halves)
+    }
+
+    /// A bit for each byte that is a member.
     #[cfg(target_feature = "simd128")]
     #[inline(always)]
-    fn stops_in(&self, chunk: &[u8; 16]) -> u32 {
+    pub fn members_in(&self, chunk: &[u8; 16]) -> u32 {
         use std::arch::wasm32::*;
         const BITS: u64 = 0x8040_2010_0804_0201;
         let halves = chunk.as_chunks().0;
         let bytes = u64x2(u64::from_le_bytes(halves[0]), u64::from_le_bytes(halves[1]));
         // A swizzle gives 0 for an index of 16 or more, so the top bit chooses between the two halves.
         let index = v128_and(bytes, u8x16_splat(0x8f));
-        let [ascii, others] = &self.nibbles;
+        let [ascii, others] = &self.0;
         let rows = v128_or(
             u8x16_swizzle(u64x2(ascii[0], ascii[1]), index),
             u8x16_swizzle(u64x2(others[0], others[1]), v128_xor(index, u8x16_splat(0x80))),

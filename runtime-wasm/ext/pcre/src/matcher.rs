@@ -23,6 +23,7 @@ static SPARE_CAPTURES: Global<Cell<Option<Box<Captures>>>> = Global::new(Cell::n
 struct Borrowed(Option<Box<Captures>>);
 
 impl Drop for Borrowed {
+    #[inline(always)]
     fn drop(&mut self) {
         SPARE_CAPTURES.set(self.0.take());
     }
@@ -37,7 +38,7 @@ pub struct Matcher<'a> {
 }
 
 impl<'a> Matcher<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(pattern: &'a Pattern, subject: &'a Str, start: usize) -> Option<Self> {
         errors::clear();
         if pattern.regex.is_utf() {

@@ -3,14 +3,12 @@
 use crate::CompileError;
 use crate::ast::{Assertion, Condition, Look, Node, Pattern, Reference, UNBOUNDED, Verb};
 use crate::set::ByteSet;
+use crate::table::Word;
 use crate::unicode;
 use std::cell::Cell;
 
 /// How many references deep an analysis follows, which bounds its recursion.
 const MAX_REFERENCE_DEPTH: u32 = 4;
-
-/// How many leading bytes of a node are worth knowing.
-const MAX_HEAD: usize = 32;
 
 /// The bytes that can come next where a node matches. The end of the subject is always taken to be possible.
 #[derive(Clone, Copy)]
@@ -150,6 +148,10 @@ impl<'a> Facts<'a> {
         branches.iter().fold(First::of(ByteSet::EMPTY), |first, branch| first.or(self.first(branch)))
     }
 
+    pub fn character_starts(&self) -> ByteSet {
+        if self.pattern.utf { ByteSet::UTF8_STARTS } else { ByteSet::ALL }
+    }
+
     /// The bytes that a node matches, if it always matches exactly one.
     pub fn single_byte(&self, node: &Node) -> Option<ByteSet> {
         match node {
@@ -175,7 +177,7 @@ impl<'a> Facts<'a> {
                 true
             }
             Node::Assert(_) => true,
-            Node::Sequence(items) => items.iter().all(|item| head.len() < MAX_HEAD && self.extend_head(item, head)),
+            Node::Sequence(items) => items.iter().all(|item| head.len() < Word::BYTES && self.extend_head(item, head)),
             Node::Capture(_, body) | Node::Atomic(body) => self.extend_head(body, head),
             Node::Repeat(repeat) if repeat.min > 0 => self.extend_head(&repeat.body, head) && repeat.max == 1,
             _ => self.single_byte(node).map(|bytes| head.push(bytes)).is_some(),

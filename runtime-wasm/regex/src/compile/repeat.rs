@@ -30,7 +30,7 @@ impl<'a> Compiler<'a> {
             Some(ByteSet::ALL) => Scan::Everything,
             Some(_) => Scan::Bytes,
         };
-        let (members, follow) = (members.unwrap_or(set.low & ByteSet::ASCII), follow & self.character_starts());
+        let (members, follow) = (members.unwrap_or(set.low & ByteSet::ASCII), follow & self.facts.character_starts());
         let has_one_end = min == max || set.first_bytes(self.regex.utf) & follow == ByteSet::EMPTY;
         let stops = if greed == Greed::Lazy && !has_one_end { !members | follow } else { !members };
         let table = self.table(members, follow, stops);
@@ -38,7 +38,7 @@ impl<'a> Compiler<'a> {
         match greed {
             Greed::Greedy if !has_one_end => self.regex.code.extend([Inst::Greedy(run), Inst::GiveBack(table)]),
             Greed::Lazy if !has_one_end => self.regex.code.extend([Inst::Lazy(run), Inst::TakeMore(run)]),
-            _ => self.regex.code.push(Inst::Possessive(run)),
+            _ => self.regex.code.push(Inst::Possessive { run, steps: 1 }),
         }
         Ok(())
     }

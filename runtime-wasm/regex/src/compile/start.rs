@@ -1,43 +1,112 @@
 //! Works out how a search can pass over the positions where no match starts.
 
 use super::Compiler;
-use crate::ast::{Assertion, Node, UNBOUNDED};
-use crate::program::{Landmark, Start};
+use super::facts::Facts;
+use crate::ast::{Assertion, Node, UNBOUNDED, Verb};
+use crate::program::Landmark;
 use crate::set::ByteSet;
-use memchr::memmem::Finder;
+use crate::sieve::PLACES;
+use crate::unicode;
 
-impl Compiler<'_> {
-    pub(super) fn start(&mut self, root: &Node) -> Start {
-        if starts_with(root, &[Assertion::SubjectStart, Assertion::SearchStart]) {
-            return Start::Anchored;
+/// How many nodes the survey of the first bytes may visit. Nested repeats would make it exponential.
+const MAX_VISITS: u32 = 5000;
+
+pub fn is_anchored(root: &Node) -> bool {
+    starts_with(root, &[Assertion::SubjectStart, Assertion::SearchStart])
+}
+
+/// What the byte before a match can be, and each of its first bytes.
+pub fn allowed_bytes(facts: &Facts) -> [ByteSet; PLACES] {
+    let root = &facts.pattern.root;
+    let mut survey = Survey { facts, allowed: [ByteSet::EMPTY; PLACES], visits: 0 };
+    let ends = survey.pass(root, 1 << 1);
+    survey.give_up(ends);
+    let mut allowed = survey.allowed;
+    allowed[1] = facts.first(root).before(ByteSet::ALL) & facts.character_starts();
+    let boundaries = [false, true].map(|unicode| Assertion::WordBoundary { negated: false, unicode });
+    allowed[0] = if starts_with(root, &[Assertion::SubjectStart, Assertion::LineStart]) {
+        ByteSet::of(b'\n')
+    } else if starts_with(root, &boundaries)
+        && allowed[1] & !ByteSet::WORD == ByteSet::EMPTY
+        && facts.always_advances(root)
+    {
+        !ByteSet::WORD
+    } else {
+        ByteSet::ALL
+    };
+    allowed
+}
+
+/// A bit for each place that a path through the pattern can have reached.
+type Places = u8;
+
+/// Collects the bytes that any path can have at each place.
+struct Survey<'a> {
+    facts: &'a Facts<'a>,
+    allowed: [ByteSet; PLACES],
+    visits: u32,
+}
+
+impl Survey<'_> {
+    fn take(&mut self, bytes: ByteSet, places: Places) -> Places {
+        for (_, allowed) in self.allowed.iter_mut().enumerate().filter(|(place, _)| places >> place & 1 != 0) {
+            *allowed = *allowed | bytes;
         }
-        let head = self.facts.head(root);
-        let prefix: Vec<u8> = head.iter().map_while(ByteSet::only_member).collect();
-        if prefix.len() > 2 {
-            return Start::Prefix(Box::new(Finder::new(&prefix).into_owned()));
-        }
-        if starts_with(root, &[Assertion::SubjectStart, Assertion::LineStart]) {
-            return Start::Line;
-        }
-        let first = self.facts.first(root).before(ByteSet::ALL) & self.character_starts();
-        self.regex.landmark = self.landmark(root, first);
-        if first == ByteSet::ALL { Start::Anywhere } else { Start::Set(self.set_table(first)) }
+        places << 1
     }
 
-    /// The rarest character that every match has, if it is rarer than those that a match can start with.
-    fn landmark(&mut self, root: &Node, first: ByteSet) -> Option<Landmark> {
-        if self.facts.has_control_verbs {
+    /// Anything can come from these places on.
+    fn give_up(&mut self, places: Places) -> Places {
+        self.allowed[places.trailing_zeros() as usize..].fill(ByteSet::ALL);
+        0
+    }
+
+    /// The places after a node, given those before it.
+    fn pass(&mut self, node: &Node, mut places: Places) -> Places {
+        self.visits += u32::from(places != 0);
+        match node {
+            _ if places == 0 || self.visits > MAX_VISITS => self.give_up(places),
+            Node::Char(c) => {
+                unicode::encode(*c, self.facts.pattern.utf, |byte| places = self.take(ByteSet::of(byte), places));
+                places
+            }
+            Node::Set(_) | Node::Assert(Assertion::LineEnd | Assertion::SubjectEndOrFinalNewline) => {
+                let after = self.take(self.facts.first(node).before(ByteSet::EMPTY), places);
+                if self.facts.single_byte(node).is_some() { after } else { self.give_up(after) }
+            }
+            Node::Assert(_) | Node::ResetStart | Node::Verb(Verb::Mark, _) => places,
+            Node::Look(_) if !self.facts.has_control_verbs => places,
+            Node::Sequence(items) => items.iter().fold(places, |places, item| self.pass(item, places)),
+            Node::Alternatives(branches) => branches.iter().fold(0, |ends, branch| ends | self.pass(branch, places)),
+            Node::Capture(_, body) | Node::Atomic(body) => self.pass(body, places),
+            Node::Repeat(repeat) => {
+                let mut ends = 0;
+                for count in 0..repeat.max.min(PLACES as u32) {
+                    ends |= if count >= repeat.min { places } else { 0 };
+                    places = self.pass(&repeat.body, places);
+                }
+                ends | places
+            }
+            _ => self.give_up(places),
+        }
+    }
+}
+
+impl Compiler<'_> {
+    /// The rarest character that every match has, if it is rarer than anything that the sieve looks for.
+    pub(super) fn landmark(&mut self, allowed: &[ByteSet]) -> Option<Landmark> {
+        if self.regex.anchored || self.facts.has_control_verbs {
             return None;
         }
         let mut items = Vec::new();
-        flatten(root, &mut items);
-        let (mut rarest, mut best) = (first.bytes().map(frequency).sum::<u32>(), None);
+        flatten(&self.facts.pattern.root, &mut items);
+        let (mut rarest, mut best) = (allowed.iter().map(ByteSet::frequency).min()?, None);
         let (mut before, mut nearest, mut farthest) = (ByteSet::EMPTY, 0u32, 0u32);
         for item in items {
             if let Node::Char(c @ ..128) = *item
-                && frequency(c as u8) < rarest
+                && ByteSet::of(c as u8).frequency() < rarest
             {
-                (rarest, best) = (frequency(c as u8), Some((c as u8, before, nearest, farthest)));
+                (rarest, best) = (ByteSet::of(c as u8).frequency(), Some((c as u8, before, nearest, farthest)));
             }
             before = before | self.consumed(item);
             let (min, max) = self.facts.length(item);
@@ -64,18 +133,6 @@ impl Compiler<'_> {
             bytes = bytes | more;
         });
         if self.regex.utf && bytes & !ByteSet::ASCII != ByteSet::EMPTY { bytes | !ByteSet::ASCII } else { bytes }
-    }
-}
-
-/// Roughly how many of a thousand bytes of text or code are this one.
-fn frequency(byte: u8) -> u32 {
-    match byte {
-        b' ' => 150,
-        b'a'..=b'z' => 25,
-        b'0'..=b'9' | b'\n' | b'.' | b',' | b'"' | b'/' | b'-' => 10,
-        b'A'..=b'Z' | b'(' | b')' | b'<' | b'>' | b'=' | b'_' | b':' => 5,
-        _ if byte.is_ascii_graphic() => 2,
-        _ => 1,
     }
 }
 

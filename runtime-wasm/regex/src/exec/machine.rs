@@ -25,21 +25,33 @@ pub enum Outcome {
     Error(MatchError),
 }
 
+/// One attempt. What few steps need is kept here, to leave the processor's registers to the rest.
 pub struct Machine<'a> {
     regex: &'a Regex,
     subject: &'a [u8],
     search: &'a Search,
     state: &'a mut Captures,
+    /// For the instruction that is next, what [`Choice::bound`] says.
+    bound: u32,
+    /// Where the next attempt can start.
+    retry_from: usize,
+    /// Like PCRE2, this counts the attempt and each greedy run as well as each return to a choice.
+    steps_left: i64,
 }
 
 impl<'a> Machine<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(regex: &'a Regex, subject: &'a [u8], search: &'a Search, state: &'a mut Captures) -> Self {
+        let limit = search.backtrack_limit.min(regex.settings.backtrack_limit.unwrap_or(u32::MAX));
         state.groups = regex.group_count();
-        state.registers.clear();
-        state.registers.resize(regex.registers as usize, UNSET);
-        state.trail.clear();
-        Self { regex, subject, search, state }
+        state.choices.clear();
+        if state.registers.len() < regex.registers as usize {
+            state.add_registers(regex.registers);
+        }
+        let mut machine =
+            Self { regex, subject, search, state, bound: 0, retry_from: 0, steps_left: i64::from(limit) - 1 };
+        machine.undo(0);
+        machine
     }
 
     #[inline(always)]
@@ -92,6 +104,7 @@ impl<'a> Machine<'a> {
     }
 
     /// PCRE2's interpreter takes a frame for each choice and for each group entered; a group is two writes here.
+    #[inline(never)]
     fn exceeded_limit(&self) -> Option<MatchError> {
         let Captures { choices, trail, calls, .. } = &*self.state;
         if choices.len() + trail.len() / 2 >= self.search.depth_limit as usize {
@@ -100,20 +113,17 @@ impl<'a> Machine<'a> {
         (choices.len().max(trail.len() / 2).max(calls.len() / 4) >= MAX_ENTRIES).then_some(MatchError::StackLimit)
     }
 
+    #[inline(never)]
     pub fn attempt(&mut self, start: usize) -> Outcome {
         let (regex, subject) = (self.regex, self.subject);
         let (code, tables) = (&regex.code[..], &regex.tables[..]);
-        // Like PCRE2, this counts the attempt and each greedy run as well as each return to a choice.
-        let mut steps_left =
-            i64::from(self.search.backtrack_limit.min(regex.settings.backtrack_limit.unwrap_or(u32::MAX))) - 1;
-        let (mut pc, mut at, mut bound) = (0, start, 0);
-        let mut retry_from = start + 1;
-        self.state.choices.clear();
+        let (mut pc, mut at) = (0, start);
+        self.retry_from = start + 1;
         self.state.registers[0] = start as u32;
         loop {
             // An instruction that succeeds continues this loop; one that fails leaves the `match`.
             macro_rules! proceed {
-                ($steps:literal, $at:expr) => {{
+                ($steps:expr, $at:expr) => {{
                     (pc, at) = (pc + $steps, $at);
                     continue;
                 }};
@@ -154,33 +164,36 @@ impl<'a> Machine<'a> {
                         proceed!(1, at)
                     }
                 }
-                Inst::Possessive(ref run) => {
+                Inst::Possessive { ref run, steps } => {
                     let (end, count) = text::run_end(regex, run, subject, at);
                     if run.leading {
-                        retry_from = retry_from.max(end);
+                        self.retry_from = self.retry_from.max(end);
                     }
-                    proceed_if_some!((count >= run.min.into()).then_some(end))
+                    if count >= run.min.into() {
+                        proceed!(usize::from(steps), end)
+                    }
                 }
                 Inst::Greedy(ref run) => {
                     let (end, count) = text::run_end(regex, run, subject, at);
                     if run.leading {
-                        retry_from = retry_from.max(end);
+                        self.retry_from = self.retry_from.max(end);
                     }
                     if count >= run.min.into() {
                         let floor = match end - at == count {
                             true => at + usize::from(run.min),
                             false => text::take_members(regex, run, subject, at, run.min.into()).0,
                         };
-                        bound = floor as u32;
-                        steps_left -= 1;
+                        self.bound = floor as u32;
+                        self.steps_left -= 1;
                         proceed!(1, end)
                     }
                 }
                 Inst::GiveBack(table) => {
                     let table = &tables[table as usize];
-                    if let Some(end) = (bound as usize..at + 1).rfind(|&end| text::can_follow(table, subject, end)) {
-                        if end > bound as usize {
-                            self.push(pc, end - 1, bound);
+                    if let Some(end) = (self.bound as usize..at + 1).rfind(|&end| text::can_follow(table, subject, end))
+                    {
+                        if end > self.bound as usize {
+                            self.push(pc, end - 1, self.bound);
                         }
                         proceed!(1, end)
                     }
@@ -188,15 +201,15 @@ impl<'a> Machine<'a> {
                 Inst::Lazy(ref run) => {
                     let (end, count) = text::take_members(regex, run, subject, at, run.min.into());
                     if count == run.min.into() {
-                        bound = run.max - count as u32;
+                        self.bound = run.max - count as u32;
                         proceed!(1, end)
                     }
                 }
                 Inst::TakeMore(ref run) => {
                     let table = &tables[run.table as usize];
-                    let (exit, left) = text::next_exit(regex, run, subject, at, bound);
+                    let (exit, left) = text::next_exit(regex, run, subject, at, self.bound);
                     if run.leading {
-                        retry_from = retry_from.max(exit);
+                        self.retry_from = self.retry_from.max(exit);
                     }
                     if text::can_follow(table, subject, exit) {
                         if left > 0
@@ -233,7 +246,7 @@ impl<'a> Machine<'a> {
                     }
                 }
                 Inst::NextBranch(fork) => {
-                    if let Some(start) = self.enter_branch(&regex.forks[fork as usize], bound, pc, at) {
+                    if let Some(start) = self.enter_branch(&regex.forks[fork as usize], self.bound, pc, at) {
                         jump!(start)
                     }
                 }
@@ -268,15 +281,15 @@ impl<'a> Machine<'a> {
                         (at, moved) = (previous, moved + 1);
                     }
                     if moved >= min {
-                        bound = moved - min;
+                        self.bound = moved - min;
                         proceed!(1, at)
                     }
                 }
                 Inst::BackLess => {
-                    if bound > 0
+                    if self.bound > 0
                         && let Some((_, next)) = unicode::decode(subject, at, regex.utf)
                     {
-                        self.push(pc, next, bound - 1);
+                        self.push(pc, next, self.bound - 1);
                     }
                     proceed!(1, at)
                 }
@@ -300,13 +313,13 @@ impl<'a> Machine<'a> {
                 Inst::Commit => return Outcome::Committed,
                 Inst::Prune => break,
                 Inst::Skip => {
-                    retry_from = retry_from.max(at);
+                    self.retry_from = self.retry_from.max(at);
                     break;
                 }
                 Inst::SkipToMark(mark) => {
                     let sets_it = |choice: &&Choice| matches!(code[choice.pc as usize], Inst::Marked(m) if m == mark);
                     if let Some(choice) = self.state.choices.iter().rfind(sets_it) {
-                        retry_from = retry_from.max(choice.at as usize);
+                        self.retry_from = self.retry_from.max(choice.at as usize);
                         break;
                     }
                 }
@@ -314,23 +327,25 @@ impl<'a> Machine<'a> {
                 Inst::Match => {
                     if self.get(0) != at as u32 || self.accepts_empty(at) {
                         self.state.registers[1] = at as u32;
+                        if self.search.depth_limit == u32::MAX {
+                            return Outcome::Matched;
+                        }
                         return self.exceeded_limit().map_or(Outcome::Matched, Outcome::Error);
                     }
                 }
             }
             let Some(choice) = self.state.choices.pop() else { break };
-            if steps_left <= 0 {
+            if self.steps_left <= 0 {
                 return Outcome::Error(MatchError::BacktrackLimit);
             }
-            steps_left -= 1;
+            self.steps_left -= 1;
             self.undo(choice.trail as usize);
-            (pc, at, bound) = (choice.pc as usize, choice.at as usize, choice.bound);
+            (pc, at, self.bound) = (choice.pc as usize, choice.at as usize, choice.bound);
         }
-        self.undo(0);
-        while regex.utf && subject.get(retry_from).is_some_and(|&byte| unicode::is_continuation(byte)) {
-            retry_from += 1;
+        while regex.utf && subject.get(self.retry_from).is_some_and(|&byte| unicode::is_continuation(byte)) {
+            self.retry_from += 1;
         }
-        Outcome::RetryFrom(retry_from)
+        Outcome::RetryFrom(self.retry_from)
     }
 
     fn accepts_empty(&self, at: usize) -> bool {
@@ -339,11 +354,13 @@ impl<'a> Machine<'a> {
         !(settings.not_empty || not_at_start && at == self.search.start)
     }
 
+    #[inline(never)]
     fn is_captured(&self, groups: u32) -> bool {
         self.regex.references[groups as usize].iter().any(|group| self.get(2 * group + 1) != UNSET)
     }
 
     /// The text of the first of the groups that is set.
+    #[inline(never)]
     fn captured(&self, groups: u32) -> Option<&'a [u8]> {
         let span = self.regex.references[groups as usize].iter().find_map(|&group| self.state.group(group as usize))?;
         self.subject.get(span)
@@ -351,6 +368,7 @@ impl<'a> Machine<'a> {
 
     /// Records the caller's record, the return address, the subroutine and its registers. Records outlive their calls,
     /// since backtracking can go back into one.
+    #[inline(never)]
     fn call(&mut self, index: u32, return_to: Pc) -> Pc {
         let (state, subroutine) = (self.regex.state, &self.regex.subroutines[index as usize]);
         let record = self.state.register(state + CALLS_END).unwrap_or(0);
@@ -366,6 +384,7 @@ impl<'a> Machine<'a> {
         subroutine.entry
     }
 
+    #[inline(never)]
     fn return_from_call(&mut self) -> Pc {
         let regex = self.regex;
         let record = self.get(regex.state + CURRENT_CALL) as usize;

@@ -2,15 +2,9 @@
 
 use crate::ast::Assertion;
 use crate::program::{Regex, Run, Scan};
+use crate::set::ByteSet;
 use crate::table::{SECOND, Table};
 use crate::unicode::{self, GraphemeKind, decode};
-
-/// Most searches end within a few bytes, sooner than `memchr` gets going.
-#[inline]
-pub fn find_byte(byte: u8, text: &[u8]) -> Option<usize> {
-    let (near, far) = text.split_at(text.len().min(12));
-    near.iter().position(|&b| b == byte).or_else(|| Some(near.len() + memchr::memchr(byte, far)?))
-}
 
 /// The subject up to `count` bytes after `at`.
 #[inline(always)]
@@ -34,6 +28,7 @@ pub fn run_end(regex: &Regex, run: &Run, subject: &[u8], at: usize) -> (usize, u
 }
 
 /// Likewise for at most `max` members, taken one by one.
+#[inline(never)]
 pub fn take_members(regex: &Regex, run: &Run, subject: &[u8], mut at: usize, max: u32) -> (usize, usize) {
     let table = &regex.tables[run.table as usize];
     let mut count = 0;
@@ -71,7 +66,7 @@ pub fn step(regex: &Regex, run: &Run, table: &Table, subject: &[u8], at: usize) 
     }
 }
 
-#[inline]
+#[inline(never)]
 pub fn class_member_end(regex: &Regex, class: u32, subject: &[u8], at: usize) -> Option<usize> {
     decode(subject, at, true).filter(|&(c, _)| regex.classes[class as usize].contains(c)).map(|(_, next)| next)
 }
@@ -105,18 +100,20 @@ pub fn holds(assertion: Assertion, subject: &[u8], at: usize, search_start: usiz
 static WORD_BYTES: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0u8);
     while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        table[byte as usize] = ByteSet::WORD.contains(byte);
         byte += 1;
     }
     table
 };
 
+#[inline(never)]
 fn is_unicode_boundary(subject: &[u8], at: usize, utf: bool) -> bool {
     let is_word = |at| decode(subject, at, utf).is_some_and(|(c, _)| unicode::category(c) & unicode::WORD != 0);
     unicode::previous(subject, at, utf).is_some_and(is_word) != is_word(at)
 }
 
 /// The position after a second occurrence of `captured` at `at`.
+#[inline(never)]
 pub fn repetition_end(regex: &Regex, captured: &[u8], caseless: bool, subject: &[u8], mut at: usize) -> Option<usize> {
     if !caseless || !regex.unicode_case {
         let here = subject.get(at..at + captured.len())?;
@@ -131,6 +128,7 @@ pub fn repetition_end(regex: &Regex, captured: &[u8], caseless: bool, subject: &
 }
 
 /// The end of the extended grapheme cluster at `at`, by the rules of Unicode's annex 29.
+#[inline(never)]
 pub fn grapheme_end(subject: &[u8], at: usize, utf: bool) -> Option<usize> {
     use GraphemeKind::*;
     if subject[at..].starts_with(b"\r\n") {
