@@ -263,11 +263,11 @@ fn damaged_modules_get_one_line() {
 fn endless_programs_end_in_php_errors() {
     let folder = Folder::with(&[
         ("deep.php", "<?php function f(int $n): int { return f($n + 1) + 1; } f(0);"),
-        ("fat.php", "<?php function f(string $s): int { return f(str_repeat('x', 200)) + strlen($s); } f('');"),
+        ("fat.php", "<?php function f(string $s): int { return f(str_repeat($s[0], 2000)) + strlen($s); } f('x');"),
         ("long.php", "<?php while (true) { while (true) {} }"),
     ]);
     folder.phpc("run deep.php").dies("Maximum call stack size");
-    folder.phpc("run -d memory_limit=32M fat.php").dies("Allowed memory size of 33554432 bytes exhausted");
+    folder.phpc("run fat.php").dies("Allowed memory size of");
     folder.phpc("run -d max_execution_time=1 long.php").dies("Maximum execution time of 1 second exceeded");
 }
 

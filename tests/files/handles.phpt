@@ -25,6 +25,8 @@ show(stream_get_line($file, 3), stream_get_line($file, 0, "\r\n"), stream_get_li
 show(stream_get_contents($file, 2, 1), stream_copy_to_stream($file, STDOUT, 3, 7), fpassthru($file), stream_set_chunk_size($file, 3), stream_set_write_buffer($file, 0), stream_set_read_buffer($file, 0));
 show(flock($file, LOCK_EX), flock(fopen('a', 'r'), LOCK_SH | LOCK_NB, $blocked), $blocked, flock($file, LOCK_UN), fwrite($file, 'no'), fsync($file), stream_isatty($file));
 show(fread(fopen('.', 'r'), 1), file_get_contents('.'), readfile('absent'), fopen('nothing://a', 'r'), fopen('php://nothing', 'r'), fopen('data:;x,', 'r'));
+[$ready, $none] = [[fopen('php://temp', 'r+')], null];
+show(is_file('http://a'), is_readable('HTTPS://a'), stream_is_local('https://a'), stream_isatty($ready[0]), stream_select($ready, $none, $none, 0));
 
 $file = tmpfile();
 fputcsv($file, ['a b', 'q"', "x\ny", null, 1.5, 'e\\"'], escape: '\\');
@@ -81,6 +83,7 @@ Warning: fopen(php://nothing): Failed to open stream: operation failed in %s on 
 
 Warning: fopen(data:;x,): Failed to open stream: rfc2397: illegal media type in %s on line %d
 [false,"",false,false,false,false]
+[false,false,false,false,1]
 [["a b","q\"","x\ny","","1.5","e\\\""],[7,"z"],false,true,"Unknown"]
 TypeError: fread(): Argument #1 ($stream) must be an open stream resource
 ValueError: fread(): Argument #2 ($length) must be greater than 0

@@ -132,9 +132,7 @@ impl Backend for Temporary {
     }
 
     fn descriptor(&self, ctx: &mut Ctx, for_waiting: bool) -> Result<Option<Descriptor>> {
-        if !for_waiting {
-            self.move_to_file(ctx)?;
-        }
+        self.move_to_file(ctx)?;
         self.inner().backend().descriptor(ctx, for_waiting)
     }
 

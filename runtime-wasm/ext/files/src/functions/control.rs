@@ -7,7 +7,7 @@ use phpc_core::prelude::*;
 
 use super::handles::{not_negative, positive};
 use crate::Stream;
-use crate::backend::{Tuning, User};
+use crate::backend::{Temporary, Tuning, User};
 use crate::report::refuse;
 use crate::wrapper::locate;
 
@@ -36,7 +36,8 @@ fn stream_is_local(ctx: &mut Ctx, subject: &Value) -> Result<bool> {
 #[php_function("stream_isatty(resource $stream): bool")]
 fn stream_isatty(ctx: &mut Ctx, stream: &Resource) -> Result<bool> {
     let stream = Stream::of(ctx, stream)?;
-    let can_cast = stream.backend_as::<User>().is_none_or(|user| user.has("stream_cast"));
+    let can_cast = stream.backend_as::<Temporary>().is_none()
+        && stream.backend_as::<User>().is_none_or(|user| user.has("stream_cast"));
     Ok(can_cast && stream.backend().descriptor(ctx, true)?.is_some_and(Descriptor::is_terminal))
 }
 

@@ -28,6 +28,9 @@ const BUILT_IN: [(&str, Wrapper); 5] = [
     ("data", Wrapper::Data),
 ];
 
+/// Programs take these for granted, so asking about such a URL is no mistake, and it is never a local path.
+const NETWORK_SCHEMES: [&str; 4] = ["http", "https", "ftp", "ftps"];
+
 /// In place of [`BUILT_IN`], once the program has looked at the table or changed it.
 static TABLE: Global<RefCell<Option<Vec<(Str, Wrapper)>>>> = Global::new(RefCell::new(None));
 
@@ -74,6 +77,9 @@ fn search<'a>(ctx: &mut Ctx, path: &'a [u8], for_include: bool) -> Result<Result
     let mut local = path;
     if let Some(scheme) = scheme_of(path) {
         match find(scheme).or_else(|| find(&scheme.to_ascii_lowercase())) {
+            None if NETWORK_SCHEMES.iter().any(|known| scheme.eq_ignore_ascii_case(known.as_bytes())) => {
+                return Ok(Err(text!("{}:// wrapper is absent, since phpc has no networking", scheme)));
+            }
             None => {
                 let name = &scheme[..scheme.len().min(31)];
                 warn(
