@@ -99,7 +99,7 @@ pub fn key(value: ConstExpr) -> Option<ConstExpr> {
         Bool(value) => Some(Int(value.into())),
         Str(ref text) => {
             let integer = std::str::from_utf8(text).ok().and_then(|text| text.parse::<i64>().ok());
-            Some(integer.filter(|n| *n != i64::MIN && n.to_string().as_bytes() == &**text).map_or(value, Int))
+            Some(integer.filter(|n| n.to_string().as_bytes() == &**text).map_or(value, Int))
         }
         _ => None,
     }

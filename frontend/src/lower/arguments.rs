@@ -98,7 +98,7 @@ fn mode_of_value(expr: &Expr) -> ArgumentMode {
 const TEMPORARY_WRITE: &str = "Cannot use temporary expression in write context";
 
 /// Whether a variable is an element of a value that is stored nowhere, as `[1][0]` is.
-fn is_in_temporary(variable: &Expr) -> bool {
+pub(super) fn is_in_temporary(variable: &Expr) -> bool {
     let innermost = std::iter::successors(Some(variable), |link| chain_base(link)).take_while(|link| is_variable(link));
     matches!(innermost.last().map(|link| &bare(link).kind), Some(ExprKind::ArrayAccess(access))
         if mode_of_value(access.array) == ArgumentMode::Temporary)

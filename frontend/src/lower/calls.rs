@@ -6,7 +6,7 @@ use phpc_abi::ops::{Op, Scope};
 use phpc_abi::types::Tags;
 
 use super::Lowerer;
-use super::arguments::Argument;
+use super::arguments::{Argument, is_in_temporary};
 use super::builder::flag_operand;
 use super::classes::ClassRef;
 use crate::ir::{Action, Operand};
@@ -19,6 +19,8 @@ pub struct Prototype {
     /// The name and the flags of each.
     pub params: Vec<(Text, u32)>,
     pub may_forbid_discard: bool,
+    /// Where it is declared in this file, which also tells it from a second function of the same name.
+    pub offset: u32,
 }
 
 impl Prototype {
@@ -192,7 +194,7 @@ impl Lowerer<'_, '_> {
         let params = params.into_iter().map(|param| (param.name, param.flags)).collect();
         Some((
             Action::CallBuiltin(key),
-            Prototype { params, may_forbid_discard: builtin.flags & flag::NO_DISCARD != 0 },
+            Prototype { params, may_forbid_discard: builtin.flags & flag::NO_DISCARD != 0, offset: 0 },
         ))
     }
 
@@ -205,7 +207,10 @@ impl Lowerer<'_, '_> {
                     && prototype.params.get(position).is_some_and(|(param, _)| *param == self.bytes(name))
             });
             let by_ref = flags & (flag::BY_REF | flag::PREFER_REF) != 0;
-            let can_pass = !by_ref || argument.written().is_some_and(is_referenceable);
+            // PHP refuses a temporary while compiling only if it has met the function by then.
+            let fails_later = |expr: &Expr| is_in_temporary(expr) && expr.span.start < prototype.offset;
+            let can_pass =
+                !by_ref || argument.written().is_some_and(|expr| is_referenceable(expr) && !fails_later(expr));
             (is_in_place && can_pass && !argument.is_spread).then_some(by_ref)
         };
         arguments.iter().enumerate().map(pass).collect()

@@ -21,8 +21,6 @@ use crate::syntax::{
 pub struct HoistedFunction {
     pub id: FunctionId,
     pub prototype: Prototype,
-    /// Where it is declared, which tells it from a second function of the same name.
-    offset: u32,
 }
 
 impl Lowerer<'_, '_> {
@@ -41,10 +39,13 @@ impl Lowerer<'_, '_> {
                     let key = self.names.qualify(function.name.or_error()).to_ascii_lowercase();
                     if !self.hoisted.contains_key(&key) {
                         let params = function.params.iter().map(|p| (self.bytes(p.name.or_error()), passing_flags(p)));
-                        let prototype =
-                            Prototype { params: params.collect(), may_forbid_discard: !function.attributes.is_empty() };
+                        let prototype = Prototype {
+                            params: params.collect(),
+                            may_forbid_discard: !function.attributes.is_empty(),
+                            offset: statement.span.start,
+                        };
                         let id = self.reserve_function();
-                        self.hoisted.insert(key, HoistedFunction { id, prototype, offset: statement.span.start });
+                        self.hoisted.insert(key, HoistedFunction { id, prototype });
                     }
                 }
                 StmtKind::HaltCompiler(data) => {
@@ -107,7 +108,8 @@ impl Lowerer<'_, '_> {
         if name.eq_ignore_ascii_case("__autoload") {
             self.error(function.name.span, "__autoload() is no longer supported, use spl_autoload_register() instead");
         }
-        let reserved = self.hoisted.get(&name.to_ascii_lowercase()).filter(|hoisted| hoisted.offset == span.start);
+        let reserved =
+            self.hoisted.get(&name.to_ascii_lowercase()).filter(|hoisted| hoisted.prototype.offset == span.start);
         let id = reserved.map(|hoisted| hoisted.id).unwrap_or_else(|| self.reserve_function());
         let class = self.class.take();
         self.named_function(id, &name, function, span);

@@ -106,7 +106,9 @@ pub fn exhausted(bytes: u64) -> ! {
     std::hint::black_box(&MEMORY_LIMIT);
     let (limit, is_past_limit) = (LIMIT.get(), LIMIT.get() != usize::MAX && bytes > headroom() as u64);
     LIMIT.set(limit.max(usage()).saturating_add(GRACE));
-    Ctx::enter().fatal(if is_past_limit {
+    let ctx = &mut Ctx::enter();
+    crate::output::discard_buffers(ctx);
+    ctx.fatal(if is_past_limit {
         text!("Allowed memory size of {} bytes exhausted (tried to allocate {} bytes)", limit, bytes)
     } else {
         text!("Out of memory (allocated {} bytes) (tried to allocate {} bytes)", real_usage(), bytes)

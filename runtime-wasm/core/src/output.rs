@@ -12,6 +12,8 @@ pub struct Interceptor {
     pub write: fn(&mut Ctx, &[u8]) -> Result<()>,
     /// The program is ending.
     pub finish: fn(&mut Ctx),
+    /// The same, but what it holds is thrown away.
+    pub discard: fn(&mut Ctx),
 }
 
 const CAPACITY: usize = 32 * 1024;
@@ -102,6 +104,13 @@ fn write_now(bytes: &[u8]) {
 pub fn write_stderr(bytes: &[u8]) {
     flush_to_os();
     os::write_stderr(bytes).ok();
+}
+
+/// Ends the `ob_*` buffers and drops what they hold.
+pub(crate) fn discard_buffers(ctx: &mut Ctx) {
+    if let Some(interceptor) = INTERCEPTOR.get() {
+        (interceptor.discard)(ctx);
+    }
 }
 
 /// Ends the `ob_*` buffers and flushes.

@@ -24,8 +24,7 @@ impl Key {
             for digit in digits {
                 magnitude = magnitude * 10 + u64::from(digit.is_ascii_digit().then(|| digit - b'0')?);
             }
-            let magnitude = i64::try_from(magnitude).ok()?;
-            Some(if digits.len() < bytes.len() { -magnitude } else { magnitude })
+            if digits.len() < bytes.len() { 0i64.checked_sub_unsigned(magnitude) } else { magnitude.try_into().ok() }
         }
         if matches!(bytes, [b'-'..=b'9', ..]) { parse(bytes) } else { None }
     }

@@ -125,7 +125,10 @@ pub(crate) fn of_object(ctx: &mut Ctx, object: &Object, name: &Str) -> Result<Ca
         MethodLookup::Found(function) => Ok(Callable::method(function, object)),
         lookup => match instance_fallback(object, name) {
             Some(callable) => Ok(callable),
-            None => Err(refuse(ctx, lookup, object.class(), name)),
+            None => Err(match object.native().and_then(|native| native.why_no_methods(object)) {
+                Some(reason) => ctx.error(reason),
+                None => refuse(ctx, lookup, object.class(), name),
+            }),
         },
     }
 }
@@ -149,6 +152,9 @@ pub(crate) fn of_class(
             None => return Err(not_static(ctx, function.qualified_name())),
         },
         _ => match static_fallback(class, name, ctx.frame().this(), called) {
+            Some(callable) if callable.magic_call().is_some_and(|(magic, _)| magic.is(flag::ABSTRACT)) => {
+                return Err(ctx.error(text!("Cannot call abstract method {}::{}()", class.display_name(), name)));
+            }
             Some(callable) => callable,
             None => return Err(refuse(ctx, lookup, class, name)),
         },

@@ -168,6 +168,11 @@ pub trait Native: Any {
         None
     }
 
+    /// The error for a call of a method that the object lacks, in place of the usual one.
+    fn why_no_methods(&self, object: &Object) -> Option<Str> {
+        None
+    }
+
     /// A loop over the object that is faster than, or differs from, calling its methods.
     fn iterate(&self, ctx: &mut Ctx, object: &Object, by_ref: bool) -> Result<Option<Box<dyn ObjectIterator>>> {
         Ok(None)

@@ -41,7 +41,7 @@ impl Context {
 impl Native for Context {
     fn duplicate(&self, ctx: &mut Ctx, _: &Object) -> Result<Option<Box<dyn Native>>> {
         let engine = self.engine.borrow().as_ref().map(|engine| engine.duplicate());
-        let engine = engine.ok_or_else(|| ctx.throw(&EXCEPTION, "Cannot clone a finalized HashContext"))?;
+        let engine = engine.ok_or_else(|| ctx.value_error("Cannot clone a finalized HashContext"))?;
         Ok(Some(Box::new(Self::new(self.algorithm.get(), self.flags.get(), engine))))
     }
 }

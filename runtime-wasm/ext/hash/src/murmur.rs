@@ -56,7 +56,7 @@ macro_rules! wide {
                     }
                 }
             };
-            Iterated::start(&[(seed as u32).into(); COUNT], 0, 16, absorb, |state| {
+            Iterated::start(&[(seed as $word).into(); COUNT], 0, 16, absorb, |state| {
                 let tail = scramble(&state.tail);
                 let hash = std::array::from_fn(|lane| state.words[lane] as $word ^ tail[lane] ^ state.length as $word);
                 spread(spread(hash).map($avalanche)).into_iter().flat_map(<$word>::to_be_bytes).collect()

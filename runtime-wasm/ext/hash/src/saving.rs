@@ -19,7 +19,7 @@ struct State {
 /// How the bytes of [`Engine::save`] are arranged.
 #[derive(Clone, Copy)]
 enum Packing {
-    /// The chain, a count of blocks in so many bytes, the length of the tail and a block that holds it.
+    /// The chain, a count of blocks in so many bytes, and a block that holds the length of the tail and the tail.
     Blocks { count_size: usize },
     /// The same, with a count of bits between the two halves of the chain.
     Gost,
@@ -186,7 +186,7 @@ impl Layout {
 
     fn unpack(&self, packed: &[u8]) -> State {
         let buffered = || {
-            let (core, buffer) = packed.split_at(packed.len() - 1 - self.block_size);
+            let (core, buffer) = packed.split_at(packed.len() - self.block_size);
             (core, buffer[1..][..buffer[0].into()].to_vec())
         };
         match self.packing {
@@ -214,7 +214,7 @@ impl Layout {
         let padded =
             |bytes: &[u8], size| bytes.iter().copied().chain(std::iter::repeat(0)).take(size).collect::<Vec<_>>();
         let (blocks, position) = (length / self.block_size as u64, [tail.len() as u8]);
-        let buffer = [&position[..], &padded(&tail, self.block_size)].concat();
+        let buffer = [&position[..], &padded(&tail, self.block_size - 1)].concat();
         match self.packing {
             Packing::Blocks { count_size } => [chain, padded(&blocks.to_le_bytes(), count_size), buffer].concat(),
             Packing::Gost => [&chain[..32], &padded(&(blocks << 8).to_le_bytes(), 32), &chain[32..], &buffer].concat(),

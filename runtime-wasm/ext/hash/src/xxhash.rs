@@ -1,7 +1,7 @@
 //! Yann Collet's xxHash. The two older forms are written here, since their state must be one that can be saved.
 
 use phpc_core::prelude::*;
-use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_secret, xxh3_128_with_secret};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_secret, xxh3_64_with_seed, xxh3_128_with_secret, xxh3_128_with_seed};
 
 use crate::engine::{Engine, Iterated, Words, little_endian_32, little_endian_64};
 
@@ -82,6 +82,11 @@ struct Third {
 
 #[derive(Clone)]
 enum Input {
+    /// The state of a stream is large, so it is not made for a short input.
+    Short {
+        seed: u64,
+        data: Vec<u8>,
+    },
     Streamed(Box<Xxh3>),
     /// The crate streams only with a secret of the default length, so with a secret the input is gathered.
     Gathered {
@@ -91,7 +96,7 @@ enum Input {
 }
 
 pub fn xxh3<const WIDE: bool>(seed: u64) -> Box<dyn Engine> {
-    Box::new(Third { wide: WIDE, input: Input::Streamed(Box::new(Xxh3::with_seed(seed))) })
+    Box::new(Third { wide: WIDE, input: Input::Short { seed, data: Vec::new() } })
 }
 
 pub fn with_secret(ctx: &mut Ctx, name: &str, wide: bool, secret: &Value) -> Result<Box<dyn Engine>> {
@@ -121,14 +126,23 @@ pub fn with_secret(ctx: &mut Ctx, name: &str, wide: bool, secret: &Value) -> Res
 
 impl Engine for Third {
     fn update(&mut self, more: &[u8]) {
+        const LONGEST_SHORT: usize = 4096;
         match &mut self.input {
+            Input::Short { seed, data } if data.len() + more.len() > LONGEST_SHORT => {
+                let mut state = Box::new(Xxh3::with_seed(*seed));
+                state.update(data);
+                state.update(more);
+                self.input = Input::Streamed(state);
+            }
             Input::Streamed(state) => state.update(more),
-            Input::Gathered { data, .. } => data.extend(more),
+            Input::Short { data, .. } | Input::Gathered { data, .. } => data.extend(more),
         }
     }
 
     fn finish(self: Box<Self>) -> Vec<u8> {
         match (self.input, self.wide) {
+            (Input::Short { seed, data }, false) => xxh3_64_with_seed(&data, seed).to_be_bytes().into(),
+            (Input::Short { seed, data }, true) => xxh3_128_with_seed(&data, seed).to_be_bytes().into(),
             (Input::Streamed(state), false) => state.digest().to_be_bytes().into(),
             (Input::Streamed(state), true) => state.digest128().to_be_bytes().into(),
             (Input::Gathered { secret, data }, false) => xxh3_64_with_secret(&data, &secret).to_be_bytes().into(),

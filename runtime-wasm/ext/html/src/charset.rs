@@ -96,6 +96,7 @@ impl Charset {
     /// The characters in this charset, if it has them. Only UTF-8 takes more than one.
     pub fn encode(self, characters: &[char]) -> Option<Str> {
         let byte = match (self, characters) {
+            (Self::Utf8, [only]) => return Some(only.encode_utf8(&mut [0; 4]).as_bytes().into()),
             (Self::Utf8, _) => return Some(String::from_iter(characters).into()),
             (Self::Latin1, &[character]) | (Self::CodePage(_), &[character @ ..'\u{80}']) => {
                 character.try_into().ok()?

@@ -2,6 +2,7 @@
 
 use phpc_core::convert::numeric::is_space;
 use phpc_core::prelude::*;
+use phpc_strings::scan;
 
 #[php_function("strip_tags(string $string, array|string|null $allowed_tags = null): string")]
 fn strip_tags(ctx: &mut Ctx, string: &[u8], allowed: &Value) -> Result<Str> {
@@ -29,11 +30,19 @@ pub fn strip(html: &[u8], allowed: &[u8], spaced_tags: bool) -> Str {
     let (mut depth, mut parentheses, mut quote, mut is_xml) = (0usize, 0isize, None, false);
     // In code: the quote that is open, if it was not escaped.
     let mut code_quote = None;
-    for (at, &byte) in html.iter().enumerate() {
+    let mut next = 0;
+    loop {
+        if inside == Inside::Text {
+            let text = scan::split(&html[next..], |lanes| lanes.is(b'<') | lanes.is(b'>') | lanes.is(0)).0;
+            out.push_bytes(text);
+            next += text.len();
+        }
+        let (at, Some(&byte)) = (next, html.get(next)) else { return out };
+        next += 1;
         let follows =
             |text: &[u8]| at.checked_sub(text.len()).is_some_and(|from| html[from..at].eq_ignore_ascii_case(text));
         let is_less_than = || !spaced_tags && html.get(at + 1).is_some_and(is_space);
-        let is_escaped = inside != Inside::Tag && follows(b"\\");
+
         match (inside, byte) {
             (_, 0) => {}
             (Inside::Comment, b'>') if quote.is_none() && follows(b"--") => inside = Inside::Text,
@@ -57,7 +66,7 @@ pub fn strip(html: &[u8], allowed: &[u8], spaced_tags: bool) -> Str {
             }
             (Inside::Tag, b'!') if follows(b"<") => inside = Inside::Declaration,
             (Inside::Tag, b'?') if follows(b"<") => (inside, parentheses) = (Inside::Code, 0),
-            (_, b'"' | b'\'') if !is_escaped => {
+            (_, b'"' | b'\'') if inside == Inside::Tag || !follows(b"\\") => {
                 if quote.is_none_or(|open| open == byte) {
                     quote = quote.xor(Some(byte));
                 }
@@ -79,7 +88,6 @@ pub fn strip(html: &[u8], allowed: &[u8], spaced_tags: bool) -> Str {
             _ => {}
         }
     }
-    out
 }
 
 /// Whether the list has the tag, once that is in lower case and without its attributes and slashes.

@@ -186,7 +186,7 @@ fn icon(input: &Input) -> Option<Size> {
     let sizes = entries.filter_map(|entry| {
         Size::new(extent(entry[0]), extent(entry[1]), u16::from_le_bytes([entry[6], entry[7]]).into(), 0)
     });
-    Some(sizes.max_by_key(|size| size.bits).unwrap_or_default())
+    sizes.max_by_key(|size| size.bits)
 }
 
 fn webp(input: &Input) -> Option<Size> {

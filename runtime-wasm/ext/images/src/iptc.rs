@@ -24,7 +24,7 @@ fn iptcparse(block: &[u8]) -> Option<Array> {
 }
 
 fn next_record<'a>(rest: &mut &'a [u8]) -> Option<(Str, &'a [u8])> {
-    let &[TAG, set, number, high, low] = rest.split_off(..5)? else { return None };
+    let &[TAG, set, number, high, low] = rest.split_off(..5).filter(|_| !rest.is_empty())? else { return None };
     let length = match high {
         ..0x80 => u16::from_be_bytes([high, low]).into(),
         _ => u32::from_be_bytes(rest.split_off(..4).filter(|_| !rest.is_empty())?.try_into().ok()?) as usize,

@@ -34,7 +34,11 @@ pub struct Buffer {
 static BUFFERS: Global<Cell<Vec<Buffer>>> = Global::new(Cell::new(Vec::new()));
 /// While a handler runs: whether it has printed anything.
 static IN_HANDLER: Global<Cell<Option<bool>>> = Global::new(Cell::new(None));
-static INTERCEPTOR: Interceptor = Interceptor { write: |ctx, bytes| write_below(ctx, usize::MAX, bytes), finish };
+static INTERCEPTOR: Interceptor = Interceptor {
+    write: |ctx, bytes| write_below(ctx, usize::MAX, bytes),
+    finish: |ctx| end_all(ctx, FINAL),
+    discard: |ctx| end_all(ctx, FINAL | CLEAN),
+};
 
 fn nominal_step(size: usize) -> usize {
     if size == 0 { 0x4000 } else { size.checked_next_multiple_of(0x1000).unwrap_or(size) }
@@ -190,11 +194,11 @@ fn run_handler(ctx: &mut Ctx, level: usize, handler: &Handler, phase: i64) -> Re
     }
 }
 
-fn finish(ctx: &mut Ctx) {
+fn end_all(ctx: &mut Ctx, phase: i64) {
     // A handler that died is not run again.
     if IN_HANDLER.take().is_some() {
         with(|buffers| buffers.iter_mut().for_each(|buffer| buffer.handler = None));
     }
     // An exception stays pending, for the caller to report.
-    while process_top(ctx, FINAL).unwrap_or(true) {}
+    while process_top(ctx, phase).unwrap_or(true) {}
 }

@@ -27,14 +27,7 @@ fn number_format(
         let rounded = phpc_core::convert::rounding::Rounding::HalfAwayFromZero.apply(float.abs(), decimals as i32);
         decimal::push_fixed(&mut digits, rounded, decimals.clamp(0, MAX_DECIMALS) as usize);
     } else {
-        return Ok(if float.is_nan() {
-            "nan"
-        } else if float < 0.0 {
-            "-inf"
-        } else {
-            "inf"
-        }
-        .into());
+        return Ok(if float.is_nan() { "nan" } else { "inf" }.into());
     }
 
     let mut parts = digits.split(|&byte| byte == b'.');

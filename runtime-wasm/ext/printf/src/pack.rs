@@ -106,7 +106,7 @@ fn pack(ctx: &mut Ctx, mut format: &[u8], mut values: &[Value]) -> Result<Str> {
     if !values.is_empty() {
         ctx.builtin_warning(text!("{} arguments unused", values.len()))?;
     }
-    let mut out = Str::new();
+    let mut out = Str::with_capacity(8 * fields.len());
     for (code, count, values) in fields {
         if count.is_some_and(|count| code != b'X' && count.saturating_add(out.len()) > i32::MAX as usize) {
             return Err(refuse(ctx, code, "integer overflow in format string"));

@@ -57,6 +57,10 @@ impl Native for Incomplete {
         warn(ctx, object).map(|()| Some(false))
     }
 
+    fn why_no_methods(&self, object: &Object) -> Option<Str> {
+        Some(complaint(object, "call a method"))
+    }
+
     fn unset_property(&self, ctx: &mut Ctx, object: &Object, _: &Str) -> Result<Option<()>> {
         Err(ctx.error(complaint(object, "delete property")))
     }

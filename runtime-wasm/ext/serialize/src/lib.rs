@@ -33,11 +33,11 @@ fn unserialize(ctx: &mut Ctx, data: &[u8], options: Option<&Array>) -> Result<Va
     }
     let value = Reader::with_options(ctx, data, options, |ctx, reader| {
         let value = reader.value(ctx)?;
-        let place = text!("at offset {} of {} bytes", reader.offset, data.len());
+        let place = || text!("at offset {} of {} bytes", reader.offset, data.len());
         if value.is_none() {
-            ctx.builtin_warning(text!("Error {}", place))?;
+            ctx.builtin_warning(text!("Error {}", place()))?;
         } else if reader.offset < data.len() {
-            ctx.builtin_warning(text!("Extra data starting {}", place))?;
+            ctx.builtin_warning(text!("Extra data starting {}", place()))?;
         }
         Ok(value)
     })?;
@@ -47,7 +47,7 @@ fn unserialize(ctx: &mut Ctx, data: &[u8], options: Option<&Array>) -> Result<Va
 /// Throws unless objects of the class may go through `process`.
 fn check_serializable(ctx: &mut Ctx, class: Class, process: &str) -> Result<()> {
     use phpc_core::abi::decl::flag;
-    if class.has(flag::NOT_SERIALIZABLE | flag::ANONYMOUS | flag::ENUM) {
+    if class.has(flag::NOT_SERIALIZABLE | flag::ANONYMOUS) {
         return Err(ctx.throw(&EXCEPTION, text!("{} of '{}' is not allowed", process, class.display_name())));
     }
     Ok(())

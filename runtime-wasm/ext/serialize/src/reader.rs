@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use phpc_core::convert::numeric;
 use phpc_core::prelude::*;
+use phpc_core::value::string::bytes_equal;
 
 use crate::options::Options;
 use crate::restoring::{self, Awakening};
@@ -87,7 +88,7 @@ impl<'a> Reader<'a> {
     fn reserve_references(&self) {
         let mut numbered = self.session.state.numbered.borrow_mut();
         for at in memchr::memmem::find_iter(self.data, b"R:") {
-            if let Some((number, _)) = integer(&self.data[at + 2..], b"", b";") {
+            if let Some((number, _)) = integer(&self.data[at + 2..], false, b";") {
                 numbered.entry(&Key::Int(number.unwrap_or(0)));
             }
         }
@@ -112,12 +113,14 @@ impl<'a> Reader<'a> {
     }
 
     /// Moves past `text`, if that comes next.
+    #[inline]
     pub fn eat(&mut self, text: &[u8]) -> bool {
-        let found = self.rest().starts_with(text);
+        let found = starts_with(self.rest(), text);
         self.offset += if found { text.len() } else { 0 };
         found
     }
 
+    #[inline]
     pub(crate) fn expect(&mut self, bytes: &[u8]) -> Result<(), Stop> {
         if bytes.iter().all(|&byte| self.eat(&[byte])) { Ok(()) } else { Err(Stop::Malformed) }
     }
@@ -128,14 +131,15 @@ impl<'a> Reader<'a> {
     }
 
     /// Moves past a letter, a colon, an integer and `end`. The integer is `Err` if it had to be clamped.
-    fn header(&mut self, signs: &[u8], end: &[u8]) -> Result<Result<i64, i64>, Stop> {
-        let (number, length) = integer(&self.rest()[2..], signs, end).ok_or(Stop::Malformed)?;
+    #[inline]
+    fn header(&mut self, is_signed: bool, end: &[u8]) -> Result<Result<i64, i64>, Stop> {
+        let (number, length) = integer(&self.rest()[2..], is_signed, end).ok_or(Stop::Malformed)?;
         self.offset += 2 + length;
         Ok(number)
     }
 
     fn size(&mut self, end: &[u8]) -> Result<usize, Stop> {
-        Ok(self.header(b"", end)?.ok().and_then(|size| size.try_into().ok()).unwrap_or(usize::MAX))
+        Ok(self.header(false, end)?.ok().and_then(|size| size.try_into().ok()).unwrap_or(usize::MAX))
     }
 
     /// Reads a letter and `:length:"text"`, up to the closing quote, and checks that `end` follows that.
@@ -201,7 +205,7 @@ impl<'a> Reader<'a> {
     fn scalar(&mut self, ctx: &mut Ctx) -> Result<Value, Stop> {
         Ok(match self.rest() {
             [b's', b':', ..] => self.quoted(b';')?.into(),
-            [b'i', b':', ..] => match self.header(b"+-", b";")? {
+            [b'i', b':', ..] => match self.header(true, b";")? {
                 Ok(number) => number.into(),
                 Err(clamped) => ctx.builtin_warning("Numerical result out of range").map(|()| clamped.into())?,
             },
@@ -317,12 +321,21 @@ pub(crate) fn warn(ctx: &mut Ctx, message: impl AsRef<[u8]>) -> Stop {
 }
 
 /// The integer that `text` starts with, if `end` follows it, and the length of both. It is `Err` if it was clamped.
-pub(crate) fn integer(text: &[u8], signs: &[u8], end: &[u8]) -> Option<(Result<i64, i64>, usize)> {
-    let start = usize::from(signs.contains(text.first()?));
+#[inline]
+pub(crate) fn integer(text: &[u8], is_signed: bool, end: &[u8]) -> Option<(Result<i64, i64>, usize)> {
+    let start = usize::from(matches!(text.first()?, b'+' | b'-') && is_signed);
     let (sign, clamped) = if text[0] == b'-' { (-1, i64::MIN) } else { (1, i64::MAX) };
     let length = text[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
     let (digits, rest) = text[start..].split_at(length);
     let add = |number: i64, digit: &u8| number.checked_mul(10)?.checked_add(sign * i64::from(digit - b'0'));
-    (length > 0 && rest.starts_with(end))
-        .then(|| (digits.iter().try_fold(0, add).ok_or(clamped), start + length + end.len()))
+    let number = match length {
+        ..19 => Ok(sign * digits.iter().fold(0, |number, digit| number * 10 + i64::from(digit - b'0'))),
+        _ => digits.iter().try_fold(0, add).ok_or(clamped),
+    };
+    (length > 0 && starts_with(rest, end)).then_some((number, start + length + end.len()))
+}
+
+#[inline]
+fn starts_with(text: &[u8], start: &[u8]) -> bool {
+    text.get(..start.len()).is_some_and(|own| bytes_equal(own, start))
 }

@@ -81,7 +81,7 @@ impl Reader<'_> {
     fn object_size(&mut self, ctx: &mut Ctx, is_custom: bool) -> Result<usize, Stop> {
         let available = self.rest().len() + 2;
         let sign_length = usize::from(matches!(self.rest(), [b'+' | b'-', ..]));
-        let (size, length) = integer(self.rest(), b"+-", b"").unwrap_or((Ok(0), sign_length));
+        let (size, length) = integer(self.rest(), true, b"").unwrap_or((Ok(0), sign_length));
         let size = size.or_else(|clamped| ctx.builtin_warning("Numerical result out of range").map(|()| clamped))?;
         self.offset += length;
         if !is_custom && !(0..=available as i64).contains(&size) {

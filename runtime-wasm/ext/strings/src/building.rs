@@ -50,6 +50,11 @@ fn join(ctx: &mut Ctx, separator: &[u8], array: &Array) -> Result<Str> {
 
 /// Appends `length` bytes of `pattern` repeated, doubling what is there so that short patterns copy quickly.
 fn push_cycled(out: &mut Str, pattern: &[u8], length: usize) {
+    if pattern.len() > 1 && length / 16 < pattern.len() {
+        return (0..length)
+            .step_by(pattern.len())
+            .for_each(|at| out.push_bytes(&pattern[..pattern.len().min(length - at)]));
+    }
     let start = out.len();
     out.resize(start + length, pattern[0]);
     if pattern.len() > 1 {
@@ -69,7 +74,7 @@ fn str_repeat(ctx: &mut Ctx, string: &[u8], times: i64) -> Result<Str> {
     if times < 0 {
         return Err(ctx.argument_value_error(2, "must be greater than or equal to 0"));
     }
-    let Some(size) = (string.len() as u64).checked_mul(times as u64) else {
+    let Some(size) = (string.len() as u64).checked_mul(times as u64).filter(|&size| size <= u64::MAX - 32) else {
         ctx.fatal(text!("Possible integer overflow in memory allocation ({} * {} + 32)", string.len(), times))
     };
     if size == 0 {

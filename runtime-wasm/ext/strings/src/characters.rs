@@ -1,6 +1,10 @@
 //! Single bytes: their numbers, counts and simple encodings.
 
+use std::arch::wasm32::*;
+
 use phpc_core::prelude::*;
+
+use crate::scan::{load, store};
 
 #[php_function("strlen(string $string): int", extension = "Core")]
 fn strlen(string: &[u8]) -> usize {
@@ -34,10 +38,16 @@ fn chr(ctx: &mut Ctx, codepoint: i64) -> Result<Str> {
 pub fn to_hex(string: &[u8]) -> Str {
     const DIGITS: &[u8; 16] = b"0123456789abcdef";
     let mut out = Str::with_size(string.len() as u64 * 2);
-    out.resize(string.len() * 2, 0);
-    for (pair, &byte) in out.make_mut().as_chunks_mut().0.iter_mut().zip(string) {
-        *pair = [DIGITS[usize::from(byte >> 4)], DIGITS[usize::from(byte & 15)]];
+    let (blocks, rest) = string.as_chunks();
+    for block in blocks.iter().map(load) {
+        let digits = |nibbles| u8x16_swizzle(load(DIGITS), nibbles);
+        let (high, low) = (digits(u8x16_shr(block, 4)), digits(v128_and(block, u8x16_splat(15))));
+        out.push_bytes(&store(u8x16_shuffle::<0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23>(high, low)));
+        out.push_bytes(&store(u8x16_shuffle::<8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31>(
+            high, low,
+        )));
     }
+    rest.iter().for_each(|byte| out.push_bytes(&[byte >> 4, byte & 15].map(|nibble| DIGITS[usize::from(nibble)])));
     out
 }
 

@@ -8,15 +8,16 @@ use phpc_core::prelude::*;
 /// The difference of the first bytes that differ once folded, or else the order of the lengths.
 #[inline]
 fn difference(left: &[u8], right: &[u8], fold: impl Fn(&u8) -> u8) -> i64 {
-    let mut differences = left.iter().zip(right).map(|(left, right)| i64::from(fold(left)) - i64::from(fold(right)));
+    let words = left.as_chunks::<8>().0.iter().zip(right.as_chunks::<8>().0);
+    let same = 8 * words.take_while(|(left, right)| u64::from_le_bytes(**left) == u64::from_le_bytes(**right)).count();
+    let mut differences =
+        left[same..].iter().zip(&right[same..]).map(|(left, right)| i64::from(fold(left)) - i64::from(fold(right)));
     differences.find(|&difference| difference != 0).unwrap_or(left.len().cmp(&right.len()) as i64)
 }
 
 #[php_function("strcmp(string $string1, string $string2): int", extension = "Core")]
 fn strcmp(string1: &[u8], string2: &[u8]) -> i64 {
-    let words = string1.as_chunks::<8>().0.iter().zip(string2.as_chunks::<8>().0);
-    let same = 8 * words.take_while(|(left, right)| u64::from_le_bytes(**left) == u64::from_le_bytes(**right)).count();
-    difference(&string1[same..], &string2[same..], |&byte| byte)
+    difference(string1, string2, |&byte| byte)
 }
 
 #[php_function("strcasecmp(string $string1, string $string2): int", extension = "Core")]

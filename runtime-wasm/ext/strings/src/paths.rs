@@ -16,7 +16,7 @@ fn without_trailing_slashes(path: &[u8]) -> &[u8] {
 
 pub fn base_name(path: &[u8]) -> &[u8] {
     let path = without_trailing_slashes(path);
-    &path[memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1)..]
+    path.rsplit(|&byte| byte == b'/').next().unwrap_or(path)
 }
 
 pub fn directory_name(path: &[u8]) -> &[u8] {

@@ -7,7 +7,7 @@ use phpc_core::Str;
 
 /// Sixteen bytes, or the outcome of a test on each.
 #[derive(Clone, Copy)]
-pub struct Lanes(v128);
+pub struct Lanes(pub v128);
 
 impl Lanes {
     #[inline(always)]
@@ -68,13 +68,23 @@ impl Not for Lanes {
     }
 }
 
+#[inline(always)]
+pub fn load(bytes: &[u8; 16]) -> v128 {
+    let number = u128::from_le_bytes(*bytes);
+    u64x2(number as u64, (number >> 64) as u64)
+}
+
+#[inline(always)]
+pub fn store(lanes: v128) -> [u8; 16] {
+    (u128::from(u64x2_extract_lane::<0>(lanes)) | u128::from(u64x2_extract_lane::<1>(lanes)) << 64).to_le_bytes()
+}
+
 /// The number of bytes before the first one that passes the test.
 #[inline(always)]
 pub fn until(bytes: &[u8], test: impl Fn(Lanes) -> Lanes) -> usize {
     let mut rest = bytes;
     while let Some((block, after)) = rest.split_first_chunk() {
-        let block = u128::from_le_bytes(*block);
-        let passed = u8x16_bitmask(test(Lanes::of(block as u64, (block >> 64) as u64)).0);
+        let passed = u8x16_bitmask(test(Lanes(load(block))).0);
         if passed != 0 {
             return bytes.len() - rest.len() + passed.trailing_zeros() as usize;
         }

@@ -5,7 +5,7 @@ use phpc_core::prelude::*;
 use phpc_core::value::string::bytes_equal;
 
 use crate::byte_set::ByteSet;
-use crate::scan;
+use crate::scan::{self, Lanes};
 use crate::slicing::{self, part};
 
 /// Below this length, preparing a search for the needle costs more than it saves.
@@ -28,10 +28,20 @@ fn find_with(haystack: &[u8], needle: &[u8], find_far: impl FnOnce() -> Option<u
 }
 
 fn find_nearby(haystack: &[u8], needle: &[u8]) -> Option<usize> {
+    find_candidate(haystack, needle, |lanes| lanes.is(needle[0]), bytes_equal)
+}
+
+#[inline(always)]
+fn find_candidate(
+    haystack: &[u8],
+    needle: &[u8],
+    may_start: impl Fn(Lanes) -> Lanes,
+    equal: impl Fn(&[u8], &[u8]) -> bool,
+) -> Option<usize> {
     let mut at = 0;
     loop {
-        at += scan::until(&haystack[at..], |lanes| lanes.is(needle[0]));
-        if bytes_equal(haystack.get(at..at + needle.len())?, needle) {
+        at += scan::until(&haystack[at..], &may_start);
+        if equal(haystack.get(at..at + needle.len())?, needle) {
             return Some(at);
         }
         at += 1;
@@ -51,6 +61,10 @@ pub fn occurrences<'a>(haystack: &'a [u8], needle: &'a [u8]) -> impl Iterator<It
 }
 
 fn find_ignoring_case(haystack: &[u8], needle: &[u8]) -> Option<usize> {
+    if let ([first, ..], ..SHORT_HAYSTACK) = (needle, haystack.len()) {
+        let may_start = |lanes: Lanes| lanes.is(first.to_ascii_lowercase()) | lanes.is(first.to_ascii_uppercase());
+        return find_candidate(haystack, needle, may_start, <[u8]>::eq_ignore_ascii_case);
+    }
     let needle = needle.to_ascii_lowercase();
     // Folding a growing prefix keeps an early match cheap in a long haystack.
     let mut length = SHORT_HAYSTACK + needle.len();
@@ -94,6 +108,9 @@ fn strrpos(ctx: &mut Ctx, haystack: &[u8], needle: &[u8], offset: i64) -> Result
     let (start, end) = if offset < 0 { (0, haystack.len().min(at + needle.len())) } else { (at, haystack.len()) };
     let found = match needle {
         [byte] => memchr::memrchr(*byte, &haystack[start..end]),
+        [first, ..] if end - start < SHORT_HAYSTACK => haystack[start..end]
+            .windows(needle.len())
+            .rposition(|window| window[0] == *first && bytes_equal(window, needle)),
         _ => memmem::rfind(&haystack[start..end], needle),
     };
     Ok(found.map(|at| start + at))

@@ -88,7 +88,7 @@ impl Parser<'_> {
     }
 
     fn convert(&mut self, conversion: u8) -> Option<()> {
-        self.has_date |= b"bBhCdemyY".contains(&conversion);
+        self.has_date |= b"bBhCdemsyY".contains(&conversion);
         match conversion {
             b'%' => self.rest = self.rest.strip_prefix(b"%")?,
             b'n' | b't' => _ = self.skip(is_space),
@@ -147,7 +147,7 @@ impl Parser<'_> {
         let time = phpc_datetime::Civil::from_seconds(seconds, 0);
         (self.second, self.minute, self.hour) = (time.second, time.minute, time.hour);
         (self.day, self.month, self.year) = (Some(time.day), Some(time.month - 1), time.year - 1900);
-        (self.weekday, self.day_of_year) = (Some(time.weekday()), Some(time.day_of_year()));
+
         Some(())
     }
 

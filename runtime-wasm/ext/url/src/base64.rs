@@ -1,6 +1,9 @@
 //! Base64.
 
+use std::arch::wasm32::*;
+
 use phpc_core::prelude::*;
+use phpc_strings::scan::{Lanes, load, store};
 
 pub const ALPHABET: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const NOT_A_DIGIT: u8 = u8::MAX;
@@ -27,16 +30,54 @@ pub(crate) fn join_group([a, b, c, d]: [u8; 4]) -> [u8; 3] {
     [a << 2 | b >> 4, b << 4 | c >> 2, c << 6 | d]
 }
 
+/// The first twelve bytes as sixteen letters.
+#[inline]
+fn encode_block(bytes: v128) -> v128 {
+    let groups = u8x16_swizzle(bytes, u8x16(2, 1, 0, 16, 5, 4, 3, 16, 8, 7, 6, 16, 11, 10, 9, 16));
+    let digits = v128_or(
+        v128_or(u32x4_shr(groups, 18), keep(u32x4_shr(groups, 4), 0x3f00)),
+        v128_or(keep(u32x4_shl(groups, 10), 0x3f_0000), keep(u32x4_shl(groups, 24), 0x3f00_0000)),
+    );
+    // Lower-case letters are of class 0 and upper-case ones of 13. Each other digit has a class to itself.
+    let classes = v128_or(u8x16_sub_sat(digits, u8x16_splat(51)), keep(u8x16_lt(digits, u8x16_splat(26)), 0x0d0d_0d0d));
+    u8x16_add(digits, u8x16_swizzle(i8x16(71, -4, -4, -4, -4, -4, -4, -4, -4, -4, -4, -19, -16, 65, 0, 0), classes))
+}
+
+/// Sixteen letters as the first twelve bytes, if all are digits.
+#[inline]
+fn decode_block(letters: v128) -> Option<v128> {
+    let is_slash = Lanes(letters).is(b'/');
+    // By the high half of a letter, or one less for the slash.
+    let offsets = u8x16_swizzle(
+        i8x16(0, 16, 19, 4, -65, -65, -71, -71, 0, 0, 0, 0, 0, 0, 0, 0),
+        u8x16_add(u8x16_shr(letters, 4), is_slash.0),
+    );
+    let digits = u8x16_add(letters, offsets);
+    let groups = v128_or(
+        v128_or(u32x4_shl(keep(digits, 0x3f), 18), u32x4_shl(keep(digits, 0x3f00), 4)),
+        v128_or(keep(u32x4_shr(digits, 10), 0xfc0), u32x4_shr(digits, 24)),
+    );
+    u8x16_all_true((Lanes(letters).is_alphanumeric() | Lanes(letters).is(b'+') | is_slash).0)
+        .then(|| u8x16_swizzle(groups, u8x16(2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, 16, 16, 16, 16)))
+}
+
+#[inline(always)]
+fn keep(words: v128, mask: u32) -> v128 {
+    v128_and(words, u32x4_splat(mask))
+}
+
 #[php_function("base64_encode(string $string): string")]
 pub fn encode(bytes: &[u8]) -> Str {
     let mut out = Str::new();
     out.resize(bytes.len().div_ceil(3) * 4, 0);
     let text = out.make_mut();
-    let letters = |group: &[u8]| split_group(group).map(|digit| ALPHABET[usize::from(digit & 63)]);
-    let ((groups, rest), quads) = (bytes.as_chunks::<3>(), text.as_chunks_mut().0);
-    quads.iter_mut().zip(groups).for_each(|(quad, group)| *quad = letters(group));
-    if let Some(last) = quads.get_mut(groups.len()) {
-        *last = letters(rest);
+    let (mut rest, mut written) = (bytes, 0);
+    while let (Some(block), Some(letters)) = (rest.first_chunk(), text[written..].first_chunk_mut()) {
+        *letters = store(encode_block(load(block)));
+        (rest, written) = (&rest[12..], written + 16);
+    }
+    for (letters, group) in text[written..].as_chunks_mut().0.iter_mut().zip(rest.chunks(3)) {
+        *letters = split_group(group).map(|digit| ALPHABET[usize::from(digit & 63)]);
     }
     text[(bytes.len() as u64 * 4).div_ceil(3) as usize..].fill(b'=');
     out
@@ -46,17 +87,16 @@ pub fn encode(bytes: &[u8]) -> Str {
 #[php_function("base64_decode(string $string, bool $strict = false): string|false")]
 pub fn decode(text: &[u8], strict: bool) -> Option<Str> {
     let mut out = Str::new();
-    out.resize(text.len() / 4 * 3 + 3, 0);
+    out.resize(text.len() / 4 * 3 + 4, 0);
     let bytes = out.make_mut();
     let (mut length, mut group, mut filled, mut padding) = (0, [0; 4], 0, 0);
     let mut rest = text;
     loop {
         while let (0, Some((letters, after))) = (filled + padding, rest.split_first_chunk())
-            && let digits = letters.map(|letter| DIGITS[usize::from(letter)])
-            && u32::from_le_bytes(digits) & 0x8080_8080 == 0
+            && let Some(block) = decode_block(load(letters))
         {
-            bytes[length..length + 3].copy_from_slice(&join_group(digits));
-            (length, rest) = (length + 3, after);
+            bytes[length..length + 16].copy_from_slice(&store(block));
+            (length, rest) = (length + 12, after);
         }
         let Some(&letter) = rest.split_off_first() else { break };
         match DIGITS[usize::from(letter)] {

@@ -85,7 +85,8 @@ impl<'a> Url<'a> {
     }
 
     fn with_authority(mut self, text: &'a [u8]) -> Option<Self> {
-        let (mut host, rest) = text.split_at(text.iter().position(|byte| b"/?#".contains(byte)).unwrap_or(text.len()));
+        let (mut host, rest) =
+            text.split_at(text.iter().position(|byte| matches!(byte, b'/' | b'?' | b'#')).unwrap_or(text.len()));
         if let Some(at) = host.iter().rposition(|&byte| byte == b'@') {
             let (user, pass) = cut(&host[..at], b':');
             (self.user, self.pass, host) = (Some(user), pass, &host[at + 1..]);
@@ -109,26 +110,31 @@ impl<'a> Url<'a> {
     }
 }
 
+fn printable(part: &[u8]) -> Str {
+    let mut part = Str::from(part);
+    if part.iter().any(u8::is_ascii_control) {
+        part.make_mut().iter_mut().filter(|byte| byte.is_ascii_control()).for_each(|byte| *byte = b'_');
+    }
+    part
+}
+
 #[php_function("parse_url(string $url, int $component = -1): array|string|int|false|null")]
 fn parse_url(ctx: &mut Ctx, url: &[u8], component: i64) -> Result<Value> {
     let Some(url) = Url::parse(url) else { return Ok(false.into()) };
-    let printable = |part: &[u8]| part.iter().map(|&byte| if byte.is_ascii_control() { b'_' } else { byte }).collect();
     let text = |part: Option<&[u8]>| part.map(printable).map(Value::Str);
     // In the order of the constants.
     let parts = [
-        ("scheme", text(url.scheme)),
-        ("host", text(url.host)),
-        ("port", url.port.map(|port| Value::Int(port.into()))),
-        ("user", text(url.user)),
-        ("pass", text(url.pass)),
-        ("path", text(url.path)),
-        ("query", text(url.query)),
-        ("fragment", text(url.fragment)),
+        (literal!("scheme"), text(url.scheme)),
+        (literal!("host"), text(url.host)),
+        (literal!("port"), url.port.map(|port| Value::Int(port.into()))),
+        (literal!("user"), text(url.user)),
+        (literal!("pass"), text(url.pass)),
+        (literal!("path"), text(url.path)),
+        (literal!("query"), text(url.query)),
+        (literal!("fragment"), text(url.fragment)),
     ];
     match component {
-        ..0 => {
-            Ok(parts.into_iter().filter_map(|(name, part)| Some((Key::from(name), part?))).collect::<Array>().into())
-        }
+        ..0 => Ok(parts.into_iter().filter_map(|(name, part)| Some((Key::Str(name), part?))).collect::<Array>().into()),
         PHP_URL_SCHEME..=PHP_URL_FRAGMENT => Ok(parts[component as usize].1.clone().into()),
         _ => Err(ctx.argument_value_error(2, text!("must be a valid URL component identifier, {} given", component))),
     }

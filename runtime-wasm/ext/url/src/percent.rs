@@ -5,8 +5,13 @@ use phpc_strings::scan;
 
 use crate::{hex_escape, hex_pair};
 
-fn encode(mut string: &[u8], raw: bool) -> Str {
+fn encode(string: &[u8], raw: bool) -> Str {
     let mut out = Str::with_capacity(string.len() + string.len() / 2);
+    push_encoded(&mut out, string, raw);
+    out
+}
+
+pub fn push_encoded(out: &mut Str, mut string: &[u8], raw: bool) {
     let is_kept = |lanes: scan::Lanes| lanes.is_alphanumeric() | lanes.is_in(b'-'..=b'.') | lanes.is(b'_');
     while let (kept, [byte, rest @ ..]) = scan::split(string, |lanes| !is_kept(lanes)) {
         out.push_bytes(kept);
@@ -18,7 +23,6 @@ fn encode(mut string: &[u8], raw: bool) -> Str {
         string = rest;
     }
     out.push_bytes(string);
-    out
 }
 
 fn decode(mut string: &[u8], raw: bool) -> Str {

@@ -5,7 +5,8 @@ use phpc_core::object::Walk;
 use phpc_core::prelude::*;
 
 use crate::components::cut;
-use crate::{rawurlencode, urldecode, urlencode};
+use crate::percent::push_encoded;
+use crate::urldecode;
 
 php_constants! {
     const PHP_QUERY_RFC1738: i64 = 1;
@@ -106,25 +107,28 @@ fn http_build_query(ctx: &mut Ctx, data: &Value, prefix: &[u8], separator: Optio
     }
     let mut builder = Builder {
         out: Str::new(),
+        name: Str::with_capacity(32),
         numeric_prefix: prefix,
         separator: separator.unwrap_or_else(|| OUTPUT_SEPARATOR.text()),
-        encode: if encoding == PHP_QUERY_RFC3986 { rawurlencode } else { urlencode },
+        is_raw: encoding == PHP_QUERY_RFC3986,
     };
-    builder.value(ctx, None, data).map(|()| builder.out)
+    builder.value(ctx, true, data).map(|()| builder.out)
 }
 
 struct Builder<'a> {
     out: Str,
+    /// Of the value at hand, encoded.
+    name: Str,
     numeric_prefix: &'a [u8],
     separator: Str,
-    encode: fn(&[u8]) -> Str,
+    is_raw: bool,
 }
 
 impl Builder<'_> {
-    fn value(&mut self, ctx: &mut Ctx, name: Option<&Str>, value: &Value) -> Result<()> {
+    fn value(&mut self, ctx: &mut Ctx, is_outermost: bool, value: &Value) -> Result<()> {
         let text = match value.to_plain() {
             Value::Array(array) => {
-                return array.guard_recursion().map_or(Ok(()), |_visiting| self.elements(ctx, name, &array));
+                return array.guard_recursion().map_or(Ok(()), |_visiting| self.elements(ctx, is_outermost, &array));
             }
             Value::Object(case) if case.is_enum() => {
                 let Some(value) = case.case_value() else {
@@ -138,7 +142,7 @@ impl Builder<'_> {
                 let Some(_visiting) = object.enter(Walk::Other) else { return Ok(()) };
                 let properties = ctx.visible_properties(&object, ctx.scope())?;
                 let as_named = |(key, value): (Key, &Value)| (Key::Str(key.to_str()), value.clone());
-                return self.elements(ctx, name, &properties.iter().map(as_named).collect());
+                return self.elements(ctx, is_outermost, &properties.iter().map(as_named).collect());
             }
             Value::Bool(flag) => Str::from_int(flag.into()),
             scalar @ (Value::Int(_) | Value::Float(_) | Value::Str(_)) => scalar.into_str(ctx)?,
@@ -147,20 +151,26 @@ impl Builder<'_> {
         if !self.out.is_empty() {
             self.out.append(&self.separator);
         }
-        self.out.append(text!("{}={}", name.cloned().unwrap_or_default(), (self.encode)(&text)));
+        self.out.push_bytes(&self.name);
+        self.out.push(b'=');
+        push_encoded(&mut self.out, &text, self.is_raw);
         Ok(())
     }
 
-    fn elements(&mut self, ctx: &mut Ctx, outer: Option<&Str>, elements: &Array) -> Result<()> {
+    fn elements(&mut self, ctx: &mut Ctx, is_outermost: bool, elements: &Array) -> Result<()> {
+        let outer = self.name.len();
         let _depth = ctx.descend()?;
         for (key, value) in elements {
-            let encoded = (self.encode)(&key.to_str());
-            let name = match (outer, key) {
-                (Some(outer), _) => text!("{}%5B{}%5D", outer, encoded),
-                (None, Key::Int(_)) => text!("{}{}", self.numeric_prefix, encoded),
-                (None, Key::Str(_)) => encoded,
+            let (before, after): (&[u8], &[u8]) = match key {
+                Key::Int(_) if is_outermost => (self.numeric_prefix, b""),
+                Key::Str(_) if is_outermost => (b"", b""),
+                _ => (b"%5B", b"%5D"),
             };
-            self.value(ctx, Some(&name), value)?;
+            self.name.push_bytes(before);
+            push_encoded(&mut self.name, &key.to_str(), self.is_raw);
+            self.name.push_bytes(after);
+            self.value(ctx, false, value)?;
+            self.name.resize(outer, 0);
         }
         Ok(())
     }
