@@ -205,9 +205,12 @@ impl Lowerer<'_, '_> {
                 self.emit(Op::StaticPropRead, [class, name, flag_operand(quiet)])
             }
         };
-        for &(link, line) in &path.links {
+        for &(mut link, line) in &path.links {
             self.line = line;
             if self.function.in_constant {
+                if let Link::Property(name) = &mut link {
+                    *name = self.emit(Op::ToStr, [*name]);
+                }
                 self.emit(Op::CheckConstantBase, [value, flag_operand(matches!(link, Link::Property(_)))]);
             }
             value = match link {
