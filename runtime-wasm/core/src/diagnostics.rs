@@ -1,4 +1,6 @@
-//! Warnings, notices, deprecations and fatal errors: the user's handler, the last error, and their display.
+//! Warnings, notices, deprecations and fatal errors: the user's handler and the last error.
+
+mod display;
 
 use std::cell::{Cell, RefCell};
 
@@ -32,15 +34,8 @@ pub mod level {
 
 ini_settings! {
     pub static ERROR_REPORTING = "error_reporting", None, on_change = change_reporting, when_absent = "30719";
-    static DISPLAY_ERRORS = "display_errors", "1";
-    static LOG_ERRORS = "log_errors", "0";
-    static HTML_ERRORS = "html_errors", "0";
-    static MANUAL_ROOT = "docref_root", "";
-    static MANUAL_SUFFIX = "docref_ext", "";
     static IGNORE_REPEATED_ERRORS = "ignore_repeated_errors", "0";
     static IGNORE_REPEATED_SOURCE = "ignore_repeated_source", "0";
-    static PREPEND = "error_prepend_string", None;
-    static APPEND = "error_append_string", None;
     static FATAL_ERROR_BACKTRACES = "fatal_error_backtraces", "1";
 }
 
@@ -142,11 +137,7 @@ impl Ctx {
     /// Raises `function(subject): message`, in which a page shows the subject and the message as text.
     #[cold]
     pub fn raise_in(&mut self, level: u32, function: &[u8], subject: &[u8], message: &[u8]) -> Result<()> {
-        if !HTML_ERRORS.flag() {
-            return self.raise(level, text!("{}({}): {}", function, subject, message));
-        }
-        let (subject, message) = (escape_html(subject), escape_html(message));
-        self.raise(level, text!("{}({}){}: {}", function, subject, manual_link(function), message))
+        self.raise(level, display::with_origin(function, subject, message))
     }
 
     #[cold]
@@ -231,30 +222,7 @@ impl Ctx {
         if diagnostic.level & (reporting() | level::CORE_ERROR | level::CORE_WARNING) == 0 {
             return Ok(());
         }
-        let Diagnostic { level, message, file, line, trace } = diagnostic;
-        let trace = match trace {
-            Some(trace) => text!("\nStack trace:\n{}", crate::exception::trace::to_text(self, &trace)?),
-            None => Str::new(),
-        };
-        let (label, plain) = (label(level), text!("{} in {} on line {}{}", message, file, line, trace));
-        if LOG_ERRORS.flag() {
-            log(self, &text!("PHP {}:  {}", label, plain));
-        }
-        let display = DISPLAY_ERRORS.text().to_lowercase();
-        let is_on_stderr = display == "stderr" || DISPLAY_ERRORS.int() == 2;
-        if !is_on_stderr && display != "stdout" && !DISPLAY_ERRORS.flag() {
-            return Ok(());
-        }
-        let shown = if HTML_ERRORS.flag() {
-            let message = if level & (level::ERROR | level::PARSE) != 0 { escape_html(&message) } else { message };
-            text!("<br />\n<b>{}</b>:  {} in <b>{}</b> on line <b>{}</b><br />{}\n", label, message, file, line, trace)
-        } else if is_on_stderr {
-            output::write_stderr(&text!("{}: {}\n", label, plain));
-            return Ok(());
-        } else {
-            text!("\n{}: {}\n", label, plain)
-        };
-        self.echo(text!("{}{}{}", PREPEND.text(), shown, APPEND.text()))
+        display::show(self, diagnostic)
     }
 }
 
@@ -269,43 +237,4 @@ fn throw_instead(ctx: &mut Ctx, class: &'static BuiltinClass, message: Str) -> T
 fn call_handler(ctx: &mut Ctx, handler: &Handler, diagnostic: &Diagnostic) -> Result<Value> {
     let Diagnostic { level, message, file, line, .. } = diagnostic;
     handler.callback.call(ctx, &[(*level).into(), message.into(), file.into(), (*line).into()])
-}
-
-fn label(level: u32) -> &'static str {
-    match level {
-        level::PARSE => "Parse error",
-        level::RECOVERABLE_ERROR => "Recoverable fatal error",
-        level::NOTICE | level::USER_NOTICE => "Notice",
-        level::DEPRECATED | level::USER_DEPRECATED => "Deprecated",
-        _ if level & level::FATAL != 0 => "Fatal error",
-        _ if level & level::WARNINGS != 0 => "Warning",
-        _ => "Unknown error",
-    }
-}
-
-fn manual_link(function: &[u8]) -> Str {
-    if MANUAL_ROOT.text().is_empty() {
-        return Str::new();
-    }
-    let mut parts = function.rsplit(|&byte| byte == b':');
-    let (name, class) = (parts.next().unwrap_or_default(), parts.nth(1).unwrap_or(b"function"));
-    let name = name.iter().skip_while(|&&byte| byte == b'_');
-    let page =
-        class.iter().chain(b".").chain(name).map(|&byte| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() });
-    let page = text!("{}{}", page.collect::<Str>(), MANUAL_SUFFIX.text());
-    text!(" [<a href='{}{}'>{}</a>]", MANUAL_ROOT.text(), page, page)
-}
-
-fn escape_html(text: &[u8]) -> Str {
-    let mut escaped = Str::new();
-    for byte in text {
-        escaped.push_bytes(match byte {
-            b'&' => b"&amp;",
-            b'<' => b"&lt;",
-            b'>' => b"&gt;",
-            b'"' => b"&quot;",
-            _ => std::slice::from_ref(byte),
-        });
-    }
-    escaped
 }

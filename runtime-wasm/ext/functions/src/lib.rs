@@ -24,7 +24,7 @@ pub use environment::environment;
 pub use headers::content_type;
 use phpc_core::prelude::*;
 pub use platform::{PHP_VERSION, php_uname};
-pub use process::getmypid;
+pub use process::{getmypid, getmyuid};
 
 php_extension!("Core");
 php_extension!("standard");

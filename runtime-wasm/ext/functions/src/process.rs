@@ -26,7 +26,7 @@ fn script_status() -> Option<Status> {
 }
 
 #[php_function("getmyuid(): int|false")]
-fn getmyuid() -> Option<i64> {
+pub fn getmyuid() -> Option<i64> {
     script_status().map(|status| status.user).or_else(|| identity(2))
 }
 

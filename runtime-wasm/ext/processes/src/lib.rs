@@ -3,6 +3,9 @@
 #![forbid(unsafe_code)]
 
 mod child;
+mod mail;
 mod opening;
 mod quoting;
 mod shell;
+
+pub use mail::mail;

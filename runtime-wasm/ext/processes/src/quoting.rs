@@ -25,7 +25,7 @@ fn escapeshellarg(ctx: &mut Ctx, argument: &[u8]) -> Result<Str> {
 }
 
 #[php_function("escapeshellcmd(path $command): string")]
-fn escapeshellcmd(ctx: &mut Ctx, command: &[u8]) -> Result<Str> {
+pub fn escapeshellcmd(ctx: &mut Ctx, command: &[u8]) -> Result<Str> {
     within_limit(ctx, "Command", command.len() + 2)?;
     let (command, mut escaped, mut open_quote) = (valid_bytes(command), Str::new(), None);
     for (at, &byte) in command.iter().enumerate() {

@@ -11,10 +11,10 @@ use phpc_files::{Plain, Stream};
 use crate::child::{self, Child, Owned};
 
 /// How the command ended whose pipe was closed last.
-static LAST_STATUS: Global<Cell<i64>> = Global::new(Cell::new(0));
+pub static LAST_STATUS: Global<Cell<i64>> = Global::new(Cell::new(0));
 
 /// Closing the stream waits for the command.
-fn open_pipe(ctx: &mut Ctx, command: &Str, mode: &[u8]) -> Result<Option<Rc<Stream>>> {
+pub fn open_pipe(ctx: &mut Ctx, command: &Str, mode: &[u8]) -> Result<Option<Rc<Stream>>> {
     child::require_right(ctx)?;
     let environment = child::environment_of(ctx, &phpc_functions::environment())?;
     let started = Owned::pipe(channel::PIPE).and_then(|(reader, writer)| {

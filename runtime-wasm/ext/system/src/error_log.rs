@@ -45,11 +45,14 @@ fn error_log(
     message: &[u8],
     kind: i64,
     destination: Option<&[u8]>,
-    _headers: Option<&[u8]>,
+    headers: Option<&[u8]>,
 ) -> Result<bool> {
     let line = message.split(|&byte| byte == 0).next().unwrap_or_default();
     match (kind, destination.unwrap_or_default()) {
-        (1, _) => return ctx.builtin_warning("phpc cannot send mail").map(|()| false),
+        (1, to) => {
+            let headers = headers.unwrap_or_default().into();
+            return phpc_processes::mail(ctx, to, b"PHP error_log message", line, &headers, b"");
+        }
         (2, _) => return Err(ctx.value_error("TCP/IP option is not available for error logging")),
         (3, path) => {
             let Some(stream) = phpc_files::open(ctx, &path.into(), b"a", &Opening::default())? else {

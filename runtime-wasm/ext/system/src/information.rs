@@ -51,7 +51,9 @@ fn phpinfo(ctx: &mut Ctx, flags: i64) -> Result<bool> {
         phpcredits(ctx, CREDITS_ALL)?;
     }
     if wants(INFO_LICENSE) {
-        ctx.echo("\nLicense\nThis program runs on phpc, which is under the MIT license.\n")?;
+        ctx.echo(
+            "\nPHP License\nThis program runs on phpc, which is not under the PHP License but the MIT license.\n",
+        )?;
     }
     Ok(true)
 }
