@@ -210,6 +210,8 @@ fn find_leaks() -> Vec<&'static Block> {
     let mut skipped: Vec<_> = blocks.iter().map(|block| block.extent()).collect();
     skipped.extend([stack::extent(), object::table_extent(), Ref::list_extent(), memory_size(0) * PAGE..usize::MAX]);
     skipped.sort_unstable_by_key(|range| range.start);
+    let byte_strings = phpc_abi::layout::global::BYTE_STRINGS as usize;
+    reach_from(byte_strings..byte_strings + 256 * size_of::<usize>(), &blocks);
     skipped.iter().fold(os::SHADOW_STACK_SIZE as usize, |start, range| {
         reach_from(start..range.start, &blocks);
         range.end.max(start)
