@@ -37,6 +37,7 @@ struct Compiler<'a> {
     leading_repeat: Option<&'a Node>,
     scope: Scope,
     nodes: u32,
+    memos: u8,
 }
 
 pub fn compile(pattern: Pattern, anchored: bool) -> Result<Regex> {
@@ -72,6 +73,7 @@ pub fn compile(pattern: Pattern, anchored: bool) -> Result<Regex> {
         leading_repeat: start::leading_repeat(&pattern.root).filter(|_| !depends_on_start),
         scope: Scope::default(),
         nodes: 0,
+        memos: 0,
     };
     compiler.whole_pattern()?;
     tidy::tidy(&mut compiler.regex.code);

@@ -3,8 +3,8 @@
 mod machine;
 mod text;
 
-use crate::program::{Landmark, Regex};
-use machine::{Choice, Machine, Outcome};
+use crate::program::{Landmark, MEMOS, Regex};
+use machine::{Choice, Machine, Memo, Outcome};
 use std::ops::Range;
 
 /// The value of a register that is not set.
@@ -48,6 +48,9 @@ pub struct Captures {
     trail: Vec<(u32, u32)>,
     /// A record for each subroutine call.
     calls: Vec<u32>,
+    memos: [Memo; MEMOS],
+    /// Counts the searches, which spares clearing the memos for each.
+    search: u64,
 }
 
 impl Captures {
@@ -93,6 +96,7 @@ impl Regex {
         let anchored = search.anchored || self.anchored;
         match subject.len().checked_sub(self.min_length) {
             Some(last) if search.start <= last && (!anchored || self.sieve.allows(subject, search.start)) => {
+                captures.search += 1;
                 let found = match anchored {
                     true => self.attempt(subject, search, captures),
                     false => self.scan(subject, search, last, captures),

@@ -115,7 +115,13 @@ pub struct Run {
     pub scan: Scan,
     /// The run opens the pattern, so if the attempt fails, one that starts inside the run would too.
     pub leading: bool,
+    /// Where to remember the exits that were tried, if failing after an exit does not depend on the way to it. This
+    /// keeps patterns such as `a.*b.*c.*d` from taking polynomial time.
+    pub memo: Option<u8>,
 }
+
+/// How many runs of a pattern can have a memo.
+pub const MEMOS: usize = 16;
 
 #[derive(Clone, Copy)]
 pub enum Scan {

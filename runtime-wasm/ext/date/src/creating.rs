@@ -84,6 +84,9 @@ pub fn from_timestamp(ctx: &mut Ctx, timestamp: &Value) -> Result<Object> {
         Value::Float(number) => {
             let mut message = text!("must be a finite number between {} and {}.999999, ", i64::MIN, i64::MAX);
             phpc_core::convert::float::append(&mut message, number, 6);
+            if number.is_finite() {
+                message.make_mut().make_ascii_lowercase();
+            }
             return Err(ctx.argument_error(&DATE_RANGE_ERROR, 1, text!("{} given", message)));
         }
         _ => (timestamp.to_int(ctx)?, 0),

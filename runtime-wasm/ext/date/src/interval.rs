@@ -81,9 +81,8 @@ impl Content for Span {
             return Ok(Some(Self::from_words(text, &reading)));
         }
         let mut number = |name: &str, default| match fields.get_bytes(name) {
-            Some(value @ (Value::Null | Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Str(_))) => {
-                value.to_str(ctx).map(|text| leading_int(&text))
-            }
+            Some(Value::Str(text)) => Ok(leading_int(text)),
+            Some(value @ (Value::Null | Value::Bool(_) | Value::Int(_) | Value::Float(_))) => value.to_int(ctx),
             _ => Ok(default),
         };
         let mut span = Self::by_the_clock(Interval::default());

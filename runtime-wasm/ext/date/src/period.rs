@@ -9,7 +9,7 @@ use phpc_datetime::{Interval, Moment, parse};
 use crate::date_time::{DATE_TIME, DATE_TIME_IMMUTABLE, DATE_TIME_INTERFACE};
 use crate::interval::{DATE_INTERVAL, Span};
 use crate::state::{self, Content, date_class};
-use crate::{DATE_MALFORMED_PERIOD_STRING_EXCEPTION, quoted};
+use crate::{DATE_MALFORMED_PERIOD_STRING_EXCEPTION, DATE_MALFORMED_STRING_EXCEPTION, quoted};
 
 const RECURRENCE_LIMIT: i64 = i32::MAX as i64 - 7;
 
@@ -35,13 +35,17 @@ impl Period {
     }
 
     fn with_options(self, ctx: &mut Ctx, options: i64) -> Result<Self> {
+        let rule = || text!("Recurrence count must be greater or equal to 1 and lower than {}", RECURRENCE_LIMIT);
         if self.end.is_none() && !(1..RECURRENCE_LIMIT).contains(&self.count) {
-            let rule = text!("Recurrence count must be greater or equal to 1 and lower than {}", RECURRENCE_LIMIT);
-            return Err(malformed(ctx, rule));
+            return Err(malformed(ctx, rule()));
         }
         let includes_start = options & date_period::EXCLUDE_START_DATE == 0;
         let includes_end = options & date_period::INCLUDE_END_DATE != 0;
         let count = self.count.saturating_add(i64::from(includes_start) + i64::from(includes_end));
+        if count > RECURRENCE_LIMIT {
+            let message = text!("{}(): {} (including options)", ctx.builtin_name(), rule());
+            return Err(ctx.throw(&DATE_MALFORMED_STRING_EXCEPTION, message));
+        }
         Ok(Self { count, includes_start, includes_end, ..self })
     }
 

@@ -22,11 +22,14 @@ pub struct Scope {
     confinement: Option<Pc>,
     /// The choice that `(*THEN)` falls back to.
     alternative: Option<Pc>,
+    /// A run here is entered again only after all its exits have failed, and they would fail again.
+    pub allows_memos: bool,
 }
 
 impl<'a> Compiler<'a> {
     pub(super) fn whole_pattern(&mut self) -> Result {
-        self.scoped(Scope::default(), |compiler| compiler.node(&compiler.facts.pattern.root, ByteSet::ALL))?;
+        let scope = Scope { allows_memos: !self.facts.depends_on_path, ..Scope::default() };
+        self.scoped(scope, |compiler| compiler.node(&compiler.facts.pattern.root, ByteSet::ALL))?;
         self.emit(Inst::Match);
         while let Some(&group) = self.called.get(self.regex.subroutines.len()) {
             self.subroutine(group)?;
@@ -90,9 +93,16 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
+    pub(super) fn without_memos(&mut self, body: impl FnOnce(&mut Self) -> Result) -> Result {
+        let outer = std::mem::take(&mut self.scope.allows_memos);
+        body(self)?;
+        self.scope.allows_memos = outer;
+        Ok(())
+    }
+
     pub(super) fn atomic(&mut self, body: impl FnOnce(&mut Self) -> Result) -> Result {
         let choice = self.choice(Inst::Fail);
-        body(self)?;
+        self.without_memos(body)?;
         self.emit(Inst::Cut { choice, rewind: false });
         Ok(())
     }

@@ -45,6 +45,8 @@ pub struct Facts<'a> {
     pub has_backreferences: bool,
     /// Whether a verb can cut the search short, so that failing sooner could change the result.
     pub has_control_verbs: bool,
+    /// Whether anything but the position can decide if the rest of the pattern matches.
+    pub depends_on_path: bool,
     pub has_accept: bool,
     pub has_then: bool,
     pub has_skip_to_mark: bool,
@@ -62,6 +64,7 @@ impl<'a> Facts<'a> {
             bodies: vec![&pattern.root],
             has_backreferences: false,
             has_control_verbs: false,
+            depends_on_path: false,
             has_accept: false,
             has_then: false,
             has_skip_to_mark: false,
@@ -72,6 +75,7 @@ impl<'a> Facts<'a> {
         pattern.root.walk(&mut |node| match node {
             Node::Capture(number, body) if *number as usize == facts.bodies.len() => facts.bodies.push(body),
             Node::Backreference { .. } => facts.has_backreferences = true,
+            Node::Conditional(_) | Node::ResetStart => facts.depends_on_path = true,
             Node::Verb(Verb::Mark | Verb::Fail, _) => {}
             Node::Verb(verb, mark) => {
                 facts.has_control_verbs = true;
@@ -81,6 +85,7 @@ impl<'a> Facts<'a> {
             }
             _ => {}
         });
+        facts.depends_on_path |= facts.has_backreferences || facts.has_control_verbs;
         facts
     }
 

@@ -3,7 +3,7 @@
 use super::facts::Length;
 use super::{Compiler, LATER, Result};
 use crate::ast::{Greed, Node, Repeat, UNBOUNDED};
-use crate::program::{Inst, Pc, Run, Scan};
+use crate::program::{Inst, MEMOS, Pc, Run, Scan};
 use crate::set::{ByteSet, CharSet};
 
 impl<'a> Compiler<'a> {
@@ -34,7 +34,10 @@ impl<'a> Compiler<'a> {
         let has_one_end = min == max || set.first_bytes(self.regex.utf) & follow == ByteSet::EMPTY;
         let stops = if greed == Greed::Lazy && !has_one_end { !members | follow } else { !members };
         let table = self.table(members, follow, stops);
-        let run = Run { table, min: min as u16, max, scan, leading };
+        let has_many_ends = !has_one_end && greed != Greed::Possessive && max == UNBOUNDED;
+        let memo = (has_many_ends && self.scope.allows_memos && usize::from(self.memos) < MEMOS).then_some(self.memos);
+        self.memos += u8::from(memo.is_some());
+        let run = Run { table, min: min as u16, max, scan, leading, memo };
         match greed {
             Greed::Greedy if !has_one_end => self.regex.code.extend([Inst::Greedy(run), Inst::GiveBack(table)]),
             Greed::Lazy if !has_one_end => self.regex.code.extend([Inst::Lazy(run), Inst::TakeMore(run)]),
@@ -89,7 +92,7 @@ impl<'a> Compiler<'a> {
             // An iteration that matches nothing ends the loop.
             let entered_at = (!self.facts.always_advances(body)).then(|| self.new_register());
             self.regex.code.extend(entered_at.map(Inst::Save));
-            self.loop_body(body, first, follow)?;
+            self.without_memos(|compiler| compiler.loop_body(body, first, follow))?;
             exits.extend(entered_at.map(|register| self.emit(Inst::IfAt(register, LATER))));
             exits.push(self.iterate_or_exit(greed, top, first, follow));
         }

@@ -1,7 +1,7 @@
 //! Runs a program from one position.
 
 use super::{Captures, MatchError, Search, UNSET, text};
-use crate::program::{CALLS_END, CURRENT_CALL, Fork, Inst, MARK, Pc, Regex, Register};
+use crate::program::{CALLS_END, CURRENT_CALL, Fork, Inst, MARK, MEMOS, Pc, Regex, Register, Run};
 use crate::table::{FIRST, SECOND, Word};
 use crate::unicode;
 
@@ -16,6 +16,14 @@ pub struct Choice {
     /// For the instruction at `pc`: how far a repeat may still go, or which branches are left.
     bound: u32,
     trail: u32,
+}
+
+/// The exits of a run that a search has tried, or is trying: those from `first` to `last`.
+#[derive(Clone, Copy, Default)]
+pub struct Memo {
+    search: u64,
+    first: usize,
+    last: usize,
 }
 
 pub enum Outcome {
@@ -79,6 +87,25 @@ impl<'a> Machine<'a> {
         self.state.choices.push(Choice { pc: pc as Pc, at: at as u32, bound, trail: self.state.trail.len() as u32 });
     }
 
+    /// The run's memo, if it has one from this search.
+    #[inline(always)]
+    fn memo(&mut self, run: &Run) -> Option<&mut Memo> {
+        let Captures { memos, search, .. } = &mut *self.state;
+        Some(&mut memos[usize::from(run.memo?) % MEMOS]).filter(|memo| memo.search == *search)
+    }
+
+    #[inline(always)]
+    fn has_failed_from(&mut self, run: &Run, at: usize) -> bool {
+        self.memo(run).is_some_and(|memo| (memo.first..=memo.last).contains(&at))
+    }
+
+    #[inline(always)]
+    fn remember(&mut self, run: &Run, first: usize, last: usize) {
+        if let Some(index) = run.memo {
+            self.state.memos[usize::from(index) % MEMOS] = Memo { search: self.state.search, first, last };
+        }
+    }
+
     /// Finds the first of the candidates that the next bytes allow, and leaves a choice at `retry` if another may do.
     #[inline(always)]
     fn enter_branch(&mut self, fork: &Fork, candidates: u32, retry: usize, at: usize) -> Option<Pc> {
@@ -103,11 +130,11 @@ impl<'a> Machine<'a> {
         self.state.choices.truncate(kept);
     }
 
-    /// PCRE2's interpreter takes a frame for each choice and for each group entered; a group is two writes here.
+    /// PCRE2's interpreter takes a frame to start, for each choice and for each group entered, which is two writes here.
     #[inline(never)]
     fn exceeded_limit(&self) -> Option<MatchError> {
         let Captures { choices, trail, calls, .. } = &*self.state;
-        if choices.len() + trail.len() / 2 >= self.search.depth_limit as usize {
+        if 1 + choices.len() + trail.len() / 2 >= self.search.depth_limit as usize {
             return Some(MatchError::DepthLimit);
         }
         (choices.len().max(trail.len() / 2).max(calls.len() / 4) >= MAX_ENTRIES).then_some(MatchError::StackLimit)
@@ -173,6 +200,7 @@ impl<'a> Machine<'a> {
                         proceed!(usize::from(steps), end)
                     }
                 }
+                Inst::Greedy(ref run) | Inst::Lazy(ref run) if self.has_failed_from(run, at) => {}
                 Inst::Greedy(ref run) => {
                     let (end, count) = text::run_end(regex, run, subject, at);
                     if run.leading {
@@ -185,7 +213,12 @@ impl<'a> Machine<'a> {
                         };
                         self.bound = floor as u32;
                         self.steps_left -= 1;
-                        proceed!(1, end)
+                        let untried_end =
+                            self.memo(run).filter(|memo| memo.last == end).map_or(end + 1, |memo| memo.first);
+                        if floor < untried_end {
+                            self.remember(run, floor, end);
+                            proceed!(1, untried_end - 1)
+                        }
                     }
                 }
                 Inst::GiveBack(table) => {
@@ -202,6 +235,7 @@ impl<'a> Machine<'a> {
                     let (end, count) = text::take_members(regex, run, subject, at, run.min.into());
                     if count == run.min.into() {
                         self.bound = run.max - count as u32;
+                        self.remember(run, end, end);
                         proceed!(1, end)
                     }
                 }
@@ -210,6 +244,9 @@ impl<'a> Machine<'a> {
                     let (exit, left) = text::next_exit(regex, run, subject, at, self.bound);
                     if run.leading {
                         self.retry_from = self.retry_from.max(exit);
+                    }
+                    if let Some(memo) = self.memo(run) {
+                        memo.last = exit;
                     }
                     if text::can_follow(table, subject, exit) {
                         if left > 0
