@@ -75,7 +75,9 @@ fn join_headers(ctx: &mut Ctx, headers: &Array) -> Result<Str> {
         let values = match value.to_plain() {
             value @ Value::Str(_) => Array::from(vec![value]),
             Value::Array(_) if SINGLE.iter().any(is_named) => {
-                return refuse(ctx, text!("be of type string, array given"));
+                return Err(
+                    ctx.type_error(text!("Header \"{}\" must be of type string, array given", name.to_lowercase()))
+                );
             }
             Value::Array(values) => values,
             other => return refuse(ctx, text!("be of type array|string, {} given", other.type_name())),
