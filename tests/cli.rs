@@ -267,7 +267,7 @@ fn endless_programs_end_in_php_errors() {
         ("long.php", "<?php while (true) { while (true) {} }"),
     ]);
     folder.phpc("run deep.php").dies("Maximum call stack size");
-    folder.phpc("run fat.php").dies("Allowed memory size of");
+    folder.phpc("run fat.php").dies("Allowed memory size of 134217728 bytes");
     folder.phpc("run -d max_execution_time=1 long.php").dies("Maximum execution time of 1 second exceeded");
 }
 

@@ -195,10 +195,12 @@ impl Ctx {
     }
 
     fn die(&mut self, mut diagnostic: Diagnostic) -> ! {
+        /// These fit in the memory that is kept back for reporting that there is none.
+        const MOST_FRAMES: usize = 4000;
         // The trace may itself exhaust the memory, and that error must then do without one.
         static IS_TRACING: Global<Cell<bool>> = Global::new(Cell::new(false));
         if FATAL_ERROR_BACKTRACES.flag() && !IS_TRACING.replace(true) {
-            diagnostic.trace = Some(crate::exception::trace::capture(self));
+            diagnostic.trace = Some(crate::exception::trace::capture_innermost(self, MOST_FRAMES));
         }
         // An output handler that throws cannot stop a fatal error.
         self.report(diagnostic).ok();

@@ -56,7 +56,10 @@ fn words() -> &'static Words {
 pub fn capture(ctx: &Ctx) -> Array {
     /// A full stack has far more frames than PHP's, and a trace of them all would not fit the usual `memory_limit`.
     const OF_A_FULL_STACK: usize = 20_000;
-    let limit = if crate::call::stack::IS_EXHAUSTED.get() { OF_A_FULL_STACK } else { usize::MAX };
+    capture_innermost(ctx, if crate::call::stack::IS_EXHAUSTED.get() { OF_A_FULL_STACK } else { usize::MAX })
+}
+
+pub(crate) fn capture_innermost(ctx: &Ctx, limit: usize) -> Array {
     capture_from(ctx.frame(), Options { arguments: !IGNORE_ARGUMENTS.flag(), objects: false, limit })
 }
 

@@ -22,7 +22,7 @@ pub use wrapper::{Opening, forget_statuses, open};
 
 /// What the methods of `SplFileInfo` share with functions.
 pub mod builtins {
-    pub use crate::functions::handles::{flock, fpassthru, fstat, fwrite};
+    pub use crate::functions::handles::{flock, fpassthru, fstat, fwrite, not_negative, positive};
     pub use crate::functions::links::realpath;
     pub use crate::functions::status::*;
     pub use crate::stream::SEEK_SET;

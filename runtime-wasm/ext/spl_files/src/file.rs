@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use phpc_core::prelude::*;
-use phpc_files::builtins::{self, SEEK_SET};
+use phpc_files::builtins::{self, SEEK_SET, not_negative, positive};
 use phpc_files::{Opening, Stream};
 use phpc_spl::{LOGIC_EXCEPTION, RECURSIVE_ITERATOR, RUNTIME_EXCEPTION, SEEKABLE_ITERATOR};
 use phpc_strings::csv::{self, Dialect};
@@ -186,10 +186,6 @@ impl File {
     }
 }
 
-fn not_negative(ctx: &mut Ctx, number: i64) -> Result<i64> {
-    if number < 0 { Err(ctx.argument_value_error(1, "must be greater than or equal to 0")) } else { Ok(number) }
-}
-
 #[php_class(
     "class SplFileObject extends SplFileInfo implements RecursiveIterator, SeekableIterator {
         const int DROP_NEW_LINE = 1;
@@ -242,12 +238,8 @@ mod spl_file_object {
 
     #[php_method("fread(int $length): tentative string|false")]
     fn fread(ctx: &mut Ctx, this: &Object, length: i64) -> Result<Option<Str>> {
-        let file = file(ctx, this)?;
-        if length > 0 {
-            file.stream.read(ctx, length)
-        } else {
-            Err(ctx.argument_value_error(1, "must be greater than 0"))
-        }
+        let (file, length) = (file(ctx, this)?, positive(ctx, 1, length)?);
+        file.stream.read(ctx, length)
     }
 
     #[php_method(
@@ -364,7 +356,7 @@ mod spl_file_object {
 
     #[php_method("ftruncate(int $size): tentative bool")]
     fn ftruncate(ctx: &mut Ctx, this: &Object, size: i64) -> Result<bool> {
-        let (file, size) = (file(ctx, this)?, not_negative(ctx, size)?);
+        let (file, size) = (file(ctx, this)?, not_negative(ctx, 1, size)?);
         if !file.stream.backend().can_truncate() {
             return Err(ctx.throw(&LOGIC_EXCEPTION, text!("Can't truncate file {}", file.name)));
         }
@@ -404,7 +396,7 @@ mod spl_file_object {
 
     #[php_method("setMaxLineLen(int $maxLength): tentative void")]
     fn set_max_line_length(ctx: &mut Ctx, this: &Object, length: i64) -> Result<()> {
-        file(ctx, this)?.longest_line.set(not_negative(ctx, length)?);
+        file(ctx, this)?.longest_line.set(not_negative(ctx, 1, length)?);
         Ok(())
     }
 
@@ -423,7 +415,7 @@ mod spl_file_object {
 
     #[php_method("seek(int $line): tentative void")]
     fn seek(ctx: &mut Ctx, this: &Object, line: i64) -> Result<()> {
-        let (file, line) = (file(ctx, this)?, not_negative(ctx, line)?);
+        let (file, line) = (file(ctx, this)?, not_negative(ctx, 1, line)?);
         rewind(ctx, this)?;
         for _ in 0..line {
             if !file.read_element(ctx, this)? {

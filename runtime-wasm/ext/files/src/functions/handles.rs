@@ -22,11 +22,11 @@ pub fn resource_or_false(stream: Option<Rc<Stream>>) -> Value {
     stream.map_or(Value::Bool(false), |stream| stream.into_resource().into())
 }
 
-pub(super) fn positive(ctx: &mut Ctx, number: usize, length: i64) -> Result<i64> {
+pub fn positive(ctx: &mut Ctx, number: usize, length: i64) -> Result<i64> {
     if length > 0 { Ok(length) } else { Err(ctx.argument_value_error(number, "must be greater than 0")) }
 }
 
-pub(super) fn not_negative(ctx: &mut Ctx, number: usize, length: i64) -> Result<i64> {
+pub fn not_negative(ctx: &mut Ctx, number: usize, length: i64) -> Result<i64> {
     if length >= 0 { Ok(length) } else { Err(ctx.argument_value_error(number, "must be greater than or equal to 0")) }
 }
 
