@@ -135,6 +135,25 @@ fn an_edited_script_is_compiled_again() {
 }
 
 #[test]
+fn a_cache_that_is_damaged_or_cannot_be_written_costs_only_time() {
+    let folder = Folder::with(&[("a.php", "<?php eval('echo 42;');"), ("file", "")]);
+    assert_eq!(folder.phpc("build --no-optimize a.php").status, 0);
+    let run = |cache: &str| {
+        let variable = format!("XDG_CACHE_HOME={}", folder.path(cache).display());
+        folder.execute("env", &[&variable, PHPC, "run", "--no-optimize", "a.wasm"], "")
+    };
+    run("cache").prints("42");
+    for kind in ["modules", "units"] {
+        for entry in fs::read_dir(folder.path("cache/phpc/compiled").join(kind)).unwrap() {
+            fs::write(entry.unwrap().path(), "damaged").unwrap();
+        }
+    }
+    run("cache").prints("42");
+    let uncached = run("file");
+    assert!(uncached.stdout == "42" && uncached.stderr.contains("is not being cached"), "{uncached:?}");
+}
+
+#[test]
 fn builds_each_form() {
     let folder = Folder::with(&[("hello.php", HELLO)]);
     folder.phpc("build hello.php").prints("");
@@ -256,6 +275,10 @@ fn damaged_modules_get_one_line() {
     folder.phpc("run flipped.cwasm").refuses("checksum");
     folder.phpc("run other.cwasm").refuses(&format!("built for {OTHER_ARCHITECTURE}"));
     folder.phpc("run foreign.wasm").refuses("not built by phpc");
+    fs::write(folder.path("needy.wasm"), b"\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x02\x07\x01\x01a\x01b\0\0").unwrap();
+    folder.phpc("run needy.wasm").refuses("not built by phpc: unknown import");
+    folder.phpc("build --target wasm32 -o bare hello.php").prints("");
+    folder.phpc("run bare").refuses("bare is WebAssembly");
     folder.phpc("run none.wasm").refuses("none.wasm: No such file");
 }
 

@@ -93,8 +93,9 @@ impl Process {
 
         let mut linker = Linker::new(&engine.0);
         wasi::add_to_linker(&mut linker)?;
-        let instance = linker.instantiate(&mut store, &module.0)?;
         let foreign = "the module was not built by phpc";
+        let linked = linker.instantiate_pre(&module.0).map_err(anyhow::Error::from).context(foreign)?;
+        let instance = linked.instantiate(&mut store)?;
         let memory = instance.get_memory(&mut store, MEMORY).context(foreign)?;
         let table = instance.get_table(&mut store, TABLE).context(foreign)?;
         let start = instance.get_typed_func::<(), ()>(&mut store, "_start").ok().context(foreign)?;

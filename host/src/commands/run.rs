@@ -1,7 +1,7 @@
 //! `phpc run`, and what a built executable does.
 
 use std::ffi::{OsStr, OsString};
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read, Write};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
@@ -38,9 +38,10 @@ pub fn run(options: cli::Run) -> Result<u8> {
         load_built(&engine, &path, loader).with_context(|| path.display().to_string())?
     } else {
         let Some(script) = read_script(options.code, &mut arguments)? else {
-            println!("Could not open input file: {}", path.display());
+            writeln!(io::stdout(), "Could not open input file: {}", path.display())?;
             return Ok(1);
         };
+        ensure!(!script.code.starts_with(b"\0asm"), "{} is WebAssembly: name it NAME.wasm to run it", path.display());
         (runtime::load(&engine)?, loader.for_script(script))
     };
     let process = Process { arguments, environment, settings, rights, compiler: Box::new(loader) };

@@ -1,5 +1,6 @@
 //! `phpc test`.
 
+use std::io::{self, Write};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -21,19 +22,19 @@ pub fn test(options: &cli::Test) -> Result<u8> {
         let verdict = runner.run(test, &[mode]);
         match &verdict {
             Verdict::Passed => {}
-            Verdict::Skipped(reason) => println!("SKIP {}: {reason}", test.display()),
+            Verdict::Skipped(reason) => writeln!(io::stdout(), "SKIP {}: {reason}", test.display())?,
             Verdict::Failed { reason, details } => {
-                println!("FAIL {}: {reason}{}", test.display(), if options.diff { details } else { "" });
+                writeln!(io::stdout(), "FAIL {}: {reason}{}", test.display(), if options.diff { details } else { "" })?;
             }
         }
-        verdict
+        Ok(verdict)
     };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(options.jobs.map_or(0, Into::into)).build()?;
-    let verdicts: Vec<Verdict> = pool.install(|| tests.iter().par_bridge().map(run).collect());
+    let verdicts = pool.install(|| tests.iter().par_bridge().map(run).collect::<io::Result<Vec<Verdict>>>())?;
 
     let passed = verdicts.iter().filter(|verdict| matches!(verdict, Verdict::Passed)).count();
     let skipped = verdicts.iter().filter(|verdict| matches!(verdict, Verdict::Skipped(_))).count();
     let failed = verdicts.len() - passed - skipped;
-    println!("{passed} passed, {failed} failed, {skipped} skipped");
+    writeln!(io::stdout(), "{passed} passed, {failed} failed, {skipped} skipped")?;
     Ok((failed > 0).into())
 }
