@@ -122,13 +122,23 @@ fn spawn(arguments: &Arguments<'_>, descriptors: &Descriptors) -> io::Result<u32
     let (pairs, _) = numbers.as_chunks::<2>();
     // Copies above every target, so that putting one in place cannot overwrite the next.
     let above = pairs.iter().map(|[target, _]| target.saturating_add(1)).max().unwrap_or(0);
-    let copy = |&[target, ours]: &[i32; 2]| Ok((target, fcntl_dupfd_cloexec(descriptors.get(ours.into())?, above)?));
-    let copies = pairs.iter().map(copy).collect::<io::Result<Vec<_>>>()?;
-    // SAFETY: the closure only calls `dup2`, which is allowed between `fork` and `exec`.
-    unsafe {
-        command.pre_exec(move || {
-            copies.iter().try_for_each(|(target, copy)| checked(libc::dup2(copy.as_raw_fd(), *target)))
-        })
-    };
+    let mut others = Vec::new();
+    for &[target, ours] in pairs {
+        match (target, fcntl_dupfd_cloexec(descriptors.get(ours.into())?, above)?) {
+            (0, copy) => _ = command.stdin(copy),
+            (1, copy) => _ = command.stdout(copy),
+            (2, copy) => _ = command.stderr(copy),
+            other => others.push(other),
+        }
+    }
+    // Only where it is needed, since it takes a `fork`, which copies the page tables of all the program's memory.
+    if !others.is_empty() {
+        let place = move || {
+            // SAFETY: it takes no pointers.
+            others.iter().try_for_each(|(target, copy)| checked(unsafe { libc::dup2(copy.as_raw_fd(), *target) }))
+        };
+        // SAFETY: the closure only calls `dup2`, which is allowed between `fork` and `exec`.
+        unsafe { command.pre_exec(place) };
+    }
     Ok(command.spawn()?.id())
 }
