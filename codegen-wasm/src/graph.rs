@@ -7,12 +7,14 @@ mod groups;
 mod liveness;
 mod loops;
 mod methods;
+mod references;
 mod releases;
 pub mod structure;
 
 use phpc_abi::decl::flag;
 use phpc_abi::ops::{ArgumentMode, Input, Op, Operator, Output, Trait};
 use phpc_abi::types::Tags;
+use phpc_frontend::builtins::Builtins;
 use phpc_frontend::ir::{self, Action, BlockId, FunctionId, Operand, Temp, Terminator};
 
 pub use demands::Demands;
@@ -21,6 +23,7 @@ pub use groups::{Group, groups, is_numeric};
 pub use liveness::live_variables;
 pub use loops::{Gate, speculate};
 pub use methods::own_class;
+pub use references::{often_reference, takes_reference};
 
 pub const ENTRY: BlockId = BlockId(0);
 
@@ -71,6 +74,8 @@ pub struct Step {
     pub cache: u32,
     /// For a call of the class's own method and the step that resolves it: that method, which the callee is or overrides.
     pub declaration: Option<FunctionId>,
+    /// For a call and a step that passes it a variable: what the callee's mask of references is expected to be.
+    pub ref_mask: u32,
     /// In a speculative block, the tags that later steps can use of what this one makes.
     pub demand: Option<Tags>,
 }
@@ -91,6 +96,7 @@ impl Step {
             dying: Vec::new(),
             cache: 0,
             declaration: None,
+            ref_mask: 0,
             demand: None,
         }
     }
@@ -158,7 +164,13 @@ impl Node {
 
 impl Graph {
     /// `caches` counts the function's inline caches, over both of a generator's bodies.
-    pub fn new(unit: &ir::Unit, function: &ir::Function, body: &ir::Body, caches: &mut u32) -> Self {
+    pub fn new(
+        unit: &ir::Unit,
+        builtins: &Builtins,
+        function: &ir::Function,
+        body: &ir::Body,
+        caches: &mut u32,
+    ) -> Self {
         let outputs = vec![Output::Value(Tags::ANY_OR_REF); body.temp_count as usize];
         let mut graph = Self { nodes: Vec::new(), outputs, order: Vec::new(), live_temps: Vec::new() };
         for block in &body.blocks {
@@ -170,6 +182,7 @@ impl Graph {
             graph.nodes.push(Node { params: block.params.clone(), ..node });
         }
         methods::find_own(&mut graph, unit, function);
+        references::guess_masks(&mut graph, unit, builtins);
         graph.record_outputs();
         if function.generator_body.is_some() {
             graph.split_at_suspensions();

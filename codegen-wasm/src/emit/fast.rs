@@ -7,6 +7,7 @@ mod calls;
 mod classes;
 mod conditions;
 pub mod frameless;
+mod generators;
 mod guards;
 mod intrinsics;
 mod loops;
@@ -119,7 +120,7 @@ impl Emitter<'_> {
                 | Op::DimAssignOp
                 | Op::DimIncDec,
                 true,
-            )) => Tags::INT | Tags::STR,
+            )) => Tags::KEY,
             Some((Op::CheckReturn, _)) => {
                 self.subject.function().signature.return_type.as_ref().map_or(Tags::ANY, TypeDecl::possible_tags)
             }
@@ -166,6 +167,8 @@ impl Emitter<'_> {
             Op::Assign => self.assign(step, effect),
             Op::AssignOp | Op::IncDec => self.update_variable(step, effect),
             Op::MakeRef => self.share_reference(step),
+            Op::BindRef => self.bind_reference(step, effect),
+            Op::StaticRef => self.static_reference(step),
             Op::Stash => self.stash(step, effect),
             Op::Unstash => self.unstash(step),
             Op::Unset => self.unset(step),
@@ -176,6 +179,7 @@ impl Emitter<'_> {
 
             Op::BitNot | Op::ToInt | Op::ToFloat => self.convert_number(step, op),
             Op::ToStr => self.move_if(step, Tags::STR),
+            Op::ToPart => self.move_if(step, Tags::KEY),
             Op::ToArray => self.move_if(step, Tags::ARRAY),
             Op::Equal | Op::Less | Op::LessOrEqual | Op::Compare => self.compare(step, op),
             Op::Identical => self.identical(step),
@@ -210,10 +214,14 @@ impl Emitter<'_> {
             Op::InstanceOfNamed => self.instance_of(step),
             Op::FunctionNamed => self.function_named(step),
             Op::Method | Op::Constructor => self.method(step),
+            Op::CalleeOf => self.closure(step),
             Op::StaticMethod => self.static_method(step),
             Op::TakesReference => self.takes_reference(step),
             Op::PassVariable => self.pass_variable(step, effect),
             Op::CheckDiscard => self.check_discard(step),
+
+            Op::Yield => self.yield_value(step),
+            Op::Resumed => self.resumed(step),
             _ => None,
         }
     }

@@ -11,8 +11,6 @@ use super::Step;
 use crate::infer::intrinsics::Intrinsic;
 use crate::infer::operators::operator_of;
 
-const KEY: Tags = Tags::INT.or(Tags::STR);
-
 #[derive(Clone, Default)]
 pub struct Demands {
     /// Has each variable that the steps name.
@@ -54,7 +52,7 @@ impl Demands {
         use Op::*;
         let arithmetic = |operator: Operator| match operator {
             Operator::Concat => Tags::ANY,
-            Operator::Add | Operator::Sub | Operator::Mul if self.on_outcome(step).within(KEY) => Tags::INT,
+            Operator::Add | Operator::Sub | Operator::Mul if self.on_outcome(step).within(Tags::KEY) => Tags::INT,
             Operator::Add | Operator::Sub | Operator::Mul | Operator::Div | Operator::Pow => Tags::NUMBER,
             _ => Tags::INT,
         };
@@ -74,7 +72,7 @@ impl Demands {
             (Less | LessOrEqual | Compare, _) => Tags::NUMBER,
             (DimRead | DimIsSet, 0) => Tags::ARRAY | Tags::STR,
             (DimReadQuiet | ListRead | DimPlace | DimAssign | DimAssignOp | DimIncDec, 0) => Tags::ARRAY,
-            (DimRead | DimIsSet | DimReadQuiet | DimPlace | DimAssign | DimAssignOp | DimIncDec, 1) => KEY,
+            (DimRead | DimIsSet | DimReadQuiet | DimPlace | DimAssign | DimAssignOp | DimIncDec, 1) => Tags::KEY,
             (PropRead | PropPlace | PropAssign | PropAssignOp | PropIncDec, 0) => Tags::OBJECT,
             (CheckParam, 0) => {
                 let declared = function.signature.params[step.immediate(1) as usize].ty.as_ref();

@@ -57,7 +57,10 @@ pub fn only_reads(action: &Action, operand_count: usize) -> bool {
         Action::CallBuiltin(name) => Intrinsic::of(name, operand_count).is_some(),
         Action::Op(op) => {
             is_numeric(*op)
-                || matches!(op, Copy | CopyQuiet | CheckReturn | ToStr | ToArray | This | Constant | ClassConstant)
+                || matches!(
+                    op,
+                    Copy | CopyQuiet | CheckReturn | ToStr | ToPart | ToArray | This | Constant | ClassConstant
+                )
                 || matches!(op, Equal | Identical | ToBool | Not | IsSet | HasTag | InstanceOfNamed)
                 || matches!(op, DimRead | DimReadQuiet | ListRead | DimIsSet | PropRead | PropReadQuiet | PropIsSet)
                 || matches!(op, StaticPropRead | ClassNamed | SelfClass | StaticClass | ParentClass | Discard)
@@ -72,6 +75,9 @@ fn only_looks(step: &Step) -> bool {
     only_reads(&step.action, step.operands.len())
         || step.op().is_some_and(|op| {
             matches!(op, DimPlace | DimArgument | PropPlace | PropArgument | StaticPropPlace | IterValue | IterKey)
-                || matches!(op, FunctionNamed | Method | StaticMethod | Constructor | PassVariable | CheckDiscard)
+                || matches!(
+                    op,
+                    FunctionNamed | CalleeOf | Method | StaticMethod | Constructor | PassVariable | CheckDiscard
+                )
         })
 }

@@ -10,13 +10,13 @@ use phpc_abi::types::Tags;
 use phpc_frontend::builtins::Builtins;
 use phpc_frontend::ir::{self, Action, FunctionId, Unit, Var};
 
-use super::guesses::{Guesses, often_reference};
+use super::guesses::Guesses;
 use super::sharing::ExposedGlobals;
 use super::state::State;
 use super::ty::{Repr, Ty};
 use super::{Analysis, Subject};
 use crate::Options;
-use crate::graph::{Demands, FramelessFunctions, Graph, live_variables, speculate};
+use crate::graph::{Demands, FramelessFunctions, Graph, live_variables, often_reference, speculate, takes_reference};
 
 /// Past these a body keeps its general form, so that the time to compile it stays in proportion to its size.
 const MAX_OPTIMIZED_STEPS: usize = 6_000;
@@ -316,10 +316,6 @@ fn typed_argument(callee: &ir::Function, index: usize, argument: Ty) -> Ty {
     }
 }
 
-pub fn takes_reference(ref_mask: u32, position: usize) -> bool {
-    ref_mask >> position.min(31) & 1 != 0
-}
-
 fn prepare<'a>(
     unit: &'a Unit,
     builtins: &Builtins,
@@ -334,7 +330,7 @@ fn prepare<'a>(
         (0..is_shared.len()).filter(|&index| is_shared[index]).map(|index| Var(index as u32)).collect();
     let mut caches = 0;
     let mut prepare_body = |body: &ir::Body| {
-        let mut graph = Graph::new(unit, function, body, &mut caches);
+        let mut graph = Graph::new(unit, builtins, function, body, &mut caches);
         let affordable =
             graph.step_count() <= MAX_OPTIMIZED_STEPS && graph.nodes.len() * is_shared.len() <= MAX_TRACKED_TYPES;
         let live_variables = (optimize && affordable).then(|| {
@@ -353,6 +349,6 @@ fn prepare<'a>(
         (PreparedBody { graph: body.graph.frameless(&demands), live_variables: body.live_variables.clone() }, demands)
     });
     let is_leaf = !steps().any(|step| matches!(step.action, Action::CallFunction(_)));
-    let often_reference = often_reference(unit, builtins, function, steps());
+    let often_reference = often_reference(function, steps());
     PreparedFunction { function, body, generator_body, frameless_body, is_leaf, often_reference, shared, caches }
 }

@@ -17,7 +17,7 @@ impl Context<'_> {
     pub fn bet(&self, ty: Ty, demand: Tags) -> Option<Tags> {
         match ty.likely(demand) {
             Tags::NUMBER if self.guesses.floats => Some(Tags::NUMBER),
-            tags if tags == Tags::NUMBER || tags == Tags::INT | Tags::STR => Some(Tags::INT),
+            tags if tags == Tags::NUMBER || tags == Tags::KEY => Some(Tags::INT),
             tags if tags == Tags::ARRAY | Tags::STR => Some(Tags::ARRAY),
             tags => (tags.0.is_power_of_two() && tags != Tags::NULL).then_some(tags),
         }

@@ -156,6 +156,7 @@ impl Subject<'_> {
             Op::ToInt => (if is(0, Tags::INT) { types[0] } else { Ty::INT }, is(0, plain.without(Tags::STR))),
             Op::ToFloat => (Ty::FLOAT, is(0, plain | Tags::FLOAT)),
             Op::ToStr => (*result, is(0, plain)),
+            Op::ToPart => (if is(0, Tags::KEY) { types[0] } else { result.expecting(Tags::STR) }, is(0, plain)),
             Op::BitNot => (Ty::of(value(0).tags.and(Tags::STR) | Tags::INT), is(0, Tags::INT)),
             Op::DimRead if is(0, Tags::STR) => (Ty::of(Tags::STR), false),
             Op::DimRead if value(0).likely(Tags::ANY) == Tags::STR => (Ty::ANY.expecting(Tags::STR), false),
@@ -166,7 +167,7 @@ impl Subject<'_> {
             Op::IterStart => (Ty::of(Tags::ALL.without(Tags::REF)), false),
             Op::IterNext => (Ty::BOOL, is(0, Tags::ARRAY)),
             Op::IterValue if !types[0].may_be(Tags::REF) => (Ty::ANY, is(0, Tags::ARRAY)),
-            Op::IterKey if is(0, Tags::ARRAY) => (Ty::of(Tags::INT | Tags::STR), true),
+            Op::IterKey if is(0, Tags::ARRAY) => (Ty::of(Tags::KEY), true),
             Op::CheckReturn if step.operands[0] == Operand::Absent => (Ty::NEVER, false),
             Op::CheckReturn if self.function().decl.flags & flag::BY_REF == 0 => {
                 (checked_against(self.function().signature.return_type.as_ref(), value(0)), false)

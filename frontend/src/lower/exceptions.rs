@@ -11,6 +11,7 @@ use phpc_abi::ops::Op;
 use super::Lowerer;
 use super::builder::Merge;
 use super::jumps::{Exit, Region, RegionKind};
+use super::paths::Root;
 use crate::ir::{BlockId, Operand, Terminator, Var};
 use crate::syntax::{CatchClause, Expr, Span, Stmt, TryCatchStmt};
 
@@ -107,6 +108,9 @@ impl Lowerer<'_, '_> {
             match clause.var {
                 Some(variable) => {
                     let variable = self.variable_path(variable.or_error());
+                    if let Root::Direct(target) = variable.root {
+                        self.emit(Op::CheckCaught, [target, exception]);
+                    }
                     self.assign(&variable, exception)
                 }
                 None => self.emit(Op::Discard, [exception]),

@@ -120,7 +120,7 @@ impl Lowerer<'_, '_> {
         }
         self.flush_tail(rope);
         let is_joinable = self.tags_of(part).within(Tags::STR | Tags::INT);
-        rope.parts.push(if is_joinable { part } else { self.emit(Op::ToStr, [part]) });
+        rope.parts.push(if is_joinable { part } else { self.emit(Op::ToPart, [part]) });
         if rope.parts.len() >= MAX_JOIN_OPERANDS {
             rope.head = Some(self.finish_rope(std::mem::take(rope)));
         }

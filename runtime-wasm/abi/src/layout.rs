@@ -119,6 +119,24 @@ pub mod iterator {
     pub const POSITION: u32 = 4;
 }
 
+/// The state of a generator.
+pub mod generator {
+    /// Its address is this far before its frame.
+    pub const BEFORE_FRAME: u32 = 8;
+    /// A byte.
+    pub const STOP: u32 = 8;
+    pub const STOPPED_AT_YIELD: u8 = 2;
+    /// A byte, which is set while it is being destroyed.
+    pub const IS_CLOSING: u32 = 9;
+    /// In 64 bits.
+    pub const NEXT_KEY: u32 = 16;
+    /// Slots. The last two are `Undef` unless the generator is being resumed with something.
+    pub const VALUE: u32 = 40;
+    pub const KEY: u32 = 56;
+    pub const SENT: u32 = 72;
+    pub const THROWN: u32 = 88;
+}
+
 /// A call frame, which is also the trace frame. Frames grow upwards on a stack of their own in linear memory.
 /// The caller writes `INFO`, `FUNCTION`, `RECEIVER`, `PREVIOUS` and the arguments just past its own frame, and
 /// `OWNER` if the callee is resolved at run time.

@@ -170,7 +170,8 @@ macro_rules! with_ops {
             Globals globals() -> Value(ARRAY) [];
             StaticIsInitialized static_is_initialized(index: Immediate) -> Bool [pure];
             /// A reference to the function's static variable, which takes `initial` unless it has a value already.
-            StaticRef static_ref(index: Immediate, initial: Optional) -> Value(REF) [];
+            /// Cache, except in a closure or at the top level: the reference.
+            StaticRef static_ref(index: Immediate, initial: Optional) -> Value(REF) [cached];
 
             // Operators. `a > b` is `b < a`, and `-a` is `a * -1`. A builtin class may overload arithmetic.
 
@@ -200,6 +201,8 @@ macro_rules! with_ops {
             ToInt to_int(value: Value) -> Value(INT) [];
             ToFloat to_float(value: Value) -> Value(FLOAT) [];
             ToStr to_str(value: Value) -> Value(STR) [];
+            /// For `Join`: likewise, but an integer stays one.
+            ToPart to_part(value: Value) -> Value(KEY) [];
             ToArray to_array(value: Value) -> Value(ARRAY) [];
             ToObject to_object(value: Value) -> Value(OBJECT) [];
             /// Whether the value's tag is in a [`Tags`].
@@ -382,6 +385,8 @@ macro_rules! with_ops {
             /// Takes the pending exception, or fails if the program is exiting. A generator or fiber that is being
             /// destroyed unwinds with an object of a hidden class, which no `catch` names, so only `finally` runs.
             Catch catch() -> Value(OBJECT) [];
+            /// Before it is assigned to a variable: throws if that would convert it, for a typed reference.
+            CheckCaught check_caught(variable: Value, exception: Value) -> Nothing [];
             /// Makes an exception from `Catch` pending again.
             Rethrow rethrow(exception: Value) -> Never [];
             /// For an exception thrown in `finally`: puts the earlier one, unless it is null, at the end of its chain.

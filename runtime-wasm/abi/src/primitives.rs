@@ -39,6 +39,8 @@ primitives! {
     Entry entry(array: Word, tag: Word, key: Long);
     /// Adds null to an unshared array and gives its slot, or one tagged `Ref` if the keys have run out.
     Append append(array: Word);
+    /// Makes the slot a reference unless it is one, and gives that, borrowed.
+    Reference reference(slot: Word);
     StringsEqual strings_equal(left: Word, right: Word);
     /// Whether a string, a resource or an object is true, or [`crate::ops::THROWN_BOOL`] if only the general form knows.
     Truth truth(tag: Word, payload: Long);
@@ -46,6 +48,11 @@ primitives! {
     RecallMethod recall_method(cache: Word, class: Word);
     /// Moves the cache of a property to a class that has the very same declaration, and says whether it did.
     AdoptClass adopt_class(cache: Word, class: Word);
+    /// For a loop that is not over an array: the slot of a generator's current value, or with `key` its key, if that
+    /// can be read as it is. Otherwise a slot tagged `Ref`.
+    Yielded yielded(iterator: Word, key: Word);
+    /// The callee slot that a closure holds, or zero for any other object, and for a closure that goes to `__call`.
+    ClosureTarget closure_target(object: Word);
     /// Appends to the string in a slot, and gives the slot. It releases the suffix if that is `owned`.
     ExtendString extend_string(slot: Word, suffix: Word, owned: Word);
 }

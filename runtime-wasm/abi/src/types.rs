@@ -37,6 +37,7 @@ impl Tags {
     pub const RESOURCE: Self = Self::of(Tag::Resource);
     pub const REF: Self = Self::of(Tag::Ref);
     pub const NUMBER: Self = Self::INT.or(Self::FLOAT);
+    pub const KEY: Self = Self::INT.or(Self::STR);
     pub const COUNTED: Self = Self::STR.or(Self::ARRAY).or(Self::OBJECT).or(Self::RESOURCE).or(Self::REF);
     pub const ALL: Self = Self((Self::REF.0 << 1) - 1);
     /// Whatever an expression can evaluate to.

@@ -59,6 +59,14 @@ impl Closure {
         }
     }
 
+    /// Its target, unless that needs an owner of its own.
+    #[inline(always)]
+    pub(crate) fn plain_target(&self) -> Option<*const Callable> {
+        // SAFETY: no borrow of the target lasts while generated code runs.
+        let target = unsafe { &*self.target.as_ptr() };
+        target.owner().as_array().is_none().then_some(target)
+    }
+
     /// For a call through `__call`, that method.
     pub fn function(&self) -> Func {
         let target = self.target.borrow();

@@ -4,7 +4,7 @@ mod class;
 mod delegation;
 
 use std::cell::{Cell, RefCell};
-use std::mem::MaybeUninit;
+use std::mem::{MaybeUninit, offset_of};
 
 pub use class::GENERATOR;
 use delegation::{Delegate, Path};
@@ -31,6 +31,7 @@ struct Prefix {
 
 /// How the body last stopped.
 #[derive(Clone, Copy, PartialEq)]
+#[repr(u8)]
 enum Stop {
     NotStarted,
     /// It has not: it is running.
@@ -40,6 +41,7 @@ enum Stop {
 }
 
 /// A value that is replaced as the generator goes.
+#[repr(transparent)]
 struct Held(Cell<Value>);
 
 impl Held {
@@ -66,13 +68,17 @@ impl Held {
     }
 }
 
+#[repr(C)]
 pub struct Generator {
     /// Absent once the generator has finished.
     frame: Cell<Option<Frame>>,
     function: Func,
     stop: Cell<Stop>,
+    /// It is being destroyed, and only `finally` blocks run.
+    is_closing: Cell<bool>,
     /// The object's id, which names the generator to its compiled code.
     handle: Cell<u32>,
+    next_key: Cell<i64>,
     // These are released in PHP's order.
     closure: Held,
     value: Held,
@@ -82,16 +88,23 @@ pub struct Generator {
     thrown: Held,
     result: Held,
     this: Held,
-    next_key: Cell<i64>,
     is_at_first_yield: Cell<bool>,
-    /// It is being destroyed, and only `finally` blocks run.
-    is_closing: Cell<bool>,
     /// It has begun to delegate to a generator and has not been driven itself since, so its next step takes that
     /// generator's value as it stands.
     is_newly_delegating: Cell<bool>,
     delegate: RefCell<Option<Delegate>>,
     path: Path,
 }
+
+const _: () = {
+    use phpc_abi::layout::generator::*;
+    assert!(size_of::<Prefix>() - offset_of!(Prefix, generator) == BEFORE_FRAME as usize);
+    assert!(offset_of!(Generator, stop) == STOP as usize && Stop::Yield as u8 == STOPPED_AT_YIELD);
+    assert!(offset_of!(Generator, is_closing) == IS_CLOSING as usize);
+    assert!(offset_of!(Generator, next_key) == NEXT_KEY as usize);
+    assert!(offset_of!(Generator, value) == VALUE as usize && offset_of!(Generator, key) == KEY as usize);
+    assert!(offset_of!(Generator, sent) == SENT as usize && offset_of!(Generator, thrown) == THROWN as usize);
+};
 
 fn slot_count(function: Func) -> usize {
     (function.frame_size - layout::SLOTS) as usize / size_of::<Value>()
@@ -156,6 +169,13 @@ impl Generator {
     pub fn of(object: &Object) -> &Self {
         // SAFETY: only `create` gives that class's objects their state.
         unsafe { object.state_in(&GENERATOR) }.expect("every Generator has its state")
+    }
+
+    /// For an object on a path.
+    #[inline(always)]
+    fn of_known(object: &Object) -> &Self {
+        // SAFETY: only generators get on a path, and each has its state.
+        unsafe { &*std::ptr::from_ref(object.native().unwrap_unchecked()).cast() }
     }
 
     /// The generator whose body is the running frame.
@@ -278,15 +298,27 @@ impl Generator {
         Ok(())
     }
 
+    /// The yielder, if it stands at a value and nothing has to run to find it.
+    #[inline(always)]
+    fn ready_yielder(&self) -> Option<&Self> {
+        match self.stop.get() {
+            _ if self.is_finished() => None,
+            Stop::Yield => Some(self),
+            Stop::YieldFrom => self.ready_leaf().map(Self::of_known),
+            _ => None,
+        }
+    }
+
+    /// The slot of the current value or key, likewise.
+    #[inline(always)]
+    pub(crate) fn ready_slot(&self, wants_key: bool) -> Option<&Value> {
+        self.ready_yielder().map(|yielder| if wants_key { yielder.key.peek() } else { yielder.value.peek() })
+    }
+
     /// The generator whose key and value are this one's, unless this one has finished.
     #[inline(always)]
     fn yielder(&self, ctx: &mut Ctx) -> Result<Option<&Self>> {
-        let ready = match self.stop.get() {
-            Stop::Yield => Some(self),
-            Stop::YieldFrom => self.ready_leaf().map(Self::of),
-            _ => None,
-        };
-        if ready.is_some() { Ok(ready.filter(|_| !self.is_finished())) } else { self.find_yielder(ctx) }
+        self.ready_yielder().map_or_else(|| self.find_yielder(ctx), |ready| Ok(Some(ready)))
     }
 
     #[inline(never)]

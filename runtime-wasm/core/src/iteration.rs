@@ -41,7 +41,7 @@ impl Iter {
 
     /// For a loop that is not over an array.
     #[inline(always)]
-    fn generator(&self) -> Option<&Generator> {
+    pub(crate) fn generator(&self) -> Option<&Generator> {
         // SAFETY: the loop's resource keeps the generator alive.
         unsafe { ((self.position & !BEGUN) as *const Generator).as_ref() }
     }

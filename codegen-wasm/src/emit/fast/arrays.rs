@@ -26,12 +26,12 @@ impl Emitter<'_> {
 
     /// The step's key. One that the step owns is released by [`Self::finish_with_key`].
     fn key(&mut self, step: &Step) -> Option<Source> {
-        let key = Some(self.peek(step.operands[KEY])).filter(|key| key.ty.may_be(Tags::INT | Tags::STR))?;
+        let key = Some(self.peek(step.operands[KEY])).filter(|key| key.ty.may_be(Tags::KEY))?;
         if !self.owns(step, KEY) {
             return Some(key);
         }
         // A string that was just made is seldom shared, so the general form would have to free it.
-        if key.ty.likely(Tags::INT | Tags::STR) == Tags::STR {
+        if key.ty.likely(Tags::KEY) == Tags::STR {
             return None;
         }
         self.expect_shared(key);
@@ -40,7 +40,7 @@ impl Emitter<'_> {
 
     fn finish_with_key(&mut self, step: &Step, key: Source) {
         if self.owns(step, KEY) {
-            self.drop_shared(key.narrowed(Tags::INT | Tags::STR));
+            self.drop_shared(key.narrowed(Tags::KEY));
         }
     }
 
@@ -66,7 +66,7 @@ impl Emitter<'_> {
 
     /// The same in the step's first operand, if a gate has opened it.
     fn open_element(&mut self, step: &Step, key: Source, length: fn(OpenArray) -> u32) -> Option<Source> {
-        let open = self.open(step.operands[0]).filter(|_| key.ty.likely(Tags::INT | Tags::STR) != Tags::STR)?;
+        let open = self.open(step.operands[0]).filter(|_| key.ty.likely(Tags::KEY) != Tags::STR)?;
         let get = |local: u32| move |this: &mut Self| _ = this.code.op().local_get(local);
         self.packed_element(key, get(length(open)), get(open.elements))
     }
@@ -81,7 +81,7 @@ impl Emitter<'_> {
 
     /// The slot for a key, as the primitive gives it. In a packed array it may be a hole.
     fn element(&mut self, array: u32, key: Source, lookup: Primitive) -> Source {
-        let likely = key.ty.likely(Tags::INT | Tags::STR);
+        let likely = key.ty.likely(Tags::KEY);
         if self.speculating && !self.subject.is_frameless() && likely != Tags::STR {
             let length = |this: &mut Self| _ = this.code.op().local_get(array).i64_load32_u(at(array::PACKED_LENGTH));
             if let Some(slot) =

@@ -12,7 +12,7 @@ use super::results::Destination;
 use super::variables::target;
 use crate::emit::Emitter;
 use crate::emit::code::at;
-use crate::emit::source::Address;
+use crate::emit::source::{Address, Source};
 use crate::graph::Step;
 use crate::infer::transfer::Effect;
 
@@ -26,7 +26,9 @@ const SECOND_FUNCTION: u32 = 12;
 pub struct Callee {
     pub function: u32,
     pub receiver: Option<u32>,
-    /// Whether the receiver is an object that nothing else is sure to keep alive during the call.
+    /// The object that keeps the target alive.
+    pub owner: Option<u32>,
+    /// Whether nothing else is sure to keep the owner alive during the call.
     pub needs_owner: bool,
 }
 
@@ -53,9 +55,7 @@ impl Emitter<'_> {
     /// Without counting it.
     pub(super) fn store_owner(&mut self, slot: Address, found: Callee) {
         self.store_constant(slot.plus(value::TAG), if found.needs_owner { Tag::Object } else { Tag::Null } as u32);
-        if found.needs_owner {
-            self.store_receiver(slot.plus(callee::OWNER), found);
-        }
+        found.owner.inspect(|&owner| self.store_local(slot.plus(callee::OWNER), owner));
     }
 
     /// A local with the function of a callee operand.
@@ -72,12 +72,11 @@ impl Emitter<'_> {
         let Operand::Literal(_) = step.operands[0] else { return None };
         let cache = self.cache(step);
         let function = self.expect_filled(cache);
-        self.give_callee(Callee { function, receiver: None, needs_owner: false })
+        self.give_callee(Callee { function, receiver: None, owner: None, needs_owner: false })
     }
 
     pub(super) fn method(&mut self, step: &Step) -> Option<()> {
         let (None | Some(Operand::Literal(_))) = step.operands.get(1) else { return None };
-        let unread = self.source(step.operands[0]);
         let receiver = self.peek(step.operands[0]);
         let receiver = self.expect(receiver, Tags::OBJECT)?;
         let (pointer, cache) = (self.pointer(receiver), self.cache(step));
@@ -87,7 +86,36 @@ impl Emitter<'_> {
             }
             _ => self.cached_method(pointer, cache),
         };
-        let is_passed = self.attempt.result.is_passed();
+        self.give_owned_callee(
+            step,
+            receiver,
+            Callee { function, receiver: Some(pointer), owner: Some(pointer), needs_owner: true },
+        )
+    }
+
+    pub(super) fn closure(&mut self, step: &Step) -> Option<()> {
+        let closure = self.peek(step.operands[0]);
+        let closure = self.expect(closure, Tags::OBJECT)?;
+        let owner = self.pointer(closure);
+        self.code.op().local_get(owner);
+        self.call_primitive(Primitive::ClosureTarget);
+        let target = self.keep_word();
+        self.code.op().local_get(target);
+        self.slow_unless();
+        let [function, receiver] = [callee::FUNCTION, callee::RECEIVER].map(|field| {
+            self.load_word(Address::from(target, field));
+            self.keep_word()
+        });
+        self.give_owned_callee(
+            step,
+            closure,
+            Callee { function, receiver: Some(receiver), owner: Some(owner), needs_owner: true },
+        )
+    }
+
+    /// For a callee whose owner is the step's first operand.
+    fn give_owned_callee(&mut self, step: &Step, owner: Source, found: Callee) -> Option<()> {
+        let (unread, is_passed) = (self.source(step.operands[0]), self.attempt.result.is_passed());
         let outlives_call = match step.operands[0] {
             Operand::This => true,
             // No step of the group assigns to it, and the callee cannot.
@@ -96,9 +124,9 @@ impl Emitter<'_> {
             }
             _ => step.op() == Some(Op::Constructor) && !step.takes(0),
         };
-        self.give_callee(Callee { function, receiver: Some(pointer), needs_owner: !outlives_call })?;
+        self.give_callee(Callee { needs_owner: !outlives_call, ..found })?;
         if !outlives_call && !is_passed {
-            self.account_for(step, 0, receiver);
+            self.account_for(step, 0, owner);
         }
         Some(())
     }
@@ -137,7 +165,7 @@ impl Emitter<'_> {
             self.slow_if();
             self.load_word(cache.plus(SECOND_FUNCTION));
             let (function, receiver) = (self.keep_word(), Some(self.this()));
-            return self.give_callee(Callee { function, receiver, needs_owner: false });
+            return self.give_callee(Callee { function, receiver, owner: None, needs_owner: false });
         }
         let cache = self.expect_cached_class(step);
         if step.immediate(2) == 0 {
@@ -149,7 +177,7 @@ impl Emitter<'_> {
         let receiver = Some(self.keep_word());
         self.load_word(cache.plus(CACHED_FUNCTION));
         let function = self.keep_word();
-        self.give_callee(Callee { function, receiver, needs_owner: false })
+        self.give_callee(Callee { function, receiver, owner: None, needs_owner: false })
     }
 
     /// For `self::f()` and `parent::f()`. A method of the parent is most often the one that this one overrides.
@@ -192,7 +220,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn pass_variable(&mut self, step: &Step, effect: &Effect) -> Option<()> {
-        (step.operands[2] == Operand::Absent).then_some(())?;
+        (step.operands[2] == Operand::Absent && step.ref_mask & position_bit(step.immediate(1)) == 0).then_some(())?;
         self.expect_by_value(step.operands[0], position_bit(step.immediate(1)))?;
         let place = self.place(step.operands[3]);
         let value = self.expect(place, Tags::ANY)?;

@@ -10,8 +10,8 @@ use crate::emit::frame::returned_repr;
 use crate::emit::slots::slot_offset;
 use crate::emit::source::{Address, Base, Source};
 use crate::emit::{Emitter, FRAME};
-use crate::graph::Step;
-use crate::infer::context::{Entry, Version, takes_reference};
+use crate::graph::{Step, takes_reference};
+use crate::infer::context::{Entry, Version};
 use crate::infer::transfer::Effect;
 use crate::infer::ty::{Repr, Ty};
 use crate::module::FUNCTION_TABLE;
@@ -37,7 +37,12 @@ impl Emitter<'_> {
     ) -> Option<Vec<Source>> {
         let argument = |(position, &operand)| {
             if takes_reference(ref_mask, position) {
-                return Some(self.source(operand)).filter(|source| source.ty.is(Tags::REF));
+                let (source, is_variable) = (self.source(operand), matches!(operand, Operand::Var(_)));
+                return if is_variable && step.may_write(first + position) {
+                    Some(source)
+                } else {
+                    self.expect(source, Tags::REF)
+                };
             }
             let source = self.peek(operand);
             self.expect(source, parameters.get(position).map_or(Tags::ANY, |ty| ty.tags))
@@ -84,19 +89,44 @@ impl Emitter<'_> {
             return None;
         };
         let declared = step.declaration.map(|method| &self.subject.context.unit.functions[method.index()].decl);
-        if !declared.is_some_and(|decl| decl.ref_mask == 0 && count <= decl.param_count) {
-            self.expect_by_value(operand, 1u32.checked_shl(count).map_or(u32::MAX, |bit| bit - 1))?;
+        let positions = 1u32.checked_shl(count).map_or(u32::MAX, |bit| bit - 1);
+        let references = step.ref_mask & positions;
+        if references != 0 {
+            let function = self.function_of(operand).filter(|_| count < 31)?;
+            self.code.op().local_get(function).i32_load(at(function::REF_MASK)).i32_const(positions as i32).i32_and();
+            self.code.op().i32_const(references as i32).i32_ne();
+            self.slow_if();
+        } else if !declared.is_some_and(|decl| decl.ref_mask == 0 && count <= decl.param_count) {
+            self.expect_by_value(operand, positions)?;
         }
-        let arguments = self.arguments(step, 1, 0, &[])?;
+        let mut arguments = self.arguments(step, 1, references, &[])?;
         effect.writes.iter().for_each(|&(var, _)| self.spill(var.0, self.state.variable(var)));
+        if references != 0 {
+            // Making a variable a reference changes its slot, which may be passed by value too.
+            for (position, argument) in
+                arguments.iter_mut().enumerate().filter(|(at, _)| !takes_reference(references, *at))
+            {
+                *argument = if self.owns(step, position + 1) { *argument } else { self.hold(*argument) };
+            }
+            for (position, argument) in
+                arguments.iter_mut().enumerate().filter(|(at, _)| takes_reference(references, *at))
+            {
+                if let Operand::Var(var) = step.operands[position + 1] {
+                    *argument = self.make_reference(var, step.line);
+                }
+            }
+        }
         let (function, frame) = (self.function_of(operand)?, self.push_frame(step, &arguments, &[]));
         let slot = Address::of_slot(self.slots.of(temp));
         self.store_local(frame.plus(frame::FUNCTION), function);
         if let Some(Passed::Callee(found)) = self.attempt.passed(operand) {
             self.store_receiver(frame.plus(frame::RECEIVER), found);
+            if let Some(owner) = found.owner.filter(|_| found.owner != found.receiver) {
+                self.store_local(frame.plus(frame::OWNER), owner);
+            }
             if found.needs_owner {
                 self.store_owner(slot, found);
-                self.adjust_count(Source::local(found.receiver?, Tags::OBJECT), 1);
+                self.adjust_count(Source::local(found.owner?, Tags::OBJECT), 1);
                 self.attempt.passed.retain(|(other, _)| *other != temp);
             }
         } else {

@@ -1,6 +1,7 @@
-//! `foreach` over an array by value.
+//! `foreach` over an array or a generator, by value.
 
 use phpc_abi::layout::{array, bucket, iterator, value};
+use phpc_abi::primitives::Primitive;
 use phpc_abi::types::{Tag, Tags};
 use wasm_encoder::ValType::I32;
 
@@ -59,7 +60,38 @@ impl Emitter<'_> {
         self.code.op().i32_const(1).i32_sub();
     }
 
+    /// For a loop that may be over a generator, in a unit that has some.
+    fn yielded(&mut self, step: &Step, wants_key: bool, of_array: fn(&mut Self, &Step) -> Option<()>) -> Option<()> {
+        let iterator = self.source(step.operands[0]);
+        if iterator.ty.is(Tags::ARRAY) || !self.subject.context.guesses.generators || self.speculating {
+            return of_array(self, step);
+        }
+        // The two paths cannot pass one value on.
+        self.attempt.result.slot()?;
+        let (done, array) = (self.code.block(), self.code.block());
+        self.narrow_or_branch(iterator, Tags::ALL.without(Tags::ARRAY), array, Odds::Even);
+        self.push_address(iterator.address()?);
+        self.code.constant(wants_key.into());
+        self.call_primitive(Primitive::Yielded);
+        let slot = Source::memory(Address::from(self.keep_word(), 0), Ty::ALL);
+        let value = self.expect(slot, Tags::ANY)?;
+        self.give_copy(value);
+        self.code.branch(done);
+        self.code.end();
+        of_array(self, step)?;
+        self.code.end();
+        Some(())
+    }
+
     pub(super) fn iter_value(&mut self, step: &Step) -> Option<()> {
+        self.yielded(step, false, Self::current_element)
+    }
+
+    pub(super) fn iter_key(&mut self, step: &Step) -> Option<()> {
+        self.yielded(step, true, Self::current_key)
+    }
+
+    fn current_element(&mut self, step: &Step) -> Option<()> {
         let (array, position) = self.iterated(step)?;
         self.push_current_index(position);
         self.code.constant(value::SIZE.ilog2());
@@ -76,7 +108,7 @@ impl Emitter<'_> {
         Some(())
     }
 
-    pub(super) fn iter_key(&mut self, step: &Step) -> Option<()> {
+    fn current_key(&mut self, step: &Step) -> Option<()> {
         let (array, position) = self.iterated(step)?;
         self.push_current_index(position);
         let index = self.keep_word();
@@ -97,7 +129,7 @@ impl Emitter<'_> {
         self.code.op().local_get(bucket).i64_load(at(bucket::NUMBER)).local_get(index).select().local_set(payload);
         self.code.op().i32_const(Tag::Str as i32).local_get(tag).local_get(index).select().local_set(tag);
         self.code.end();
-        self.give_copy(Source { storage: Storage::Loaded { tag, payload }, ty: Ty::of(Tags::INT | Tags::STR) });
+        self.give_copy(Source { storage: Storage::Loaded { tag, payload }, ty: Ty::of(Tags::KEY) });
         Some(())
     }
 }

@@ -3,6 +3,7 @@
 use phpc_abi::decl::{TypeDecl, flag};
 use phpc_abi::layout::{object, reference};
 use phpc_abi::ops::Op;
+use phpc_abi::primitives::Primitive;
 use phpc_abi::types::Tags;
 use phpc_frontend::ir::{Operand, Var};
 
@@ -77,11 +78,40 @@ impl Emitter<'_> {
         self.update(step, old, Sink::Variable(var, ty))
     }
 
+    /// The reference in a variable whose slot is up to date, made if there is none.
+    pub(super) fn make_reference(&mut self, var: Var, line: u32) -> Source {
+        let variable = self.source(Operand::Var(var));
+        if !variable.ty.is(Tags::REF) {
+            self.set_line(line);
+            self.push_address(Address::of_slot(var.0));
+            self.call_primitive(Primitive::Reference);
+            return Source::local(self.keep_word(), Tags::REF);
+        }
+        variable
+    }
+
     pub(super) fn share_reference(&mut self, step: &Step) -> Option<()> {
-        let Operand::Var(_) = step.operands[0] else { return None };
-        let variable = self.source(step.operands[0]);
-        let reference = self.expect(variable, Tags::REF)?;
+        let Operand::Var(var) = step.operands[0] else { return None };
+        self.spill(var.0, self.state.variable(var));
+        let reference = self.make_reference(var, step.line);
         self.give_copy(reference);
+        Some(())
+    }
+
+    pub(super) fn bind_reference(&mut self, step: &Step, effect: &Effect) -> Option<()> {
+        let (var, _) = target(effect).filter(|_| step.result.is_none())?;
+        let (old, reference) = (self.overwritten(var), self.source(step.operands[1]));
+        let reference = self.expect(reference, Tags::REF)?;
+        self.expect(old, Tags::ALL.without(Tags::COUNTED))?;
+        self.store_operand(step, 1, Address::of_slot(var.0), reference);
+        Some(())
+    }
+
+    pub(super) fn static_reference(&mut self, step: &Step) -> Option<()> {
+        matches!(step.operands[1], Operand::Literal(_) | Operand::Absent).then_some(())?;
+        let cache = self.cache(step);
+        let reference = self.expect_filled(cache);
+        self.give_copy(Source::local(reference, Tags::REF));
         Some(())
     }
 

@@ -30,6 +30,9 @@ pub fn dim_read(ctx: &mut Ctx, container: Operand, key: Operand) -> Result<Value
 pub fn dim_read_quiet(ctx: &mut Ctx, container: Operand, key: Operand) -> Result<Value> {
     match look_up(&container, &key) {
         Some(element) => Ok(element.map_or(Value::Null, Value::to_plain)),
+        None if let (Value::Str(string), Value::Int(offset)) = (container.peek(), key.raw()) => {
+            Ok(string_offset::byte_at(string, *offset).map(Str::byte).into())
+        }
         None => read_slowly(ctx, container, key, DimMode::Quiet),
     }
 }

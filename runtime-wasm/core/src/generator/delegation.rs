@@ -133,7 +133,7 @@ impl Generator {
     pub(super) fn ready_leaf(&self) -> Option<&Object> {
         // SAFETY: as for `path_end`.
         let object = unsafe { &*self.path.inner.as_ptr() }.last()?;
-        let leaf = Self::of(object);
+        let leaf = Self::of_known(object);
         (leaf.stop.get() == Stop::Yield && !leaf.is_finished() && leaf.thrown.peek().is_undef()).then_some(object)
     }
 
@@ -253,10 +253,10 @@ impl Generator {
         let is_linked =
             self.path.driver.get() == self.handle.get() && self.path.takeovers_seen.get() == TAKEOVERS.get();
         if let Some(leaf) = self.ready_leaf().filter(|_| is_linked && !self.is_newly_delegating.get()).cloned()
-            && let Some(frame) = Self::of(&leaf).frame.get()
+            && let Some(frame) = Self::of_known(&leaf).frame.get()
         {
             link(self, Some(ctx.frame()));
-            if self.run_leaf(ctx, Self::of(&leaf), frame)? {
+            if self.run_leaf(ctx, Self::of_known(&leaf), frame)? {
                 return Ok(());
             }
         }

@@ -8,6 +8,11 @@ use crate::{diagnostics, exception, lifecycle};
 /// The levels that `@` leaves on.
 const UNSILENCED: u32 = level::FATAL;
 
+pub fn check_caught(ctx: &mut Ctx, variable: Operand, exception: Operand) -> Result<()> {
+    let Some(reference) = variable.raw().as_reference().cloned() else { return Ok(()) };
+    crate::types::coerce_for_reference(ctx, &reference, exception.read_quiet(), true).map(drop)
+}
+
 pub fn throw(ctx: &mut Ctx, exception: Operand) -> Result<()> {
     Err(match exception.read(ctx)? {
         Value::Object(exception) if exception.is_a(&THROWABLE) => ctx.throw_object(exception),

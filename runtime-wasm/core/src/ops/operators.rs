@@ -127,6 +127,13 @@ macro_rules! casts {
 
 casts! { to_int to_int, to_float to_float, to_str into_str, to_array to_array, to_object to_object, }
 
+pub fn to_part(ctx: &mut Ctx, value: Operand) -> Result<Value> {
+    match value.read(ctx)? {
+        number @ Value::Int(_) => Ok(number),
+        other => other.into_str(ctx).map(Value::Str),
+    }
+}
+
 pub fn has_tag(ctx: &mut Ctx, value: Operand, tags: u32) -> Result<bool> {
     Ok(value.read(ctx)?.has_tag(Tags(tags)))
 }

@@ -6,7 +6,10 @@ use std::mem::ManuallyDrop;
 use phpc_abi::ops::THROWN_BOOL;
 use phpc_abi::types::Tag;
 
+use crate::call::frame::word_of;
 use crate::call::{Cache, method_cache};
+use crate::closure::Closure;
+use crate::iteration::Iter;
 use crate::prelude::*;
 
 /// A slot of which only the tag is ever read.
@@ -80,6 +83,12 @@ extern "C" fn append(mut array: ManuallyDrop<Array>) -> *mut Value {
     slot_or(array.table_mut().append(), &UNUSUAL)
 }
 
+#[unsafe(export_name = "op:reference")]
+extern "C" fn reference(slot: Place) -> u32 {
+    crate::collector::note_allocation();
+    word_of(&slot.get_mut().make_ref())
+}
+
 #[unsafe(export_name = "op:strings_equal")]
 extern "C" fn strings_equal(left: ManuallyDrop<Str>, right: ManuallyDrop<Str>) -> u32 {
     (left == right).into()
@@ -108,6 +117,17 @@ extern "C" fn recall_method(cache: &Cache, class: Class) -> Option<Func> {
 #[unsafe(export_name = "op:adopt_class")]
 extern "C" fn adopt_class(cache: &Cache, class: Class) -> u32 {
     crate::property::cache::declaration_in(cache, class).is_some().into()
+}
+
+#[unsafe(export_name = "op:yielded")]
+extern "C" fn yielded(iterator: &Iter, key: u32) -> *const Value {
+    let slot = iterator.generator().and_then(|generator| generator.ready_slot(key != 0));
+    slot.map_or(slot_or(None, &UNUSUAL), std::ptr::from_ref)
+}
+
+#[unsafe(export_name = "op:closure_target")]
+extern "C" fn closure_target(object: ManuallyDrop<Object>) -> *const Callable {
+    Closure::of(&object).and_then(Closure::plain_target).unwrap_or_default()
 }
 
 #[unsafe(export_name = "op:extend_string")]

@@ -2,6 +2,7 @@
 
 use std::cell::RefMut;
 
+use phpc_abi::decl::flag;
 use phpc_abi::ops::{Access, Scope as Which};
 
 use crate::call::Cache;
@@ -100,12 +101,16 @@ pub fn static_is_initialized(ctx: &mut Ctx, index: u32) -> bool {
     matches!(statics(&ctx.frame()).get(index as usize), Some(Some(_)))
 }
 
-pub fn static_ref(ctx: &mut Ctx, index: u32, initial: Option<Operand>) -> Result<Value> {
+pub fn static_ref(ctx: &mut Ctx, index: u32, initial: Option<Operand>, cache: &Cache) -> Result<Value> {
     let initial = initial.map(|initial| initial.read(ctx)).transpose()?;
     let (frame, index) = (ctx.frame(), index as usize);
     let mut variables = statics(&frame);
     if variables.len() <= index {
         variables.resize(index + 1, None);
     }
-    Ok(variables[index].get_or_insert_with(|| Ref::new(initial.unwrap_or_default())).clone().into())
+    let variable = variables[index].get_or_insert_with(|| Ref::new(initial.unwrap_or_default()));
+    if !frame.function().is(flag::CLOSURE | flag::TOP_LEVEL) {
+        cache.0[0].set(crate::call::frame::word_of(variable));
+    }
+    Ok(variable.clone().into())
 }

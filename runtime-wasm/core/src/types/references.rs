@@ -39,8 +39,7 @@ fn held_by(property: &Property) -> Str {
 }
 
 /// What the reference holds once it is assigned `value`.
-pub fn coerce_for_reference(ctx: &mut Ctx, reference: &Ref, value: Value) -> Result<Value> {
-    let strict = ctx.frame().function().is(phpc_abi::decl::flag::STRICT_TYPES);
+pub fn coerce_for_reference(ctx: &mut Ctx, reference: &Ref, value: Value, strict: bool) -> Result<Value> {
     let mut first: Option<(&Property, Value)> = None;
     let mut position = 0;
     while let Some(property) = sources(reference).and_then(|sources| sources.get(position).copied()) {

@@ -89,7 +89,11 @@ impl Ref {
     /// What the reference would hold if it were assigned `value`.
     #[inline]
     pub(crate) fn coerce(&self, ctx: &mut Ctx, value: Value) -> Result<Value> {
-        if self.is_typed() { crate::types::coerce_for_reference(ctx, self, value) } else { Ok(value) }
+        if self.is_typed() {
+            crate::types::coerce_for_reference(ctx, self, value, ctx.strict_types())
+        } else {
+            Ok(value)
+        }
     }
 
     /// The value to change in place without changing its type. No PHP code can run meanwhile.
