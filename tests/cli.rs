@@ -179,7 +179,7 @@ fn hello_is_small_and_imports_only_wasi() {
     let folder = Folder::with(&[("hello.php", HELLO)]);
     folder.phpc("build hello.php").prints("");
     let wasm = fs::read(folder.path("hello.wasm")).unwrap();
-    assert!(wasm.len() <= 300_000, "{} bytes", wasm.len());
+    assert!(wasm.len() <= 150_000, "{} bytes", wasm.len());
     for absent in ["sha256", "json_encode", "getenv", "environ_get"] {
         assert!(!contains(&wasm, absent), "hello holds {absent}");
     }

@@ -185,6 +185,11 @@ impl Survey<'_> {
     }
 
     fn builtin_call(&mut self, builtin: Option<&FunctionDecl>, arguments: Option<&[Operand]>) {
+        // PHP's own autoloader, which is what no argument registers, includes files by computed paths.
+        self.reach.unknown_include |= builtin.is_some_and(|builtin| match &*builtin.name {
+            b"spl_autoload_register" => arguments.is_some_and(<[_]>::is_empty),
+            name => name == b"spl_autoload",
+        });
         let Some(builtin) = builtin.filter(|builtin| takes_name(builtin, None)) else { return };
         let looks_up = builtin.flags & flag::LOOKS_UP_NAMES != 0;
         // One that gives a list may list what no argument names.

@@ -27,6 +27,8 @@ use crate::{compiler, runtime};
 
 /// The compiler recurses as deeply as the source nests.
 const WORKER_STACK_SIZE: usize = 256 << 20;
+/// In bytes of Wasm. Larger files are mostly generated, with a function for each case that could arise.
+const LARGEST_FAST_LIBRARY_FILE: usize = 1 << 20;
 
 /// Files by the paths that they have inside the module.
 type Files = BTreeMap<Vec<u8>, Vec<u8>>;
@@ -35,17 +37,25 @@ struct Script {
     path: Vec<u8>,
     code: Vec<u8>,
     facts: Facts,
-    /// If it is not seen to be, it gets slower code, which is less than half the size.
+    is_library: bool,
+    /// Whether it is seen to be.
     is_used: bool,
 }
 
 impl Script {
     fn new(path: Vec<u8>, code: Vec<u8>) -> Result<Self> {
         let facts = Facts::of(&compiler::lower(&Source::file(&code, &path))?);
-        Ok(Self { path, code, facts, is_used: true })
+        Ok(Self { path, code, facts, is_library: false, is_used: true })
     }
 
+    /// Without the optional passes code is less than half the size, which suits a file of which little or nothing runs.
     fn compile(&self, options: Options) -> Result<ProgramModule> {
+        let fast = self.is_used.then(|| self.compile_as(options)).transpose()?;
+        let fitting = fast.filter(|module| !self.is_library || module.wasm.len() <= LARGEST_FAST_LIBRARY_FILE);
+        fitting.map_or_else(|| self.compile_as(Options { optimize: false, ..options }), Ok)
+    }
+
+    fn compile_as(&self, options: Options) -> Result<ProgramModule> {
         let key =
             Key::new("objects", &[&compiler::version(), format!("{options:?}").as_bytes(), &self.path, &self.code]);
         let entry = key.read(|| {
@@ -100,10 +110,7 @@ fn in_parallel<T: Send, U: Send>(
 impl Program {
     fn with_linker<T>(&self, settings: Settings, link: impl FnOnce(&phpc_link::Program) -> Result<T>) -> Result<T> {
         let modules = in_parallel(self.scripts.iter().collect(), "Compiling", |script| {
-            script.compile(Options {
-                optimize: settings.optimize && script.is_used,
-                entry_script: self.scripts.len() == 1,
-            })
+            script.compile(Options { optimize: settings.optimize, entry_script: self.scripts.len() == 1 })
         })?;
         fn files(files: &Files) -> Vec<File<'_>> {
             files.iter().map(|(path, contents)| File { path, contents }).collect()

@@ -94,7 +94,11 @@ pub fn load_resumable(engine: &Engine) -> Result<Module> {
     load_as(engine, "fibers", phpc_link::resumable_runtime)
 }
 
-fn load_as(engine: &Engine, what: &str, link: fn(&[u8]) -> Result<Vec<u8>, phpc_link::Error>) -> Result<Module> {
+fn load_as(
+    engine: &Engine,
+    what: &str,
+    link: fn(&'static [u8]) -> Result<Vec<u8>, phpc_link::Error>,
+) -> Result<Module> {
     let compiler = Engine::new(source::effort())?;
     let inputs = [what.into(), source::version(), env!("PHPC_LINKER_VERSION").into(), compiler.identity().to_string()];
     Key::new("runtime", &inputs.each_ref().map(String::as_bytes)).open_large(

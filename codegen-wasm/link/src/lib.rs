@@ -12,6 +12,7 @@ mod fibers;
 mod image;
 mod live;
 mod merge;
+mod named;
 mod rewrite;
 mod runtime;
 mod tables;
@@ -61,12 +62,12 @@ pub struct Program<'a> {
 }
 
 /// Makes a self-contained WASI command, and validates it.
-pub fn link(runtime: &[u8], program: &Program) -> Result<Vec<u8>> {
+pub fn link(runtime: &'static [u8], program: &Program) -> Result<Vec<u8>> {
     let wasm = merge(runtime, program)?;
     if program.fibers { fibers::make_resumable(&wasm, Role::Linked { open: program.needs.open }) } else { Ok(wasm) }
 }
 
-fn merge(runtime: &[u8], program: &Program) -> Result<Vec<u8>> {
+fn merge(runtime: &'static [u8], program: &Program) -> Result<Vec<u8>> {
     let (runtime, units, live) = analyse(runtime, program)?;
     let mut merger = Merger::place(&runtime, &live, &units, program)?;
     let mut module = merger.write(&program.needs)?;
@@ -79,12 +80,12 @@ fn merge(runtime: &[u8], program: &Program) -> Result<Vec<u8>> {
 }
 
 /// Lists what [`link`] keeps of the runtime, with its size and the reason.
-pub fn explain(runtime: &[u8], program: &Program) -> Result<String> {
+pub fn explain(runtime: &'static [u8], program: &Program) -> Result<String> {
     let (runtime, _, live) = analyse(runtime, program)?;
     Ok(explain::explain(&runtime, &live))
 }
 
-fn analyse<'a>(runtime: &'a [u8], program: &Program<'a>) -> Result<(Runtime<'a>, Vec<ParsedUnit<'a>>, Live)> {
+fn analyse<'a>(runtime: &'static [u8], program: &Program<'a>) -> Result<(Runtime<'a>, Vec<ParsedUnit<'a>>, Live)> {
     let runtime = Runtime::parse(runtime)?;
     let units = program.units.iter().copied().map(ParsedUnit::parse).collect::<Result<Vec<_>>>()?;
     let live = Live::find(&runtime, &units, &program.needs)?;
@@ -92,13 +93,13 @@ fn analyse<'a>(runtime: &'a [u8], program: &Program<'a>) -> Result<(Runtime<'a>,
 }
 
 /// The whole runtime with no program, for program modules to be instantiated beside.
-pub fn prepare_runtime(runtime: &[u8]) -> Result<Vec<u8>> {
+pub fn prepare_runtime(runtime: &'static [u8]) -> Result<Vec<u8>> {
     merge(runtime, &no_program(false))
 }
 
 /// The twin of the prepared runtime in which fibers work. It imports the other's memory, tables and stack pointer,
 /// and instantiating it puts its functions in place of the other's in the table.
-pub fn resumable_runtime(runtime: &[u8]) -> Result<Vec<u8>> {
+pub fn resumable_runtime(runtime: &'static [u8]) -> Result<Vec<u8>> {
     fibers::make_resumable(&merge(runtime, &no_program(true))?, Role::Runtime)
 }
 
@@ -113,7 +114,7 @@ fn no_program(fibers: bool) -> Program<'static> {
 }
 
 /// The runtime's declarations of its builtins, for the compiler.
-pub fn builtins_section(runtime: &[u8]) -> Result<&[u8]> {
+pub fn builtins_section(runtime: &'static [u8]) -> Result<&'static [u8]> {
     match custom_section(runtime, BUILTINS_SECTION)? {
         Some(section) => Ok(section),
         None => malformed("the runtime declares no builtins"),

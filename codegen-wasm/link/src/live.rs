@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use phpc_abi::module::{BUILTIN_PREFIXES, BUILTIN_TABLES, DEPENDENCY_PREFIX, ENTRY_PREFIX, OP_PREFIX, feature};
+use phpc_abi::module::{BUILTIN_PREFIXES, BUILTIN_TABLES, ENTRY_PREFIX, OP_PREFIX, feature};
 
 use crate::error::{Error, Result};
 use crate::runtime::{NodeId, Runtime, Target};
@@ -49,6 +49,7 @@ impl Needs {
 pub struct Live {
     pub roots: Vec<NodeId>,
     kept: Vec<bool>,
+    named: HashMap<NodeId, Vec<NodeId>>,
     /// The functions that only a module with some feature calls, where this one lacks it.
     stubs: HashMap<NodeId, String>,
 }
@@ -59,7 +60,12 @@ impl Live {
             let feature = name.split(' ').next().filter(|feature| !needs.open && !needs.features.contains(feature))?;
             Some((target.node()?, feature.into()))
         });
-        let mut live = Self { roots: roots(runtime, units, needs)?, kept: Vec::new(), stubs: stubs.collect() };
+        let mut live = Self {
+            roots: roots(runtime, units, needs)?,
+            named: crate::named::edges(runtime)?,
+            kept: Vec::new(),
+            stubs: stubs.collect(),
+        };
         loop {
             live.mark(runtime);
             let givers = runtime.exports_under(feature::GIVES_PREFIX).filter(|(_, giver)| live.has(*giver));
@@ -100,10 +106,8 @@ impl Live {
     }
 
     pub fn successors(&self, runtime: &Runtime, node: NodeId) -> impl Iterator<Item = NodeId> {
-        let dependency = runtime.nodes[node].name.strip_prefix(DEPENDENCY_PREFIX).and_then(|rest| {
-            runtime.exports.get(format!("{}{}", BUILTIN_PREFIXES[0], rest.split(' ').next()?).as_str()).copied()
-        });
-        self.targets(runtime, node).chain(dependency).filter_map(Target::node)
+        let named = self.named.get(&node).into_iter().flatten().copied();
+        self.targets(runtime, node).filter_map(Target::node).chain(named)
     }
 }
 

@@ -70,7 +70,7 @@ impl Target {
 }
 
 pub struct Runtime<'a> {
-    pub file: &'a [u8],
+    pub file: &'static [u8],
     pub types: Vec<SubType>,
     pub globals: Vec<Global<'a>>,
     pub memory: MemoryType,
@@ -99,7 +99,7 @@ struct Sections<'a> {
 }
 
 impl<'a> Runtime<'a> {
-    pub fn parse(file: &'a [u8]) -> Result<Self> {
+    pub fn parse(file: &'static [u8]) -> Result<Self> {
         let memory = MemoryType { memory64: false, shared: false, initial: 0, maximum: None, page_size_log2: None };
         let mut runtime = Self {
             file,

@@ -16,6 +16,9 @@ use crate::{cli, profile, program, runtime, settings};
 
 /// What PHP calls a script that has no file.
 const NO_FILE: &str = "Standard input code";
+/// The settings that change how code is compiled, with the values that a build assumes.
+const BEFORE_SCRIPT: [(&str, &str); 3] =
+    [("disable_functions", ""), ("short_open_tag", "1"), ("zend.script_encoding", "")];
 
 pub fn run(options: cli::Run) -> Result<u8> {
     let optimize = !options.no_optimize;
@@ -35,6 +38,11 @@ pub fn run(options: cli::Run) -> Result<u8> {
     };
 
     let (module, loader) = if is_built {
+        for (name, default) in BEFORE_SCRIPT {
+            if settings.iter().any(|(key, value)| key == name.as_bytes() && value != default.as_bytes()) {
+                eprintln!("phpc: warning: {name} comes too late for code that is already built");
+            }
+        }
         load_built(&engine, &path, loader).with_context(|| path.display().to_string())?
     } else {
         let Some(script) = read_script(options.code, &mut arguments)? else {

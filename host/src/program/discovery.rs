@@ -104,7 +104,8 @@ impl Search {
             self.scripts.extend(in_parallel(self.paths[wave.clone()].iter().collect(), "Reading", read)?);
             waves += 1;
             for index in wave {
-                self.scripts[index].is_used = false;
+                let is_library = index > 0 && self.tree.is_library(&self.paths[index]);
+                (self.scripts[index].is_library, self.scripts[index].is_used) = (is_library, !is_library);
                 self.follow(index, waves > 2)?;
             }
             self.look_for_relative()?;
@@ -149,8 +150,7 @@ impl Search {
             self.folders.extend(on_disk.filter(|path| path.is_dir()));
         }
         self.includes_others |= facts.reach.unknown_include;
-        let is_librarys_map =
-            is_distant && !facts.mapped_classes.is_empty() && self.tree.is_library(&self.paths[index]);
+        let is_librarys_map = is_distant && !facts.mapped_classes.is_empty() && self.scripts[index].is_library;
         match facts.reach.unknown_include {
             true if is_librarys_map => self.dormant.push(index),
             false if !self.paths[index].ends_with(COMPOSER_MAP) => {}
@@ -161,8 +161,7 @@ impl Search {
 
     fn wake_autoloaders(&mut self) -> Result<()> {
         for (script, real) in self.scripts.iter_mut().zip(&self.paths) {
-            script.is_used |=
-                self.certain.contains(real) || script.facts.classes.is_empty() || !self.tree.is_library(real);
+            script.is_used |= self.certain.contains(real) || script.facts.classes.is_empty();
         }
         let named = usage::spread(&mut self.scripts);
         let is_named =

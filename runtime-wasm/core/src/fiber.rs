@@ -84,7 +84,7 @@ fn receive(ctx: &mut Ctx) -> Result<Value> {
 
 fn suspend(ctx: &mut Ctx, value: Value) -> Result<Value> {
     match current().map(|object| Fiber::of(&object).is_closing.get()) {
-        None => return Err(refuse(ctx, "Cannot suspend outside of fiber")),
+        None => return Err(refuse(ctx, "Cannot suspend outside of a fiber")),
         Some(true) => return Err(refuse(ctx, "Cannot suspend in a force-closed fiber")),
         Some(false) => check_switching(ctx)?,
     }

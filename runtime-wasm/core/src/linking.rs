@@ -25,7 +25,9 @@ impl<T: Copy> Installed<T> {
     }
 
     pub fn replace(&self, hook: Option<T>) -> Option<T> {
-        self.0.replace(hook)
+        let old = self.get();
+        self.set(hook);
+        old
     }
 }
 

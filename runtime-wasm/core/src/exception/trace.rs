@@ -69,7 +69,6 @@ pub fn to_text(ctx: &mut Ctx, trace: &Array) -> Result<Str> {
 
 /// An entry for the call that made `innermost`, and for each call beneath it.
 pub fn capture_from(innermost: Frame, options: Options) -> Array {
-    let words = words();
     let mut trace = Array::new();
     constant_expression_entry(innermost).into_iter().for_each(|entry| trace.push(entry));
     for frame in innermost.chain() {
@@ -82,41 +81,48 @@ pub fn capture_from(innermost: Frame, options: Options) -> Array {
         if function.is(flag::INITIALIZER) || function.is(flag::TOP_LEVEL) && inclusion.is_none() || is_operator(frame) {
             continue;
         }
-        let mut entry = Array::with_hash_capacity(7);
-        let mut put = |key: &Key, value: Value| {
-            entry.insert(key.clone(), value);
-        };
-        let caller = if crate::closure::is_invoker(caller.function()) || is_operator(caller) {
-            caller.previous().unwrap_or(caller)
-        } else {
-            caller
-        };
-        if let Some(unit) = caller.function().body.unit {
-            put(&words.file, Value::Str(unit.path.clone()));
-            put(&words.line, Value::Int(caller.line().into()));
-        }
-        if let Some(keyword) = inclusion {
-            let path = function.body.unit.filter(|_| keyword != "eval" && !trace.is_empty());
-            if let Some(unit) = path {
-                put(&words.arguments, Value::Array([Value::Str(unit.path.clone())].into_iter().collect()));
-            }
-            put(&words.function, Value::Str(keyword.into()));
-        } else {
-            put(&words.function, Value::Str(function.name.clone()));
-            if let Some(class) = function.scope {
-                put(&words.class, Value::Str(class.name().clone()));
-                if let Some(this) = frame.this().filter(|_| options.objects) {
-                    put(&words.object, Value::Object(this.clone()));
-                }
-                put(&words.kind, if frame.this().is_some() { &words.arrow } else { &words.colons }.clone());
-            }
-            if options.arguments {
-                put(&words.arguments, Value::Array(arguments(frame)));
-            }
-        }
-        trace.push(Value::Array(entry));
+        trace.push(Value::Array(entry_of(frame, caller, options, trace.is_empty())));
     }
     trace
+}
+
+#[inline(never)]
+#[unsafe(export_name = only_with!("objects"))]
+fn entry_of(frame: Frame, caller: Frame, options: Options, is_innermost: bool) -> Array {
+    let (words, function) = (words(), frame.function());
+    let mut entry = Array::with_hash_capacity(7);
+    let mut put = |key: &Key, value: Value| {
+        entry.insert(key.clone(), value);
+    };
+    let caller = if crate::closure::is_invoker(caller.function()) || is_operator(caller) {
+        caller.previous().unwrap_or(caller)
+    } else {
+        caller
+    };
+    if let Some(unit) = caller.function().body.unit {
+        put(&words.file, Value::Str(unit.path.clone()));
+        put(&words.line, Value::Int(caller.line().into()));
+    }
+    if let Some(keyword) = include::keyword(frame) {
+        let path = function.body.unit.filter(|_| keyword != "eval" && !is_innermost);
+        if let Some(unit) = path {
+            put(&words.arguments, Value::Array([Value::Str(unit.path.clone())].into_iter().collect()));
+        }
+        put(&words.function, Value::Str(keyword.into()));
+    } else {
+        put(&words.function, Value::Str(function.name.clone()));
+        if let Some(class) = function.scope {
+            put(&words.class, Value::Str(class.name().clone()));
+            if let Some(this) = frame.this().filter(|_| options.objects) {
+                put(&words.object, Value::Object(this.clone()));
+            }
+            put(&words.kind, if frame.this().is_some() { &words.arrow } else { &words.colons }.clone());
+        }
+        if options.arguments {
+            put(&words.arguments, Value::Array(arguments(frame)));
+        }
+    }
+    entry
 }
 
 /// Whether PHP compiles this call of a builtin to an instruction, which no trace shows.
@@ -162,8 +168,6 @@ fn constant_expression_entry(innermost: Frame) -> Option<Array> {
     (*path != function.body.unit?.path || user.line() != innermost.line()).then_some(entry)
 }
 
-#[inline(never)]
-#[unsafe(export_name = only_with!("objects"))]
 fn arguments(frame: Frame) -> Array {
     let function = frame.function();
     let shown = |position: usize, value: Value| {
@@ -213,8 +217,6 @@ pub fn abbreviate_if_allowed(ctx: &mut Ctx, value: &Value) -> Result<Option<Str>
     if is_hidden { Ok(None) } else { abbreviate(ctx, value) }
 }
 
-#[inline(never)]
-#[unsafe(export_name = only_with!("objects"))]
 fn render_argument(ctx: &mut Ctx, value: &Value) -> Result<Str> {
     Ok(match (abbreviate(ctx, value)?, value) {
         (Some(text), _) => text,
@@ -242,41 +244,48 @@ fn render_place(ctx: &mut Ctx, entry: &Array) -> Result<Str> {
     })
 }
 
+#[inline(never)]
+#[unsafe(export_name = only_with!("objects"))]
+fn render_entry(ctx: &mut Ctx, out: &mut Vec<u8>, number: usize, entry: &Array) -> Result<()> {
+    let words = words();
+    out.extend_from_slice(&text!("#{} {}: ", number, render_place(ctx, entry)?));
+    for (key, name) in [(&words.class, "class"), (&words.kind, "type"), (&words.function, "function")] {
+        match entry.get(key) {
+            Some(Value::Str(part)) => out.extend(part.iter().take_while(|&&byte| byte != 0)),
+            Some(_) => {
+                ctx.warning(text!("Value for {} is not a string", name))?;
+                out.extend_from_slice(b"[unknown]");
+            }
+            None => {}
+        }
+    }
+    out.push(b'(');
+    match entry.get(&words.arguments) {
+        Some(Value::Array(arguments)) => {
+            for (position, (key, value)) in arguments.iter().enumerate() {
+                out.extend_from_slice(if position == 0 { b"" } else { b", " });
+                if let Key::Str(name) = key {
+                    out.extend_from_slice(&text!("{}: ", name));
+                }
+                out.extend_from_slice(&render_argument(ctx, value.peek())?);
+            }
+        }
+        Some(_) => ctx.warning("args element is not an array")?,
+        None => {}
+    }
+    out.extend_from_slice(b")\n");
+    Ok(())
+}
+
 /// The text of a trace. Reflection and `unserialize` can put anything in one.
 pub fn render(ctx: &mut Ctx, trace: &Array, with_main: bool) -> Result<Str> {
-    let words = words();
     let (mut out, mut number) = (Vec::new(), 0usize);
     for (index, entry) in trace.iter() {
         let Value::Array(entry) = entry else {
             ctx.warning(text!("Expected array for frame {}", if let Key::Int(index) = index { index } else { 0 }))?;
             continue;
         };
-        out.extend_from_slice(&text!("#{} {}: ", number, render_place(ctx, entry)?));
-        for (key, name) in [(&words.class, "class"), (&words.kind, "type"), (&words.function, "function")] {
-            match entry.get(key) {
-                Some(Value::Str(part)) => out.extend(part.iter().take_while(|&&byte| byte != 0)),
-                Some(_) => {
-                    ctx.warning(text!("Value for {} is not a string", name))?;
-                    out.extend_from_slice(b"[unknown]");
-                }
-                None => {}
-            }
-        }
-        out.push(b'(');
-        match entry.get(&words.arguments) {
-            Some(Value::Array(arguments)) => {
-                for (position, (key, value)) in arguments.iter().enumerate() {
-                    out.extend_from_slice(if position == 0 { b"" } else { b", " });
-                    if let Key::Str(name) = key {
-                        out.extend_from_slice(&text!("{}: ", name));
-                    }
-                    out.extend_from_slice(&render_argument(ctx, value.peek())?);
-                }
-            }
-            Some(_) => ctx.warning("args element is not an array")?,
-            None => {}
-        }
-        out.extend_from_slice(b")\n");
+        render_entry(ctx, &mut out, number, entry)?;
         number += 1;
     }
     if with_main {
