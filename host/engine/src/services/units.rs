@@ -1,5 +1,7 @@
 //! Linking a newly compiled file into the live program, as [`phpc_abi::module`] describes it.
 
+use std::collections::HashMap;
+
 use anyhow::{Context, Result};
 use phpc_abi::module::{FRAMES, MEMORY, MEMORY_BASE, RUNTIME, STACK_POINTER, TABLE, TABLE_BASE};
 use phpc_abi::service::Request;
@@ -20,6 +22,8 @@ pub(super) struct Units {
     /// Compiled, and waiting for the runtime to make room for it.
     pending: Option<Unit>,
     placed: Vec<Bases>,
+    /// What units have imported so far. Most want the same, and wasmtime's own look-up is several times dearer.
+    imported: HashMap<Box<str>, Extern>,
     /// The instance that has the runtime's resumable functions, if the program supports fibers.
     pub resumable: Option<Instance>,
 }
@@ -59,6 +63,7 @@ pub(super) fn make_resumable(caller: &mut Caller<'_, State>, runtime: Runtime) -
     }
     let twin = linker.instantiate(&mut *caller, &twin.0)?;
     caller.data_mut().services.units.resumable = Some(twin);
+    caller.data_mut().services.units.imported.clear();
     for (unit, bases) in units.iter().zip(std::mem::take(&mut caller.data_mut().services.units.placed)) {
         instantiate(caller, twin, unit, bases)?;
     }
@@ -71,12 +76,20 @@ fn export(caller: &mut Caller<'_, State>, runtime: Instance, name: &str) -> Resu
         .with_context(|| format!("internal compiler error: the runtime exports no `{name}`"))
 }
 
+fn remembered_export(caller: &mut Caller<'_, State>, runtime: Instance, name: &str) -> Result<Extern> {
+    if let Some(known) = caller.data().services.units.imported.get(name) {
+        return Ok(known.clone());
+    }
+    export(caller, runtime, name)
+        .inspect(|found| _ = caller.data_mut().services.units.imported.insert(name.into(), found.clone()))
+}
+
 fn instantiate(caller: &mut Caller<'_, State>, runtime: Instance, module: &Module, bases: Bases) -> Result<()> {
     let mut import = |name: &str| -> Result<Extern> {
         let base = match name {
             MEMORY_BASE => bases.memory,
             TABLE_BASE => bases.table,
-            _ => return export(caller, runtime, name),
+            _ => return remembered_export(caller, runtime, name),
         };
         Ok(Global::new(&mut *caller, GlobalType::new(ValType::I32, Mutability::Const), Val::I32(base as i32))?.into())
     };
