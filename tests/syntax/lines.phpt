@@ -17,10 +17,12 @@ function attempt(Closure $work): void
         echo $error->getLine(), ': ', $error::class, "\n";
     }
 }
-attempt(fn() => first(
-    $one,
-    $two,
-));
+attempt(function (): void {
+    first(
+        $one,
+        $two,
+    );
+});
 attempt(function (): int {
     return first(
         'text',
@@ -43,10 +45,10 @@ attempt(function (): void {
         );
 });
 --EXPECT--
-18: Undefined variable $one
-19: Undefined variable $two
-23: TypeError
-28: UnhandledMatchError
-32: Undefined variable $total
-36: called
-38: Error
+19: Undefined variable $one
+20: Undefined variable $two
+25: TypeError
+30: UnhandledMatchError
+34: Undefined variable $total
+38: called
+40: Error

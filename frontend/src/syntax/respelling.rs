@@ -2,28 +2,21 @@
 
 use phpc_tokens::{Kind, Lexer, Token, irregular_expressions};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Edit {
-    Insert(&'static str),
-    /// A stand-in takes the place of the byte, which is then plain text.
-    Hide,
-    Remove,
-}
+/// At an offset, how many bytes are replaced, and by what.
+pub type Edit = (usize, usize, &'static str);
 
-/// Each edit with its offset, in order.
-pub fn edits(source: &[u8], short_tags: bool) -> Vec<(usize, Edit)> {
+/// In the order of the source.
+pub fn edits(source: &[u8], short_tags: bool) -> Vec<Edit> {
     let (mut lexer, mut tokens, mut edits) = (Lexer::new(source, short_tags), Vec::new(), Vec::new());
     while let (quote, Some(token)) = (lexer.quote(), lexer.next()) {
         match token.kind {
-            Kind::T_OPEN_TAG if token.end - token.start == 2 => edits.push((token.end, Edit::Insert("php "))),
+            Kind::T_OPEN_TAG if token.end - token.start == 2 => edits.push((token.end, 0, "php ")),
             Kind::T_ENCAPSED_AND_WHITESPACE if matches!(quote, Some(b'<' | b'`')) => {
                 let mut is_escaped = false;
                 for (at, &byte) in (token.start..).zip(token.text(source)) {
                     match byte {
-                        b'"' | b'\n' | b'\r' if is_escaped => edits.push((at - 1, Edit::Hide)),
-                        b'`' if is_escaped && quote == Some(b'`') => {
-                            edits.extend([(at - 1, Edit::Remove), (at, Edit::Hide)])
-                        }
+                        b'"' | b'\n' | b'\r' if is_escaped => edits.push((at, 0, "\\")),
+                        b'`' if is_escaped && quote == Some(b'`') => edits.push((at, 1, "x60")),
                         _ => {}
                     }
                     is_escaped = !is_escaped && byte == b'\\';
@@ -39,7 +32,7 @@ pub fn edits(source: &[u8], short_tags: bool) -> Vec<(usize, Edit)> {
 }
 
 /// For `$a = &$b` between two operators, and for a `yield` with a key inside another `yield`.
-fn parentheses(source: &[u8], tokens: &mut [Token]) -> Vec<(usize, Edit)> {
+fn parentheses(source: &[u8], tokens: &mut [Token]) -> Vec<Edit> {
     let is_suspect = |[first, second]: &[Token; 2]| {
         first.kind == Kind::T_YIELD && second.kind == Kind::T_YIELD
             || first.text(source) == b"=" && second.text(source) == b"&"
@@ -55,8 +48,5 @@ fn parentheses(source: &[u8], tokens: &mut [Token]) -> Vec<(usize, Edit)> {
             _ => tokens.get(next).is_some_and(|next| !matches!(next.text(source), b";" | b")" | b",")),
         }
     });
-    expressions
-        .into_iter()
-        .flat_map(|range| [(range.start, Edit::Insert("(")), (range.end, Edit::Insert(")"))])
-        .collect()
+    expressions.into_iter().flat_map(|range| [(range.start, 0, "("), (range.end, 0, ")")]).collect()
 }

@@ -5,8 +5,7 @@
 use phpc_abi::codec::Text;
 use phpc_tokens::Lexer;
 
-use super::respelling::{self, Edit};
-use super::{Attribute, Span};
+use super::{Attribute, Span, respelling};
 use crate::{Source, SourceKind};
 
 const OPENING_TAG: &str = "<?php ";
@@ -73,18 +72,14 @@ impl SourceText {
         let (text, mut anchors) =
             (std::mem::take(&mut self.text), std::mem::take(&mut self.anchors).into_iter().peekable());
         let (mut start, mut last) = (0, (0, 0));
-        for (at, edit) in edits.into_iter().chain([(text.len(), Edit::Insert(""))]) {
+        for (at, length, spelling) in edits.into_iter().chain([(text.len(), 0, "")]) {
             while let Some(anchor) = anchors.next_if(|&(offset, _)| offset <= at) {
                 self.anchors.push((self.text.len() + anchor.0 - start, anchor.1));
                 last = anchor;
             }
             self.text.push_str(&text[start..at]);
-            start = at + usize::from(!matches!(edit, Edit::Insert(_)));
-            match edit {
-                Edit::Insert(addition) => self.replace(addition, last.1 + start - last.0),
-                Edit::Remove => self.replace("", last.1 + start - last.0),
-                Edit::Hide => self.stand_in(text.as_bytes()[at], last.1 + start - last.0, source),
-            }
+            start = at + length;
+            self.replace(spelling, last.1 + start - last.0);
         }
     }
 
