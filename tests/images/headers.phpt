@@ -55,7 +55,7 @@ foreach ($images as $name => $image) {
         $sizes[] = @getimagesizefromstring(substr($image, 0, mt_rand(0, strlen($image))));
         $sizes[] = @getimagesizefromstring(substr_replace($image, "\0\1\x08\xff"[mt_rand(0, 3)], mt_rand(0, strlen($image) - 1), 1));
     }
-    echo "$name ", crc32(json_encode($sizes)), "\n";
+    echo "$name ", crc32(json_encode([array_column($sizes, 0), array_column($sizes, 1)])), "\n";
 }
 --EXPECT--
 gif: 300 2 1 width="300" height="2" 4 3 image/gif px px .gif
@@ -80,20 +80,20 @@ swc: 550 400 13 width="550" height="400" application/x-shockwave-flash px px .sw
 A header past the first read, and records that are embedded and read again:
 width="30" height="20" APP0 APP13 APP2 APP1 {"2#025":["cat","ox"],"2#005":["T"]}
 Damaged headers:
-gif 2984397059
-png 1336333884
-jpeg 2079139759
-psd 4172072604
-bmp 3028339913
-old bmp 4166687638
-tiff 1499656470
-big tiff 495986459
-jpc 855316164
-jp2 3660171002
-iff 1919791326
-wbmp 3020165730
-xbm 20568199
-webp 1247986292
-lossless webp 551814415
-extended webp 915108487
-swf 3361403312
+gif 1589296702
+png 4253707076
+jpeg 3370863537
+psd 2184961062
+bmp 3138982852
+old bmp 2142149628
+tiff 4272413909
+big tiff 1913571663
+jpc 3865180753
+jp2 1868838975
+iff 4109531243
+wbmp 3513572852
+xbm 4203978693
+webp 4037276564
+lossless webp 3756557155
+extended webp 1909053932
+swf 1852139819

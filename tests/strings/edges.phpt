@@ -35,6 +35,9 @@ attempt(fn () => http_build_query([['a b' => [1, NAN]], 'c' => (object) ['d' => 
 attempt(fn () => [json_validate('{"a": [1, {"b": []}]}'), json_validate('{"a": [1, {"b": [}]}')]);
 attempt(fn () => array_keys([(string) PHP_INT_MIN => 1, '-9223372036854775808' => 2, '9223372036854775808' => 3]));
 attempt(fn () => unserialize('O:4:"Gone":0:{}')->method());
+attempt(fn () => array_map(json_decode(...), ['0', '01', '1.', '0.1', '-2.50', '1.5e2', '123456789012345', '1234567890123456',
+    '0.0000000000001', '12345678901234.56', '123456789012345.6', '9007199254740.993', '[7,0.30]']));
+attempt(fn () => json_encode([[[[[[[[[5 => '1', 'a/' => 1.0]]]]]]]]], JSON_PRETTY_PRINT | JSON_NUMERIC_CHECK));
 ini_set('serialize_precision', 0);
 attempt(fn () => [serialize(3.14), var_export(3.14, true)]);
 --EXPECT--
@@ -50,4 +53,6 @@ ArgumentCountError: 2 arguments are required, 1 given in s
 [true,false]
 [-9223372036854775808,"9223372036854775808"]
 Error: The script tried to call a method on an incomplete object. Please ensu in {
+[0,null,null,0.1,-2.5,150,123456789012345,1234567890123456,1.0e-13,12345678901234.56,123456789012345.6,9007199254740.992,[7,0.3]]
+"[\n    [\n        [\n            [\n                [\n                    [\n                        [\n                            [\n                                {\n                                    \"5\": 1,\n                                    \"a\\\/\": 1\n                                }\n                            ]\n                        ]\n                    ]\n                ]\n            ]\n        ]\n    ]\n]"
 ["d:3.0E+0;","3.0"]

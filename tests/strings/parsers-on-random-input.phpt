@@ -9,7 +9,7 @@ $parsers = [
     'strip_tags' => ['<', '>', '<a>', '<?', '?>', '<!', '--', '"', "'", '(', ')', ' ', 'x'],
     'html_entity_decode' => ['&', '#', 'x', '65', ';', 'amp', 'eacute', 'D800', '9999999999'],
     'sprintf' => ['%', '%', 'd', 's', 'f', 'e', '5', '-', '+', '.2', "'", '*', '1$', '0'],
-    'str_getcsv' => ['"', '"', ',', 'a', ' ', '\\', "\r\n", "\xe9"],
+    'str_getcsv' => ['"', '"', ',', 'a', ' ', '\\', "\r\n", 'é'],
     'pack' => ['a', 'Z', 'n', 'J', 'e', 'x', '@', '2', '?'],
 ];
 $extra = ['sprintf' => [3, 1.5], 'str_getcsv' => [',', '"', '\\'], 'pack' => [7, 8]];
@@ -36,5 +36,5 @@ parse_url 0209ab32af77ed56f5a1b34b330fbf23
 strip_tags dd020bc0d5acf40ed3050ac812a0b87d
 html_entity_decode 526809945421eaa96efdfd8331829a0d
 sprintf 394bb4aad871f3ff2a9cab0c5d5e57d6
-str_getcsv e6eff8cc6ac2902f4e3156c35e51fa44
+str_getcsv c2c1c91257ef6d2e8dd04873832c4c1b
 pack 39003109e6e443c40b13be22892b360f

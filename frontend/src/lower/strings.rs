@@ -5,7 +5,7 @@ use phpc_abi::ops::Op;
 use phpc_abi::types::Tags;
 
 use super::Lowerer;
-use super::arguments::Argument;
+use super::arguments::{Argument, ArgumentValue};
 use crate::diagnostics::Severity;
 use crate::fold;
 use crate::ir::Operand;
@@ -80,7 +80,12 @@ impl Lowerer<'_, '_> {
             return None;
         }
         let line = self.line;
-        let values = self.known_arguments(values, &vec![false; values.len()]);
+        // Unlike the arguments of a call, variables are read after all has been evaluated.
+        let evaluate = |argument: &Argument| match argument.value {
+            ArgumentValue::Written(expr) => self.expr(expr),
+            ArgumentValue::Evaluated(operand) => operand,
+        };
+        let values: Vec<_> = values.iter().map(evaluate).collect();
         self.line = line;
         let mut rope = Rope { tail: texts.remove(0), ..Rope::default() };
         for ((value, conversion), text) in values.into_iter().zip(conversions).zip(texts) {

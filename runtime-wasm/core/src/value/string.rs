@@ -379,6 +379,16 @@ impl Str {
         unsafe { self.push_unchecked(bytes) }
     }
 
+    /// For hot loops: it makes room once, and each use is compiled for the sizes of its parts.
+    #[inline(always)]
+    pub fn push_parts<const N: usize>(&mut self, parts: [&[u8]; N]) {
+        self.reserve(parts.iter().fold(0, |total, part| part.len().saturating_add(total)));
+        for part in parts {
+            // SAFETY: room has just been made for all the parts.
+            unsafe { self.push_unchecked(part) };
+        }
+    }
+
     #[inline]
     pub fn push(&mut self, byte: u8) {
         self.reserve(1);

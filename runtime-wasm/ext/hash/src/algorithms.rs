@@ -108,6 +108,11 @@ impl Algorithm {
         algorithm.ok_or_else(|| ctx.argument_value_error(1, "must be a valid cryptographic hashing algorithm"))
     }
 
+    /// Differs from the name for an alias.
+    pub fn own_name(&self) -> &'static str {
+        if self.name == "snefru256" { "snefru" } else { self.name }
+    }
+
     pub fn is_cryptographic(&self) -> bool {
         self.block_size != 0
     }

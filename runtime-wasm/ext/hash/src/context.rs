@@ -34,7 +34,7 @@ impl Context {
     }
 
     fn name(&self) -> &'static str {
-        self.algorithm.get().map_or("", |algorithm| algorithm.name)
+        self.algorithm.get().map_or("", Algorithm::own_name)
     }
 }
 
@@ -141,7 +141,7 @@ mod hash_context {
             return Err(NOT_WITH_HMAC.into());
         }
         let algorithm = Algorithm::find(name).ok_or("Unknown hash algorithm")?;
-        let layout = Layout::of(algorithm.name);
+        let layout = Layout::of(algorithm.own_name());
         let layout = layout.ok_or_else(|| text!("Hash algorithm \"{}\" cannot be unserialized", algorithm.name))?;
         let mut engine = algorithm.start();
         let state = state.as_array().filter(|_| version == layout.version()).ok_or(WRONG_FORMAT);

@@ -88,7 +88,7 @@ impl Layout {
                 (Packing::Blocks { count_size: 16 }, 128, vec![Words(16), Bits(0), Bits(32), Unused(2), Buffer])
             }
             "whirlpool" => (BLOCKS, 64, vec![Words(16), LongBits, TailLength, TailBits, Buffer]),
-            "snefru" | "snefru256" => (NARROW, 32, vec![Words(8), Unused(8), Bits(32), Bits(0), TailLength, Buffer]),
+            "snefru" => (NARROW, 32, vec![Words(8), Unused(8), Bits(32), Bits(0), TailLength, Buffer]),
             "gost" | "gost-crypto" => (Packing::Gost, 32, vec![Words(16), Bits(0), Bits(32), TailLength, Buffer]),
             "crc32" | "crc32b" | "crc32c" => (NARROW, 1, vec![Inverted]),
             "adler32" | "fnv132" | "fnv1a32" | "joaat" => (NARROW, 1, vec![Words(1)]),
@@ -201,7 +201,9 @@ impl Layout {
                 let length = little_endian_64::<1>(&core[32..])[0] / 8 + tail.len() as u64;
                 State { chain: [&core[..32], &core[64..]].concat(), length, tail }
             }
-            Packing::Sponge => State { chain: packed[..200].into(), length: 0, tail: vec![0; packed[200].into()] },
+            Packing::Sponge => {
+                State { chain: complement_lanes(packed[..200].into()), length: 0, tail: vec![0; packed[200].into()] }
+            }
             Packing::Iterated { word_size } => {
                 let (words, rest) = packed.split_at(size_of::<OwnWords>());
                 let chain = words.chunks(8).flat_map(|word| &word[..word_size]).copied().collect();
@@ -218,13 +220,21 @@ impl Layout {
         match self.packing {
             Packing::Blocks { count_size } => [chain, padded(&blocks.to_le_bytes(), count_size), buffer].concat(),
             Packing::Gost => [&chain[..32], &padded(&(blocks << 8).to_le_bytes(), 32), &chain[32..], &buffer].concat(),
-            Packing::Sponge => [&chain[..], &position].concat(),
+            Packing::Sponge => [&complement_lanes(chain)[..], &position].concat(),
             Packing::Iterated { word_size } => {
                 let words: Vec<_> = chain.chunks(word_size).flat_map(|word| padded(word, 8)).collect();
                 [&padded(&words, size_of::<OwnWords>())[..], &length.to_le_bytes(), &tail].concat()
             }
         }
     }
+}
+
+/// PHP's Keccak keeps these lanes complemented, which saves it instructions.
+fn complement_lanes(mut state: Vec<u8>) -> Vec<u8> {
+    for lane in [1, 2, 8, 12, 17, 20] {
+        state[8 * lane..][..8].iter_mut().for_each(|byte| *byte = !*byte);
+    }
+    state
 }
 
 struct Source<'a> {

@@ -1,6 +1,7 @@
 //! Telling formats apart, and the headers of the simple ones.
 
 use phpc_core::prelude::*;
+use phpc_strings::until_nul;
 use phpc_zlib::{Decompressor, ZLIB};
 
 use crate::input::Input;
@@ -162,7 +163,7 @@ fn wbmp(input: &Input) -> Option<Size> {
 fn xbm(input: &Input) -> Option<Size> {
     let mut size = Size::default();
     for line in input.up_to(0, usize::MAX).split(|&byte| byte == b'\n') {
-        let Some(definition) = line.strip_prefix(b"#define").map(<[u8]>::trim_ascii_start) else { continue };
+        let Some(definition) = until_nul(line).strip_prefix(b"#define").map(<[u8]>::trim_ascii_start) else { continue };
         let (name, value) =
             definition.split_at(definition.iter().take_while(|byte| !byte.is_ascii_whitespace()).count());
         let value = phpc_core::ini::leading_int(value) as u32;

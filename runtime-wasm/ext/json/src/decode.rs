@@ -30,7 +30,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// The first byte of the next token.
-    #[inline]
+    #[inline(always)]
     fn peek(&mut self) -> Option<u8> {
         if let [..=b' ', ..] = self.rest {
             let is_space = |lanes: scan::Lanes| lanes.is(b' ') | lanes.is_in(b'\t'..=b'\n') | lanes.is(b'\r');
@@ -39,7 +39,7 @@ impl<'a> Decoder<'a> {
         self.rest.first().copied()
     }
 
-    #[inline]
+    #[inline(always)]
     fn eat(&mut self, byte: u8) -> bool {
         let found = self.peek() == Some(byte);
         self.rest = &self.rest[usize::from(found)..];
@@ -58,6 +58,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// Takes the bracket `wanted`, if that is next.
+    #[inline(always)]
     fn closes(&mut self, wanted: u8) -> Result<bool, Error> {
         match self.peek() {
             Some(b']' | b'}') => self.eat(wanted).then_some(true).ok_or(Error::StateMismatch),
@@ -66,7 +67,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// After an element: whether another follows.
-    #[inline]
+    #[inline(always)]
     fn continues(&mut self, bracket: u8) -> Result<bool, Error> {
         match self.eat(b',') {
             false if !self.closes(bracket)? => Err(self.unexpected()),
@@ -75,10 +76,18 @@ impl<'a> Decoder<'a> {
     }
 
     /// `depth` is how many levels are left, with one for the innermost values.
+    #[inline(always)]
     fn value(&mut self, ctx: &mut Ctx, depth: u32) -> Result<Value, Failure> {
-        Ok(match self.peek() {
-            Some(b'"') => self.string()?.into(),
-            Some(b'-' | b'0'..=b'9') => self.number()?,
+        match self.peek() {
+            Some(b'"') => Ok(self.string()?.into()),
+            Some(b'-' | b'0'..=b'9') => Ok(self.short_number().map_or_else(|| self.number(), Ok)?),
+            _ => self.other(ctx, depth),
+        }
+    }
+
+    #[inline(never)]
+    fn other(&mut self, ctx: &mut Ctx, depth: u32) -> Result<Value, Failure> {
+        Ok(match self.rest.first().copied() {
             Some(bracket @ (b'[' | b'{')) => {
                 let depth = Some(depth - 1).filter(|&left| left > 0).ok_or(Error::Depth)?;
                 let _depth = ctx.descend()?;
@@ -137,6 +146,33 @@ impl<'a> Decoder<'a> {
         Ok(object.into())
     }
 
+    /// A number of so few digits that they and their power of ten are exact floats, and so have an exact quotient.
+    #[inline(always)]
+    fn short_number(&mut self) -> Option<Value> {
+        const MOST_DIGITS: usize = 15;
+        let text = self.rest;
+        let (mut digits, mut at) = (0, 0);
+        let mut read = |at: &mut usize| {
+            while let Some(digit @ b'0'..=b'9') = text.get(*at).filter(|_| *at < MOST_DIGITS) {
+                (digits, *at) = (digits * 10 + i64::from(digit - b'0'), *at + 1);
+            }
+            digits
+        };
+        let whole = read(&mut at);
+        let value = match text[at..] {
+            _ if at == 0 || (at > 1 && text[0] == b'0') => return None,
+            [b'.', b'0'..=b'9', ..] => {
+                at += 1;
+                let (point, digits) = (at, read(&mut at));
+                Value::Float(digits as f64 / (point..at).fold(1.0, |unit, _| unit * 10.0))
+            }
+            _ => Value::Int(whole),
+        };
+        self.rest = Some(&text[at..]).filter(|rest| !matches!(rest, [b'0'..=b'9' | b'e' | b'E', ..]))?;
+        Some(value)
+    }
+
+    #[inline(never)]
     fn number(&mut self) -> Result<Value, Error> {
         let text = self.rest;
         let past_digits = |from: usize| from + text[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
@@ -158,13 +194,7 @@ impl<'a> Decoder<'a> {
         if end == integer_end {
             let sign = if start == 1 { -1 } else { 1 };
             let add = |number: i64, digit: &u8| number.checked_mul(10)?.checked_add(sign * i64::from(digit - b'0'));
-            let exact = match &text[start..] {
-                short if short.len() < 19 => {
-                    Some(sign * short.iter().fold(0, |n, digit| n * 10 + i64::from(digit - b'0')))
-                }
-                long => long.iter().try_fold(0, add),
-            };
-            match exact {
+            match text[start..].iter().try_fold(0, add) {
                 Some(number) => return Ok(number.into()),
                 None if self.flags & JSON_BIGINT_AS_STRING != 0 => return Ok(text.into()),
                 None => {}
@@ -218,7 +248,7 @@ impl<'a> Decoder<'a> {
 }
 
 /// The valid UTF-8 without quotes, escapes and control characters that `bytes` starts with, and what follows it.
-#[inline]
+#[inline(always)]
 fn split_plain(bytes: &[u8]) -> (&[u8], &[u8]) {
     let mut at = 0;
     loop {

@@ -50,21 +50,30 @@ impl Encoder {
         if self.has(JSON_PARTIAL_OUTPUT_ON_ERROR) { Ok(()) } else { Err(error.into()) }
     }
 
+    #[inline(always)]
     pub fn value(&mut self, ctx: &mut Ctx, value: &Value) -> Outcome {
+        match value {
+            Value::Int(number) => self.out.push_parts([Digits::new(*number).as_bytes()]),
+            Value::Str(string) if !self.has(JSON_NUMERIC_CHECK) => self.string(string, "null")?,
+            _ => self.other(ctx, value)?,
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn other(&mut self, ctx: &mut Ctx, value: &Value) -> Outcome {
         match value {
             Value::Undef | Value::Null => self.out.push_bytes(b"null"),
             Value::Bool(flag) => self.out.push_bytes(if *flag { b"true" } else { b"false" }),
-            Value::Int(number) => self.out.push_bytes(Digits::new(*number).as_bytes()),
-            Value::Float(number) if number.is_finite() => self.float(*number, self.has(JSON_PRESERVE_ZERO_FRACTION)),
+            Value::Int(number) => self.out.append(number),
+            Value::Float(number) if number.is_finite() => self.float(*number),
             Value::Float(_) => {
                 self.error = Error::NotFinite;
                 self.out.push(b'0');
             }
-            Value::Str(string) => match self.has(JSON_NUMERIC_CHECK).then(|| numeric::parse(string)).flatten() {
+            Value::Str(string) => match numeric::parse(string) {
                 Some(Number::Int(number)) => self.out.append(number),
-                Some(Number::Float(number)) if number.is_finite() => {
-                    self.float(number, self.has(JSON_PRESERVE_ZERO_FRACTION));
-                }
+                Some(Number::Float(number)) if number.is_finite() => self.float(number),
                 _ => self.string(string, "null")?,
             },
             Value::Array(array) => match array.guard_recursion() {
@@ -73,18 +82,24 @@ impl Encoder {
             },
             Value::Object(object) => self.object(ctx, object)?,
             Value::Resource(_) => self.fail(Error::UnsupportedType, "null")?,
-            Value::Ref(reference) => self.value(ctx, &reference.get())?,
+            Value::Ref(reference) => self.indirect(ctx, &reference.get())?,
         }
         Ok(())
     }
 
-    fn float(&mut self, number: f64, keeps_fraction: bool) {
+    /// [`Self::value`], where it is not worth its size.
+    #[inline(never)]
+    fn indirect(&mut self, ctx: &mut Ctx, value: &Value) -> Outcome {
+        self.value(ctx, value)
+    }
+
+    fn float(&mut self, number: f64) {
         let start = self.out.len();
         float::append(&mut self.out, number, float::SERIALIZE_PRECISION.int());
         if let Some(at) = self.out[start..].iter().position(|&byte| byte == b'E') {
             self.out.make_mut()[start + at] = b'e';
         }
-        if keeps_fraction && !self.out[start..].contains(&b'.') {
+        if self.has(JSON_PRESERVE_ZERO_FRACTION) && !self.out[start..].contains(&b'.') {
             self.out.push_bytes(b".0");
         }
     }
@@ -95,11 +110,11 @@ impl Encoder {
             let _depth = ctx.descend()?;
             let stand_in = ctx.call_method(object, "jsonSerialize", &[])?;
             if !stand_in.as_object().is_some_and(|returned| returned.is(object)) {
-                return self.value(ctx, &stand_in);
+                return self.indirect(ctx, &stand_in);
             }
         } else if object.is_enum() {
             return match object.case_value() {
-                Some(value) => self.value(ctx, &value),
+                Some(value) => self.indirect(ctx, &value),
                 None => self.fail(Error::NonBackedEnum, "0"),
             };
         }
@@ -110,8 +125,11 @@ impl Encoder {
     #[inline]
     fn new_line(&mut self) {
         if self.has(JSON_PRETTY_PRINT) {
-            self.out.push(b'\n');
-            self.out.resize(self.out.len() + 4 * self.depth as usize, b' ');
+            let indent = 4 * self.depth as usize;
+            match b"\n                            ".get(..=indent) {
+                Some(line) => self.out.push_bytes(line),
+                None => self.out.extend([b'\n'].into_iter().chain(std::iter::repeat_n(b' ', indent))),
+            }
         }
     }
 
@@ -129,8 +147,14 @@ impl Encoder {
             }
             self.new_line();
             if !is_list {
-                self.string(&key.to_str(), "\"\"")?;
-                self.out.push_bytes(if self.has(JSON_PRETTY_PRINT) { b": " } else { b":" });
+                match key {
+                    Key::Str(name) => self.string(&name, "\"\"")?,
+                    Key::Int(index) => self.out.push_parts([b"\"", Digits::new(index).as_bytes(), b"\""]),
+                }
+                match self.has(JSON_PRETTY_PRINT) {
+                    true => self.out.push_parts([b": "]),
+                    false => self.out.push(b':'),
+                }
             }
             self.value(ctx, value)?;
         }
@@ -145,7 +169,17 @@ impl Encoder {
         Ok(())
     }
 
-    fn string(&mut self, mut rest: &[u8], stand_in: &str) -> Outcome {
+    #[inline(always)]
+    fn string(&mut self, text: &[u8], stand_in: &str) -> Outcome {
+        if scan::until(text, is_notable) < text.len() {
+            return self.escaped_string(text, stand_in);
+        }
+        self.out.push_parts([b"\"", text, b"\""]);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn escaped_string(&mut self, mut rest: &[u8], stand_in: &str) -> Outcome {
         let start = self.out.len();
         self.out.push(b'"');
         while let (plain, notable @ [_, ..]) = scan::split(rest, is_notable) {

@@ -8,12 +8,8 @@ pub fn push_fixed(out: &mut Str, number: f64, decimals: usize) {
     let Some(scaled) = scale(number, decimals) else { return out.append(format!("{number:.decimals$}")) };
     let digits = Digits::unsigned(scaled);
     let (whole, fraction) = digits.as_bytes().split_at(digits.as_bytes().len().saturating_sub(decimals));
-    out.push_bytes(if whole.is_empty() { b"0" } else { whole });
-    if decimals > 0 {
-        out.push(b'.');
-        out.resize(out.len() + decimals - fraction.len(), b'0');
-        out.push_bytes(fraction);
-    }
+    let zeros = &b".00000000000000000000"[..usize::from(decimals > 0) + decimals - fraction.len()];
+    out.push_parts([if whole.is_empty() { b"0" } else { whole }, zeros, fraction]);
 }
 
 /// `number` times ten to the `decimals`, rounded, where integers can compute that exactly.

@@ -37,9 +37,9 @@ fn vprintf(ctx: &mut Ctx, template: &[u8], values: &Array) -> Result<usize> {
 /// Formats `values`, which are the builtin's arguments from number `first_argument` on, or else came in an array.
 pub fn format(ctx: &mut Ctx, template: &[u8], values: &[Value], first_argument: Option<usize>) -> Result<Str> {
     let mut reader = Reader { rest: template, values, next_value: 0, needed: 0 };
-    let mut out = Str::with_capacity(template.len() + 8 * values.len());
+    let mut out = Str::with_capacity(template.len() + 16 * values.len());
     while let (text, [_, rest @ ..]) = scan::split(reader.rest, |lanes| lanes.is(b'%')) {
-        out.push_bytes(text);
+        out.push_parts([text]);
         reader.rest = rest;
         if reader.eat(b'%') {
             out.push(b'%');
@@ -196,12 +196,12 @@ impl Specification {
                 out.push_bytes(&string[..most.min(string.len())]);
             }
             b'd' | b'u' => {
-                let number = value.to_int(ctx)?;
+                let number = value.as_int().map_or_else(|| value.to_int(ctx), Ok)?;
                 if self.plus && conversion == b'd' && number >= 0 {
                     out.push(b'+');
                 }
                 let digits = if conversion == b'd' { Digits::new(number) } else { Digits::unsigned(number as u64) };
-                out.push_bytes(digits.as_bytes());
+                out.push_parts([digits.as_bytes()]);
                 if self.left && self.padding == b'0' {
                     self.padding = b' ';
                 }

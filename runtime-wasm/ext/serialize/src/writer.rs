@@ -6,6 +6,7 @@ use phpc_core::class::Magic;
 use phpc_core::convert::float;
 use phpc_core::object::Purpose;
 use phpc_core::prelude::*;
+use phpc_core::value::text::Digits;
 
 use crate::session::{Offer, Session};
 use crate::{check_serializable, incomplete};
@@ -97,15 +98,12 @@ impl Writer {
     }
 
     fn number(&mut self, letter: u8, number: i64, end: &[u8]) {
-        self.out.push_bytes(&[letter, b':']);
-        self.out.append(number);
-        self.out.push_bytes(end);
+        self.out.push_parts([&[letter, b':'], Digits::new(number).as_bytes(), end]);
     }
 
     fn quoted(&mut self, letter: u8, text: &[u8], end: u8) {
         self.number(letter, text.len() as i64, b":\"");
-        self.out.push_bytes(text);
-        self.out.push_bytes(&[b'"', end]);
+        self.out.push_parts([text, &[b'"', end]]);
     }
 
     fn elements(&mut self, ctx: &mut Ctx, elements: &Array, are_properties: bool) -> Result<()> {

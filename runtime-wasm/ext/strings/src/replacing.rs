@@ -16,8 +16,7 @@ pub fn replace_all(subject: &Str, searched: &[u8], needle: &[u8], replacement: &
     let mut out = Str::with_capacity(subject.len() + replacement.len());
     let mut start = 0;
     for at in places {
-        out.push_bytes(&subject[start..at]);
-        out.push_bytes(replacement);
+        out.push_parts([&subject[start..at], replacement]);
         start = at + needle.len();
         *count += 1;
     }

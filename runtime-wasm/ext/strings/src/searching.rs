@@ -51,13 +51,16 @@ fn find_candidate(
 /// The positions of a needle that is not empty, without overlaps.
 pub fn occurrences<'a>(haystack: &'a [u8], needle: &'a [u8]) -> impl Iterator<Item = usize> + 'a {
     let (mut start, mut finder) = (0, None);
-    std::iter::from_fn(move || {
-        let rest = &haystack[start..];
-        let prepare = || Box::new(memmem::Finder::new(needle));
-        let at = start + find_with(rest, needle, || finder.get_or_insert_with(prepare).find(rest))?;
-        start = at + needle.len();
-        Some(at)
-    })
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let rest = &haystack[start..];
+            let prepare = || Box::new(memmem::Finder::new(needle));
+            let at = start + find_with(rest, needle, || finder.get_or_insert_with(prepare).find(rest))?;
+            start = at + needle.len();
+            Some(at)
+        },
+    )
 }
 
 fn find_ignoring_case(haystack: &[u8], needle: &[u8]) -> Option<usize> {

@@ -26,7 +26,7 @@ fn intval(ctx: &mut Ctx, value: &Value, base: i64) -> Result<i64> {
     }
 }
 
-/// As C's `strtol`, with the prefixes `0b` and `0o` too. Base 0 goes by the prefix.
+/// As C's `strtol`, with the prefix `0b` too. Base 0 goes by the prefix.
 fn parse_in_base(text: &[u8], base: i32) -> i64 {
     let (sign, text) = match &text[text.iter().take_while(|byte| numeric::is_space(byte)).count()..] {
         [b'-', rest @ ..] => (-1, rest),
@@ -35,7 +35,7 @@ fn parse_in_base(text: &[u8], base: i32) -> i64 {
     let (base, digits) = match (base, text) {
         (0 | 16, [b'0', b'x' | b'X', digits @ ..]) => (16, digits),
         (0 | 2, [b'0', b'b' | b'B', digits @ ..]) => (2, digits),
-        (0 | 8, [b'0', b'o' | b'O', digits @ ..] | [b'0', digits @ ..]) => (8, digits),
+        (0 | 8, [b'0', digits @ ..]) => (8, digits),
         (0, _) => (10, text),
         (2..=36, _) => (base as u32, text),
         _ => return 0,
