@@ -9,7 +9,8 @@ fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the package is in a workspace");
     let abi = fingerprint(root, &["runtime-wasm/abi/src"]);
     let linker = abi ^ fingerprint(root, &["codegen-wasm/link/src"]);
-    let compiler = linker ^ fingerprint(root, &["frontend/src", "codegen-wasm/src", "Cargo.lock"]);
+    let compiler =
+        linker ^ fingerprint(root, &["frontend/src", "frontend/tokens/src", "codegen-wasm/src", "Cargo.lock"]);
     println!("cargo::rustc-env=PHPC_ABI_VERSION={abi:x}");
     println!("cargo::rustc-env=PHPC_LINKER_VERSION={linker:x}");
     println!("cargo::rustc-env=PHPC_COMPILER_VERSION={compiler:x}");

@@ -1,5 +1,9 @@
 //! The `phpc` command as a user meets it: each form of output, the sandbox, and bad input.
 
+#[path = "cli/cache.rs"]
+mod cache;
+#[path = "cli/project_commands.rs"]
+mod project_commands;
 #[path = "cli/projects.rs"]
 mod projects;
 
@@ -132,25 +136,6 @@ fn an_edited_script_is_compiled_again() {
     folder.phpc("run a.php").prints("2");
     // This time the file is loaded ahead of the script.
     folder.phpc("run a.php").prints("2");
-}
-
-#[test]
-fn a_cache_that_is_damaged_or_cannot_be_written_costs_only_time() {
-    let folder = Folder::with(&[("a.php", "<?php eval('echo 42;');"), ("file", "")]);
-    assert_eq!(folder.phpc("build --no-optimize a.php").status, 0);
-    let run = |cache: &str| {
-        let variable = format!("XDG_CACHE_HOME={}", folder.path(cache).display());
-        folder.execute("env", &[&variable, PHPC, "run", "--no-optimize", "a.wasm"], "")
-    };
-    run("cache").prints("42");
-    for kind in ["modules", "units"] {
-        for entry in fs::read_dir(folder.path("cache/phpc/compiled").join(kind)).unwrap() {
-            fs::write(entry.unwrap().path(), "damaged").unwrap();
-        }
-    }
-    run("cache").prints("42");
-    let uncached = run("file");
-    assert!(uncached.stdout == "42" && uncached.stderr.contains("is not being cached"), "{uncached:?}");
 }
 
 #[test]

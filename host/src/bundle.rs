@@ -5,13 +5,13 @@
 //! it can be mapped; the `.wasm` is there for a `phpc` whose wasmtime refuses it.
 
 use std::fs::File;
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use phpc_engine::{Engine, Module};
 
-use crate::cache::Key;
+use crate::cache::{self, Key};
 use crate::runtime;
 
 /// Every version of the footer ends with its number and then this.
@@ -137,14 +137,9 @@ impl Bundle {
                 blake3::hash(&self.read(0, self.length())?) == self.footer.checksum,
                 "damaged: its checksum is wrong"
             );
-            Ok(Vec::new())
+            Ok(())
         };
-        if self.length() <= ALWAYS_CHECKED {
-            return check().map(drop);
-        }
-        let file = self.file.metadata()?;
-        let identity = format!("{} {} {} {}", file.dev(), file.ino(), file.ctime(), file.ctime_nsec());
-        Key::new("verified", &[identity.as_bytes(), &self.footer.checksum]).read(check).map(drop)
+        if self.length() <= ALWAYS_CHECKED { check() } else { cache::check_once(&self.file, check) }
     }
 
     pub fn load(&self, engine: &Engine) -> Result<Module> {

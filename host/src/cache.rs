@@ -1,36 +1,47 @@
-//! The user's cache of compiled code. An entry is named by a hash of all that went into it, so it is never stale.
+//! The user's cache of compiled code. An entry is named by a hash of all that went into it, so it is never stale. It is
+//! put in place whole and ends with a checksum, so one that is damaged or misplaced counts as missing.
+
+pub mod space;
 
 use std::fs::{self, File};
 use std::io::{Seek, Write};
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
+use rustix::fs::{MemfdFlags, memfd_create};
 
 use crate::runtime;
 
-const DAY: Duration = Duration::from_secs(24 * 60 * 60);
-/// An entry that has not been read for this long is deleted.
-const LIFETIME: Duration = DAY.saturating_mul(30);
+/// Part of every key, so that no version reads an entry of another format.
+const FORMAT: u8 = 2;
 
-/// The folder for compiled code, unless there is none that can be written.
-static ROOT: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
-    let root = || -> Result<PathBuf> {
-        let root = match runtime::external_directory() {
-            Some(directory) => directory.join("cache"),
-            None => etcetera::choose_base_strategy()?.cache_dir().join("phpc/compiled"),
-        };
-        fs::create_dir_all(&root).with_context(|| format!("cannot create {}", root.display()))?;
-        Ok(root)
-    };
-    root().inspect_err(warn).ok()
-});
+pub fn directory() -> Result<PathBuf> {
+    let chosen = std::env::var_os("PHPC_CACHE_DIR").filter(|path| !path.is_empty());
+    // Always a folder of our own, since all that is in it may be deleted.
+    Ok(match (chosen, runtime::external_directory()) {
+        (Some(chosen), _) => Path::new(&chosen).join("phpc-compiled"),
+        (None, Some(directory)) => directory.join("cache"),
+        (None, None) => etcetera::choose_base_strategy()?.cache_dir().join("phpc/compiled"),
+    })
+}
+
+static ROOT: LazyLock<Option<PathBuf>> = LazyLock::new(|| directory().inspect_err(warn).ok());
 
 fn warn(error: &anyhow::Error) {
     static ONCE: std::sync::Once = std::sync::Once::new();
     ONCE.call_once(|| eprintln!("phpc: warning: compiled code is not being cached: {error:#}"));
+}
+
+/// Runs a costly check of a file, unless the file has passed it and has not been touched since.
+pub fn check_once(file: &File, check: impl FnOnce() -> Result<()>) -> Result<()> {
+    let file = file.metadata()?;
+    let identity = [file.dev(), file.ino(), file.len(), file.ctime() as u64, file.ctime_nsec() as u64];
+    Key::new("verified", &[identity.map(u64::to_le_bytes).as_flattened()])
+        .read(|| check().map(|()| Vec::new()))
+        .map(drop)
 }
 
 /// The name of an entry.
@@ -43,6 +54,7 @@ pub struct Key {
 impl Key {
     pub fn new(folder: &'static str, inputs: &[&[u8]]) -> Self {
         let mut hasher = blake3::Hasher::new();
+        hasher.update(&[FORMAT]);
         for input in inputs {
             hasher.update(&input.len().to_le_bytes()).update(input);
         }
@@ -57,41 +69,54 @@ impl Key {
         bytes.as_chunks().0.iter().map(|&hash| Self { folder, hash: hash.into() }).collect()
     }
 
+    fn path_in(&self, root: &Path) -> PathBuf {
+        root.join(self.folder).join(&self.hash.to_hex()[..32])
+    }
+
     fn path(&self) -> Option<PathBuf> {
-        Some(ROOT.as_ref()?.join(self.folder).join(&self.hash.to_hex()[..32]))
+        ROOT.as_deref().map(|root| self.path_in(root))
     }
 
-    fn open(&self) -> Option<File> {
-        File::open(self.path()?).ok()
+    fn checksum(&self, contents: &[u8]) -> blake3::Hash {
+        blake3::keyed_hash(self.hash.as_bytes(), contents)
     }
 
-    /// Puts the entry in place whole. A failure costs only time, so it is a warning.
-    fn store(&self, contents: &[u8]) {
-        let Some(path) = self.path() else { return };
-        let store = |folder: &Path| -> std::io::Result<()> {
-            fs::create_dir_all(folder)?;
-            prune_daily(folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            file.write_all(contents)?;
-            file.persist(&path)?;
-            Ok(())
-        };
-        if let Some(Err(error)) = path.parent().map(store) {
-            warn(&anyhow::Error::new(error).context(format!("cannot write {}", path.display())));
-        }
+    fn intact<'a>(&self, entry: &'a [u8]) -> Option<&'a [u8]> {
+        let (contents, checksum) = entry.split_last_chunk()?;
+        (self.checksum(contents) == *checksum).then_some(contents)
     }
 
     /// The contents of an entry, unless it is missing or damaged.
     pub fn stored(&self) -> Option<Vec<u8>> {
-        let mut stored = fs::read(self.path()?).ok()?;
-        let (contents, _) =
-            stored.split_last_chunk().filter(|(contents, checksum)| blake3::hash(contents) == **checksum)?;
-        stored.truncate(contents.len());
-        Some(stored)
+        let mut entry = fs::read(self.path()?).ok()?;
+        entry.truncate(self.intact(&entry)?.len());
+        Some(entry)
     }
 
+    /// A failure costs only time, so it is a warning.
     pub fn write(&self, contents: &[u8]) {
-        self.store(&[contents, blake3::hash(contents).as_bytes()].concat());
+        if let Some(root) = &*ROOT
+            && let Err(error) = self.store(root, contents, false)
+        {
+            warn(&error);
+        }
+    }
+
+    fn store(&self, root: &Path, contents: &[u8], durably: bool) -> Result<()> {
+        let (folder, path) = (root.join(self.folder), self.path_in(root));
+        let store = || -> std::io::Result<()> {
+            fs::create_dir_all(&folder)?;
+            let mut file = tempfile::NamedTempFile::new_in(&folder).map_err(|error| error.kind())?;
+            file.as_file_mut().write_all(contents)?;
+            file.as_file_mut().write_all(self.checksum(contents).as_bytes())?;
+            if durably {
+                file.as_file().sync_data()?;
+            }
+            file.persist(&path)?;
+            Ok(())
+        };
+        store().with_context(|| format!("cannot write in {}", folder.display()))?;
+        space::account_for(root, contents.len() as u64)
     }
 
     /// The contents of an entry, which are made if they are not stored.
@@ -99,51 +124,43 @@ impl Key {
         self.stored().map_or_else(|| make().inspect(|contents| self.write(contents)), Ok)
     }
 
-    /// Opens a large entry. If it is missing or `open` refuses it, one process makes it while others wait.
+    fn open_intact(&self) -> Option<File> {
+        let file = File::open(self.path()?).ok()?;
+        let check = || {
+            let mut entry = vec![0; file.metadata()?.len() as usize];
+            file.read_exact_at(&mut entry, 0)?;
+            ensure!(self.intact(&entry).is_some(), "damaged");
+            Ok(())
+        };
+        check_once(&file, check).ok().map(|()| file)
+    }
+
+    /// Gives `open` a file that starts with a large entry. If that is missing, one process makes it while others wait.
     pub fn open_large<T>(&self, open: impl Fn(File) -> Result<T>, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<T> {
-        let cached = || open(self.open()?).ok();
+        let cached = || {
+            let (file, path) = self.open_intact().zip(self.path())?;
+            Some(open(file).with_context(|| format!("cannot load {}", path.display())))
+        };
         if let Some(found) = cached() {
-            return Ok(found);
+            return found;
         }
         let lock = self.path().and_then(|path| {
             fs::create_dir_all(path.parent()?).ok()?;
             File::create(path.with_extension("lock")).ok().filter(|lock| lock.lock().is_ok())
         });
         if let Some(found) = lock.as_ref().and_then(|_| cached()) {
-            return Ok(found);
+            return found;
         }
         let contents = make()?;
-        self.store(&contents);
-        match self.open() {
-            Some(file) => {
-                // It is not checksummed, so it must not be left half written by a loss of power.
-                file.sync_data()?;
-                open(file)
-            }
-            None => {
-                let mut file = tempfile::tempfile().context("cannot create a temporary file")?;
-                file.write_all(&contents)?;
-                file.rewind()?;
-                open(file)
-            }
+        // It is checked only once, so it must not be left half written by a loss of power after that.
+        if let Some(Err(error)) = ROOT.as_deref().map(|root| self.store(root, &contents, true)) {
+            warn(&error);
         }
+        cached().unwrap_or_else(|| {
+            let mut file = File::from(memfd_create("phpc", MemfdFlags::CLOEXEC)?);
+            file.write_all(&contents)?;
+            file.rewind()?;
+            open(file)
+        })
     }
-}
-
-fn prune_daily(folder: &Path) -> std::io::Result<()> {
-    let is_older = |time: std::io::Result<std::time::SystemTime>, age| {
-        time.is_ok_and(|time| time.elapsed().is_ok_and(|t| t > age))
-    };
-    let stamp = folder.join("pruned");
-    if fs::metadata(&stamp).is_ok_and(|stamp| !is_older(stamp.modified(), DAY)) {
-        return Ok(());
-    }
-    fs::write(&stamp, "")?;
-    for entry in fs::read_dir(folder)?.flatten() {
-        if entry.metadata().is_ok_and(|entry| is_older(entry.accessed(), LIFETIME)) {
-            // Another process may have been quicker.
-            let _ = fs::remove_file(entry.path());
-        }
-    }
-    Ok(())
 }

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::commands::init::Profile;
+
 /// Compiles PHP ahead of time to WebAssembly.
 #[derive(Parser)]
 #[command(name = "phpc", version)]
@@ -15,6 +17,19 @@ pub enum Command {
     Build(Build),
     /// Run .phpt tests
     Test(Test),
+    /// Start a project
+    Init(Init),
+    /// Report mistakes in PHP files, and what will not work once they are built
+    Lint(Lint),
+    /// Check a project's phpc.json
+    ValidateManifest(ValidateManifest),
+    /// Check that phpc works on this machine
+    #[command(after_help = "Examples:\n  phpc doctor")]
+    Doctor,
+    /// Show or empty the cache of compiled code
+    Cache(Cache),
+    /// Print a script that makes a shell complete phpc's commands
+    Completions(Completions),
 }
 
 impl Command {
@@ -33,6 +48,10 @@ impl Command {
 }
 
 #[derive(Args)]
+#[command(after_help = "Examples:
+  phpc run script.php an-argument
+  phpc run -r 'echo PHP_VERSION;'
+  phpc run --dir data --env LANG app.wasm")]
 pub struct Run {
     /// Set an ini setting
     #[arg(short = 'd', value_name = "KEY[=VALUE]")]
@@ -67,6 +86,10 @@ pub struct Run {
 }
 
 #[derive(Args)]
+#[command(after_help = "Examples:
+  phpc build -o app.wasm script.php
+  phpc build --embed templates -o app main.php
+  phpc build --project")]
 pub struct Build {
     /// The script that the program starts with
     #[arg(value_name = "FILE", required_unless_present = "project")]
@@ -114,6 +137,8 @@ pub enum Stage {
 }
 
 #[derive(Args)]
+#[command(after_help = "Examples:
+  phpc test --diff tests")]
 pub struct Test {
     /// Test files, or folders to search for them
     #[arg(value_name = "PATH", required = true)]
@@ -136,4 +161,73 @@ pub struct Test {
     /// Show how each failed test's output differs
     #[arg(long)]
     pub diff: bool,
+}
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  phpc init app
+  phpc init --profile composer app")]
+pub struct Init {
+    /// The kind of project
+    #[arg(long, value_name = "NAME", default_value = "cli")]
+    pub profile: Profile,
+    /// Replace files that exist
+    #[arg(long)]
+    pub force: bool,
+    /// Where to put it
+    #[arg(value_name = "DIR", default_value = ".")]
+    pub folder: PathBuf,
+}
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  phpc lint script.php
+  phpc lint --json --project app")]
+pub struct Lint {
+    /// Print the findings as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// The project that the files are part of [default: this folder, if no file is named]
+    #[arg(long, value_name = "DIR", num_args = 0..=1, default_missing_value = ".")]
+    pub project: Option<PathBuf>,
+    /// PHP files, or folders of them [default: the project's own]
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  phpc validate-manifest app
+  phpc validate-manifest --schema > phpc.schema.json")]
+pub struct ValidateManifest {
+    /// Print the JSON Schema of phpc.json instead
+    #[arg(long, conflicts_with = "folder")]
+    pub schema: bool,
+    /// The project's folder
+    #[arg(value_name = "DIR", default_value = ".")]
+    pub folder: PathBuf,
+}
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  phpc cache info
+  phpc cache clean")]
+pub struct Cache {
+    pub action: CacheAction,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum CacheAction {
+    /// Show its folder, its size and its limit
+    Info,
+    /// Delete all that it holds
+    Clean,
+}
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  source <(phpc completions bash)
+  phpc completions fish > ~/.config/fish/completions/phpc.fish")]
+pub struct Completions {
+    pub shell: clap_complete::Shell,
 }

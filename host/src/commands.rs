@@ -1,3 +1,9 @@
 pub mod build;
+pub mod cache;
+pub mod completions;
+pub mod doctor;
+pub mod init;
+pub mod lint;
 pub mod run;
 pub mod test;
+pub mod validate_manifest;

@@ -43,5 +43,11 @@ fn dispatch() -> Result<u8> {
         Command::Run(options) => commands::run::run(options),
         Command::Build(options) => commands::build::build(&options),
         Command::Test(options) => commands::test::test(&options),
+        Command::Init(options) => commands::init::init(&options),
+        Command::Lint(options) => commands::lint::lint(&options),
+        Command::ValidateManifest(options) => commands::validate_manifest::validate_manifest(&options),
+        Command::Doctor => commands::doctor::doctor(),
+        Command::Cache(options) => commands::cache::cache(&options),
+        Command::Completions(options) => commands::completions::completions(&options),
     }
 }

@@ -2,7 +2,11 @@
 
 mod archive;
 mod discovery;
+mod extensions;
 mod facts;
+mod host_features;
+mod lint;
+mod names;
 mod needs;
 mod prelude;
 mod tree;
@@ -21,6 +25,7 @@ use rayon::prelude::*;
 pub use self::archive::rebuild;
 pub use self::discovery::{Inputs, discover};
 use self::facts::Facts;
+pub use self::lint::lint_requirements;
 pub use self::tree::is_code;
 use crate::cache::Key;
 use crate::{compiler, runtime};

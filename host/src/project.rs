@@ -8,10 +8,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
+pub use self::composer::MANIFEST as COMPOSER_MANIFEST;
 use self::composer::{Autoload, Composer};
 use self::json::Paths;
 
-const MANIFEST: &str = "phpc.json";
+pub const MANIFEST: &str = "phpc.json";
+/// The JSON Schema of the manifest.
+pub const SCHEMA: &str = include_str!("../phpc.schema.json");
 const USUAL_PUBLIC: &str = "public";
 const USUAL_ENTRY: &str = "index.php";
 
@@ -46,6 +49,8 @@ pub struct Project {
     pub preloaded: Vec<PathBuf>,
     /// The real paths of the installed packages.
     pub packages: Vec<PathBuf>,
+    /// The extensions that `composer.json` requires.
+    pub extensions: Vec<String>,
 }
 
 impl Project {
@@ -54,7 +59,7 @@ impl Project {
         let manifest_path = root.join(MANIFEST);
         let (manifest, composer) = (json::read::<Manifest>(&manifest_path)?, Composer::read(root)?);
         if manifest.is_none() && composer.is_none() {
-            bail!("{} has neither {MANIFEST} nor {}", root.display(), composer::MANIFEST);
+            bail!("{} has neither {MANIFEST} nor {COMPOSER_MANIFEST}", root.display());
         }
         let manifest = manifest.unwrap_or_default();
         let existing = |path: &PathBuf| json::existing(&manifest_path, path);
@@ -67,7 +72,7 @@ impl Project {
             mixed: all(&mut manifest.public.iter())?,
             autoloaded: all(&mut manifest.autoload.classes())?,
             preloaded: all(&mut manifest.autoload.files.iter())?,
-            packages: Vec::new(),
+            ..Self::default()
         };
         if let Some(composer) = composer {
             composer.add_to(root, &mut project)?;
@@ -82,5 +87,26 @@ impl Project {
         self.entry
             .as_deref()
             .with_context(|| format!("no script to start with: name one, or set \"entry\" in {MANIFEST}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use serde_json::{Value, json};
+
+    /// serde lists the known keys when it meets another.
+    fn known_keys(manifest: Value) -> BTreeSet<String> {
+        let complaint = serde_json::from_value::<super::Manifest>(manifest).err().unwrap().to_string();
+        complaint.split('`').skip(3).step_by(2).map(Into::into).collect()
+    }
+
+    #[test]
+    fn the_schema_has_the_keys_of_the_manifest() {
+        let schema: Value = serde_json::from_str(super::SCHEMA).unwrap();
+        let keys = |schema: &Value| schema["properties"].as_object().unwrap().keys().cloned().collect();
+        assert_eq!(known_keys(json!({"?": 0})), keys(&schema));
+        assert_eq!(known_keys(json!({"autoload": {"?": 0}})), keys(&schema["properties"]["autoload"]));
     }
 }

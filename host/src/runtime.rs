@@ -4,10 +4,12 @@ use std::io::IsTerminal;
 use std::sync::LazyLock;
 
 use anyhow::Result;
+use phpc_abi::module::BUILTIN_PREFIXES;
 use phpc_engine::{Effort, Engine, Module};
 use phpc_frontend::builtins::Builtins;
+use wasmparser::{Parser, Payload};
 
-pub use self::source::{external_directory, wasm};
+pub use self::source::{external_directory, version, wasm};
 use crate::cache::Key;
 
 #[cfg(not(feature = "external-runtime"))]
@@ -73,6 +75,16 @@ pub fn builtins_without(list: &[u8]) -> Builtins {
 }
 
 pub static BUILTINS: LazyLock<Builtins> = LazyLock::new(|| Builtins::from_section(declarations()));
+
+/// The names that follow each of the prefixes in the runtime's exports.
+pub fn builtin_names() -> [Vec<&'static str>; BUILTIN_PREFIXES.len()] {
+    let exports = Parser::new(0).parse_all(wasm()).find_map(|payload| match payload {
+        Ok(Payload::ExportSection(exports)) => Some(exports),
+        _ => None,
+    });
+    let names: Vec<_> = exports.into_iter().flatten().flatten().map(|export| export.name).collect();
+    BUILTIN_PREFIXES.map(|prefix| names.iter().filter_map(|name| name.strip_prefix(prefix)).collect())
+}
 
 /// A hash of all that compiled code assumes of the runtime: the ABI and the builtins' signatures, but not their bodies.
 pub static INTERFACE: LazyLock<[u8; 32]> = LazyLock::new(|| {

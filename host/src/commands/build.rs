@@ -2,7 +2,7 @@
 
 mod output;
 
-use std::io::Write;
+use std::io::IsTerminal;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -12,6 +12,7 @@ use phpc_frontend::Source;
 
 use self::output::Output;
 use crate::cli::{self, Stage};
+use crate::diagnostics::Report;
 use crate::program::{self, Inputs, Settings};
 use crate::project::Project;
 use crate::runtime::BUILTINS;
@@ -30,7 +31,8 @@ pub fn build(options: &cli::Build) -> Result<u8> {
     let code = files::read(entry)?;
     let path = entry.canonicalize().with_context(|| format!("cannot resolve {}", entry.display()))?;
     let unit = compiler::lower(&Source::file(&code, path.as_os_str().as_bytes()))?;
-    eprint!("{}", diagnostics::render(&unit, &code, &entry.to_string_lossy()));
+    let report = Report { path: entry.into(), findings: diagnostics::of(&unit, &code), source: code };
+    eprint!("{}", report.render(std::io::stderr().is_terminal()));
     if diagnostics::is_rejected(&unit) {
         return Ok(1);
     }
@@ -53,7 +55,8 @@ pub fn build(options: &cli::Build) -> Result<u8> {
         Some(folder) => folder.canonicalize()?,
         None => root_of(&path),
     };
-    let program = program::discover(&Inputs { entry, project: &project, root: &root, prefix, output: output.path() })?;
+    let program =
+        program::discover(&Inputs { entry, project: &project, root: &root, prefix, output: Some(output.path()) })?;
     for warning in program.warnings(prefix.unwrap_or(&root), output.is_portable()) {
         eprintln!("phpc: warning: {warning}");
     }
@@ -77,10 +80,7 @@ fn root_of(script: &Path) -> PathBuf {
 fn emit(options: &cli::Build, text: &str) -> Result<u8> {
     match &options.output {
         Some(path) => files::write_atomically(path, &[text.as_bytes()], files::DATA)?,
-        None => match std::io::stdout().write_all(text.as_bytes()) {
-            Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => {}
-            outcome => outcome?,
-        },
+        None => files::print(text)?,
     }
     Ok(0)
 }

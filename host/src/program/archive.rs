@@ -9,7 +9,8 @@ use wasm_encoder::{CustomSection, Section};
 use wasmparser::{Parser, Payload};
 
 use super::{Program, Script, Settings, in_parallel};
-use crate::bundle;
+use crate::cache::Key;
+use crate::{bundle, compiler, runtime};
 
 const SECTION: &str = "phpc.sources";
 const COMPRESSION_LEVEL: u8 = 6;
@@ -49,6 +50,11 @@ pub fn rebuild(wasm: &[u8]) -> Result<Option<Vec<u8>>> {
         _ => None,
     });
     let Some(section) = section else { return Ok(None) };
+    let key = Key::new("rebuilt", &[section, &compiler::version(), runtime::version().as_bytes()]);
+    key.read(|| build(section)).map(Some)
+}
+
+fn build(section: &[u8]) -> Result<Vec<u8>> {
     let damaged = "damaged: its sources cannot be read";
     let records = miniz_oxide::inflate::decompress_to_vec_with_limit(section, MAX_SIZE).ok().context(damaged)?;
 
@@ -68,5 +74,5 @@ pub fn rebuild(wasm: &[u8]) -> Result<Option<Vec<u8>>> {
     program.scripts = in_parallel(sources, "Reading", |(path, code)| Script::new(path, code))?;
     let mut wasm = program.link(settings)?;
     bundle::stamp(&mut wasm);
-    Ok(Some(wasm))
+    Ok(wasm)
 }

@@ -21,7 +21,7 @@ pub struct Inputs<'a> {
     /// Where the root is to be inside the module.
     pub prefix: Option<&'a Path>,
     /// The module that is being built, which must not swallow its earlier self.
-    pub output: &'a Path,
+    pub output: Option<&'a Path>,
 }
 
 struct Search {
@@ -63,7 +63,7 @@ pub fn discover(inputs: &Inputs<'_>) -> Result<Program> {
         program.scripts.push(Script::new(PRELUDE_PATH.into(), code)?);
     }
 
-    let output = inputs.output.canonicalize().ok();
+    let output = inputs.output.and_then(|path| path.canonicalize().ok());
     let without_code = project.mixed.iter().chain(&resources).map(|path| (path, false));
     let assets = project.assets.iter().map(|path| (path, true)).chain(without_code);
     for (path, with_code) in assets {

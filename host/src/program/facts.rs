@@ -7,11 +7,11 @@ use phpc_abi::ops::{Inclusion, Op};
 use phpc_frontend::ir::{Action, Instruction, Operand, Unit};
 use phpc_frontend::reach::Reach;
 
+use super::host_features::HostFeature;
+use super::names::Names;
 use crate::diagnostics;
 use crate::runtime::BUILTINS;
 
-/// The builtins that start a process, which WASI cannot.
-const SPAWNING: [&str; 6] = ["exec", "passthru", "popen", "proc_open", "shell_exec", "system"];
 const ICONV_FILTER: &[u8] = b"convert.iconv";
 
 pub struct Class {
@@ -31,8 +31,8 @@ pub struct Facts {
     pub mapped_classes: BTreeSet<Vec<u8>>,
     /// The line and the message, if it does not compile.
     pub error: Option<(u32, String)>,
-    /// The first thing that it does which only `phpc` offers, with its line.
-    pub host_feature: Option<(u32, &'static str)>,
+    pub names: Names,
+    pub host_features: Vec<HostFeature>,
     /// Besides its top-level code.
     pub has_functions: bool,
     pub makes_fibers: bool,
@@ -43,7 +43,10 @@ pub struct Facts {
 impl Facts {
     pub fn of(unit: &Unit) -> Self {
         let error = unit.decl.diagnostics.last().filter(|_| diagnostics::is_rejected(unit));
+        let names = Names::of(unit);
         let mut facts = Self {
+            host_features: names.needed.iter().filter_map(HostFeature::of).collect(),
+            names,
             reach: Reach::of(unit, &BUILTINS),
             error: error.map(|error| (error.line, String::from_utf8_lossy(&error.message).into_owned())),
             has_functions: unit.functions.len() > 1,
@@ -70,24 +73,16 @@ impl Facts {
                     Some(&Operand::Literal(literal)) if let ConstExpr::Str(name) = unit.literal(literal) => &**name,
                     _ => b"",
                 };
-                let spawning =
-                    |name: &[u8]| SPAWNING.into_iter().find(|known| known.as_bytes().eq_ignore_ascii_case(name));
-                let mut feature = None;
                 match action {
                     Action::Op(Op::ClassNamed | Op::ClassOf) if name.eq_ignore_ascii_case(b"fiber") => {
                         fiber_classes.extend(result.map(Operand::Temp));
                     }
                     Action::Op(Op::New) => facts.makes_fibers |= fiber_classes.contains(&operands[0]),
                     Action::Op(Op::Include) if operands[1] == Operand::Immediate(Inclusion::Eval as u32) => {
-                        feature = Some("eval")
+                        facts.host_features.push(HostFeature { name: "eval", line: *line });
                     }
-                    Action::Op(Op::FunctionNamed) => {
-                        feature = name.rsplit(|&byte| byte == b'\\').next().and_then(spawning)
-                    }
-                    Action::CallBuiltin(name) => feature = spawning(name.as_bytes()),
                     _ => {}
                 }
-                facts.host_feature = facts.host_feature.or(feature.map(|feature| (*line, feature)));
             }
         }
         facts

@@ -1,29 +1,16 @@
 //! Code in a build that cannot work, which matters only if the program reaches it.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use super::Program;
+use super::names::{Kind, Name};
 use super::tree::path_of;
-use crate::runtime::BUILTINS;
 
 impl Program {
     /// A line for each case. Paths are shown from `root`, which is a path inside the module.
     pub fn warnings(&self, root: &Path, is_portable: bool) -> Vec<String> {
-        let classes = self.scripts.iter().flat_map(|script| &script.facts.classes);
-        let builtin = BUILTINS.classes().map(|builtin| builtin.class.name.to_ascii_lowercase());
-        let declared: HashSet<_> = classes.map(|class| class.name.to_ascii_lowercase()).chain(builtin).collect();
-        // A class may also come from `class_alias`, which names it in a string.
-        let aliasing = self
-            .scripts
-            .iter()
-            .map(|script| &script.facts.reach)
-            .filter(|reach| reach.functions.contains(&b"class_alias"[..]));
-        let aliases: HashSet<_> = aliasing.flat_map(|reach| &reach.functions).collect();
-        let is_missing = |name: &&Vec<u8>| {
-            let name = name.to_ascii_lowercase();
-            !declared.contains(&name) && !aliases.contains(&name)
-        };
+        let declared = self.declared();
+        let is_missing = |name: &&Vec<u8>| !declared.contains(&Name::new(Kind::Class, name));
         let mut lines = Vec::new();
         for script in &self.scripts {
             let path = path_of(&script.path);
@@ -40,8 +27,8 @@ impl Program {
                     warn(class.line, format!("{name} needs {missing}, which is not in the build"));
                 }
             }
-            if let Some((line, feature)) = script.facts.host_feature.filter(|_| is_portable) {
-                warn(line, format!("{feature} needs phpc to run the module; on another engine it fails"));
+            if let Some(feature) = script.facts.host_features.iter().min_by_key(|it| it.line).filter(|_| is_portable) {
+                warn(feature.line, feature.to_string());
             }
         }
         lines

@@ -105,6 +105,9 @@ impl Composer {
 
     pub fn add_to(&self, root: &Path, project: &mut Project) -> Result<()> {
         let existing = |path: &PathBuf| json::existing(&root.join(MANIFEST), path);
+        if let Loose::Object(names) = &self.require {
+            project.extensions.extend(names.keys().filter_map(|name| name.strip_prefix("ext-")).map(Into::into));
+        }
         if project.entry.is_none() {
             project.entry = self.bin.0.first().map(existing).transpose()?;
         }

@@ -1,0 +1,80 @@
+//! `phpc init`.
+
+use std::fs;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
+use crate::{cli, files};
+
+/// A folder of `examples/`, as the start of a project.
+#[derive(Clone)]
+pub struct Profile {
+    name: &'static str,
+    about: &'static str,
+    /// What to type next, in the project's folder.
+    commands: &'static [&'static str],
+    files: &'static [(&'static str, &'static [u8])],
+}
+
+macro_rules! example {
+    ($folder:literal: $($file:literal),* $(,)?) => {
+        &[$(($file, include_bytes!(concat!("../../../examples/", $folder, "/", $file)))),*]
+    };
+}
+
+const PROFILES: &[Profile] = &[
+    Profile {
+        name: "cli",
+        about: "A command-line program that needs nothing else",
+        commands: &["phpc run main.php", "phpc build --project", "phpc run app.wasm"],
+        files: example!("greeter": ".gitignore", "phpc.json", "main.php", "src/Greeter.php", "assets/greeting.txt"),
+    },
+    Profile {
+        name: "composer",
+        about: "A command-line program with a Composer package",
+        commands: &["composer install", "phpc build --project", "echo the cat | phpc run word-count.wasm"],
+        files: example!("word-count":
+            ".gitignore", "phpc.json", "composer.json", "bin/word-count", "src/Counter.php", "stop-words.txt",
+            "packages/text-table/composer.json", "packages/text-table/src/Table.php",
+        ),
+    },
+];
+
+impl ValueEnum for Profile {
+    fn value_variants<'a>() -> &'a [Self] {
+        PROFILES
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name).help(self.about))
+    }
+}
+
+pub fn init(cli::Init { profile, force, folder }: &cli::Init) -> Result<u8> {
+    let names = profile.files.iter().map(|(name, _)| *name);
+    let present: Vec<_> = names.filter(|name| folder.join(name).symlink_metadata().is_ok()).collect();
+    ensure!(
+        *force || present.is_empty(),
+        "{} already has {}, so nothing was written; --force replaces them",
+        folder.display(),
+        present.join(", ")
+    );
+    // All folders come first, so that a file in the way of one leaves no half of a project.
+    let paths: Vec<_> = profile.files.iter().map(|(name, _)| folder.join(name)).collect();
+    for parent in paths.iter().filter_map(|path| path.parent()) {
+        fs::create_dir_all(parent).with_context(|| format!("cannot create the folder {}", parent.display()))?;
+    }
+    let mut report = String::new();
+    for (path, (_, contents)) in paths.iter().zip(profile.files) {
+        files::write_atomically(
+            path,
+            &[contents],
+            if contents.starts_with(b"#!") { files::EXECUTABLE } else { files::DATA },
+        )?;
+        report += &format!("Wrote {}\n", path.display());
+    }
+    files::print(format!("{report}\nNext, in that folder:\n  {}\n", profile.commands.join("\n  ")))?;
+    Ok(0)
+}
