@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use phpc_abi::module::{BUILTIN_PREFIXES, BUILTIN_TABLES, ENTRY_PREFIX, OP_PREFIX, feature};
+use phpc_abi::module::{BUILTIN_PREFIXES, BUILTIN_TABLES, ENTRY_PREFIX, OP_PREFIX, feature, prepare};
 
 use crate::error::{Error, Result};
 use crate::runtime::{NodeId, Runtime, Target};
@@ -40,7 +40,9 @@ impl Needs {
     /// Whether the module exports what the runtime exports by this name.
     pub(crate) fn exports(&self, name: &str) -> bool {
         match name.contains(':') {
-            true => self.open && (name.starts_with(OP_PREFIX) || name.starts_with(ENTRY_PREFIX)),
+            true => {
+                self.open && [OP_PREFIX, ENTRY_PREFIX, prepare::PREFIX].iter().any(|prefix| name.starts_with(prefix))
+            }
             false => name != BUILTIN_TABLES,
         }
     }

@@ -1,16 +1,17 @@
 //! One run of a program.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use phpc_abi::module::{MEMORY, TABLE};
-use wasmtime::{Instance, Linker, Memory, Store, StoreLimits, StoreLimitsBuilder, Table};
+use wasmtime::{Instance, InstancePre, Linker, Memory, Store, StoreLimits, StoreLimitsBuilder, Table, TypedFunc};
 use wasmtime_wasi::I32Exit;
 use wasmtime_wasi::p1::WasiP1Ctx;
 
 use crate::services::{self, Services};
-use crate::{Engine, Module, wasi};
+use crate::worker::Prepared;
+use crate::{Engine, Exchange, Module, wasi};
 
 /// PHP code that a running program asks to have compiled.
 #[derive(Clone, Copy)]
@@ -45,16 +46,27 @@ pub trait Compiler: Send {
 }
 
 /// A directory that a sandboxed program may use, and the absolute path by which it sees it.
+#[derive(Clone)]
 pub struct Grant {
     pub host: PathBuf,
     pub guest: String,
 }
 
+#[derive(Clone)]
 pub enum Rights {
     /// All that the user may do.
     User,
     /// Only the standard streams, the clocks and these directories.
     Sandbox { grants: Vec<Grant>, working_directory: PathBuf },
+}
+
+impl Rights {
+    /// Where a real path that the program knows is on this machine, by its text alone.
+    pub fn host_path(&self, guest: &Path) -> Option<PathBuf> {
+        let Self::Sandbox { grants, .. } = self else { return Some(guest.into()) };
+        let holders = grants.iter().filter_map(|grant| Some((grant, guest.strip_prefix(&grant.guest).ok()?)));
+        holders.max_by_key(|(grant, _)| grant.guest.len()).map(|(grant, rest)| grant.host.join(rest))
+    }
 }
 
 pub struct Process {
@@ -79,39 +91,68 @@ pub(crate) struct State {
     pub services: Services,
     pub process: Process,
     pub wasi: WasiP1Ctx,
+    /// The request that is being served, if this is a worker's instance.
+    pub exchange: Option<Exchange>,
+    pub prepared: Option<Prepared>,
     limits: StoreLimits,
 }
 
-impl Process {
-    /// Runs a built module, or the runtime alone, and gives the exit status. The thread needs [`crate::STACK_SIZE`].
-    pub fn run(self, engine: &Engine, module: &Module) -> Result<u8> {
-        let wasi = wasi::context(&self.rights)?;
+const FOREIGN: &str = "the module was not built by phpc";
+
+/// Finds what the module imports.
+pub(crate) fn link(engine: &Engine, module: &Module) -> Result<InstancePre<State>> {
+    let mut linker = Linker::new(&engine.0);
+    wasi::add_to_linker(&mut linker)?;
+    linker.instantiate_pre(&module.0).map_err(anyhow::Error::from).context(FOREIGN)
+}
+
+/// An instance that has its services, and is ready to start.
+pub(crate) struct Loaded {
+    pub store: Store<State>,
+    pub runtime: Runtime,
+    start: TypedFunc<(), ()>,
+}
+
+impl Loaded {
+    pub fn new(linked: &InstancePre<State>, process: Process) -> Result<Self> {
+        let wasi = wasi::context(&process.rights, None)?;
         // Each included file is an instance.
         let limits = StoreLimitsBuilder::new().instances(usize::MAX).tables(usize::MAX).build();
-        let mut store = Store::new(&engine.0, State { services: Services::default(), process: self, wasi, limits });
+        let state = State { services: Services::default(), process, wasi, exchange: None, prepared: None, limits };
+        let mut store = Store::new(linked.module().engine(), state);
         store.limiter(|state| &mut state.limits);
 
-        let mut linker = Linker::new(&engine.0);
-        wasi::add_to_linker(&mut linker)?;
-        let foreign = "the module was not built by phpc";
-        let linked = linker.instantiate_pre(&module.0).map_err(anyhow::Error::from).context(foreign)?;
         let instance = linked.instantiate(&mut store)?;
-        let memory = instance.get_memory(&mut store, MEMORY).context(foreign)?;
-        let table = instance.get_table(&mut store, TABLE).context(foreign)?;
-        let start = instance.get_typed_func::<(), ()>(&mut store, "_start").ok().context(foreign)?;
-        prefer_huge_pages(memory.data_ptr(&store).wrapping_add(memory.data_size(&store)));
-        services::offer(&mut store, Runtime { instance, memory, table })?;
+        let memory = instance.get_memory(&mut store, MEMORY).context(FOREIGN)?;
+        let table = instance.get_table(&mut store, TABLE).context(FOREIGN)?;
+        let start = instance.get_typed_func(&mut store, "_start").ok().context(FOREIGN)?;
+        let runtime = Runtime { instance, memory, table };
+        services::offer(&mut store, runtime)?;
+        Ok(Self { store, runtime, start })
+    }
 
-        match start.call(&mut store, ()) {
+    /// Gives the exit status.
+    pub fn run(&mut self) -> Result<u8> {
+        match self.start.call(&mut self.store, ()) {
             Ok(()) => Ok(0),
             Err(error) => match error.downcast::<I32Exit>() {
                 Ok(I32Exit(status)) => Ok(status as u8),
-                Err(error) => Err(match store.data_mut().services.take_failure() {
+                Err(error) => Err(match self.store.data_mut().services.take_failure() {
                     Some(failure) => failure,
                     None => anyhow::anyhow!("internal error in the runtime: {error:?}"),
                 }),
             },
         }
+    }
+}
+
+impl Process {
+    /// Runs a built module, or the runtime alone, and gives the exit status. The thread needs [`crate::STACK_SIZE`].
+    pub fn run(self, engine: &Engine, module: &Module) -> Result<u8> {
+        let mut loaded = Loaded::new(&link(engine, module)?, self)?;
+        let memory = loaded.runtime.memory;
+        prefer_huge_pages(memory.data_ptr(&loaded.store).wrapping_add(memory.data_size(&loaded.store)));
+        loaded.run()
     }
 }
 

@@ -3,6 +3,7 @@
 mod arguments;
 mod files;
 mod processes;
+mod serving;
 mod timer;
 mod units;
 
@@ -28,11 +29,21 @@ pub(crate) struct Services {
     timer: Option<Timer>,
     reply: Vec<u8>,
     descriptors: Descriptors,
-    units: Units,
+    pub units: Units,
     failure: Option<anyhow::Error>,
+    creation_mask: Option<i64>,
 }
 
 impl Services {
+    /// Closes all that the program left open. Its code stays linked.
+    pub fn end_request(&mut self) {
+        *self = Self { units: std::mem::take(&mut self.units), ..Self::default() };
+    }
+
+    pub fn set_reply(&mut self, bytes: Vec<u8>) {
+        self.reply = bytes;
+    }
+
     /// Why a service ended the program, if one did.
     pub fn take_failure(&mut self) -> Option<anyhow::Error> {
         self.failure.take()
@@ -96,7 +107,11 @@ fn serve(
     ensure!(request.service() == service, "the module asked for {request:?} without the right to");
     let (memory, state) = runtime.memory.data_and_store_mut(&mut *caller);
     let mut arguments = Arguments::at(memory, address)?;
+    let own = state.exchange.as_mut().and_then(|exchange| {
+        serving::serve(request, &mut arguments, exchange, &mut state.services.creation_mask).transpose()
+    });
     let outcome = match service {
+        _ if let Some(outcome) = own => outcome,
         Service::Session => session(request, &mut arguments, state),
         Service::System => files::serve(request, &mut arguments, &mut state.services.descriptors),
         Service::Compiler if request == Request::Link => {
@@ -135,6 +150,16 @@ fn session(request: Request, arguments: &mut Arguments<'_>, state: &mut State) -
                 // SAFETY: the store owns both the timer and the memory, which never moves, and drops its data first.
                 state.services.timer = Some(unsafe { Timer::start(seconds, arguments.memory()) }?);
             }
+            ().into()
+        }
+        Request::FindPrepared if let (Some(prepared), Some(exchange)) = (&mut state.prepared, &state.exchange) => {
+            let path = arguments.path(0)?;
+            let path = if path.as_os_str().is_empty() { exchange.script.as_deref() } else { Some(path) };
+            let found = path.and_then(|path| prepared.find(path, &state.process.rights));
+            Answer::Number(found.ok_or(rustix::io::Errno::NOENT)?.into())
+        }
+        Request::Suggest if let Some(prepared) = &mut state.prepared => {
+            prepared.suggest(arguments.bytes(0)?, arguments.bytes(1)?);
             ().into()
         }
         _ => return Err(io::Error::from_raw_os_error(libc::ENOSYS)),

@@ -7,16 +7,21 @@ use anyhow::{Result, anyhow};
 use phpc_abi::module::MEMORY;
 use wasmtime::{Caller, Linker, format_err};
 use wasmtime_wasi::p1::{self, WasiP1Ctx};
+use wasmtime_wasi::p2::pipe::MemoryInputPipe;
 use wasmtime_wasi::{FsPerms, I32Exit, WasiCtxBuilder};
 
+use crate::exchange::{Exchange, Response};
 use crate::process::{Process, Rights, State};
 
 const WASI: &str = "wasi_snapshot_preview1";
 
-pub(crate) fn context(rights: &Rights) -> Result<WasiP1Ctx> {
+pub(crate) fn context(rights: &Rights, exchange: Option<&Exchange>) -> Result<WasiP1Ctx> {
     let mut builder = WasiCtxBuilder::new();
     builder.inherit_stdio().allow_blocking_current_thread(true);
     if let Rights::Sandbox { grants, .. } = rights {
+        if let Some(exchange) = exchange {
+            builder.stdin(MemoryInputPipe::new(exchange.input.clone())).stdout(Response(exchange.output.clone()));
+        }
         for grant in grants {
             builder
                 .preopened_dir(&grant.host, &grant.guest, FsPerms::ReadWrite)
@@ -24,6 +29,11 @@ pub(crate) fn context(rights: &Rights) -> Result<WasiP1Ctx> {
         }
     }
     Ok(builder.build_p1())
+}
+
+/// A context that holds nothing open.
+pub(crate) fn nothing() -> WasiP1Ctx {
+    WasiCtxBuilder::new().build_p1()
 }
 
 pub(crate) fn add_to_linker(linker: &mut Linker<State>) -> wasmtime::Result<()> {

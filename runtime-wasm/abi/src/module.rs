@@ -56,6 +56,21 @@ pub const PRELUDE_PATH: &str = "phpc autoloader";
 /// A custom section of the runtime: one encoded [`crate::decl::BuiltinDecl`] after another.
 pub const BUILTINS_SECTION: &str = "phpc.builtins";
 
+/// What a server calls between requests, to do once what each would otherwise do again. It then takes a snapshot of the
+/// memory, which every request starts from. None of it runs PHP code, and no program can tell that it was done.
+/// Only a module that holds the whole runtime exports these.
+pub mod prepare {
+    pub const PREFIX: &str = "prepare:";
+    /// `() -> ()`: the last call before a snapshot.
+    pub const FINISH: &str = "prepare:finish";
+    /// `(bytes of memory) -> address`: links and decodes the unit that was compiled last.
+    pub const UNIT: &str = "prepare:unit";
+    /// `(length) -> ()`: decodes the module's own file whose path is the reply.
+    pub const FILE: &str = "prepare:file";
+    /// `(length) -> ()`: compiles the regular expression that is the reply.
+    pub const PATTERN: &str = "prepare:pattern";
+}
+
 /// Stack switching, which Rust cannot express: the runtime imports it from [`fiber::MODULE`], and the linker supplies it.
 pub mod fiber {
     pub const MODULE: &str = "phpc.fiber";
@@ -70,4 +85,6 @@ pub mod fiber {
     /// Globals that a resumable runtime exports, and resumable program modules import from [`super::RUNTIME`].
     pub const SITE: &str = "fiber:site";
     pub const CHAIN: &str = "fiber:chain";
+    /// A table of `anyref` that it exports, with the frames that are kept under each handle.
+    pub const WAITING: &str = "fiber:waiting";
 }

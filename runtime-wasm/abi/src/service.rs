@@ -155,6 +155,13 @@ requests! {
         /// Replies with the path of the running executable.
         Executable,
     }
+    Session {
+        /// `(path)`, or nothing for the entry script. Gives what [`crate::module::prepare::UNIT`] gave for that file,
+        /// unless the file has changed since.
+        FindPrepared,
+        /// `(export, bytes)`. A server may call that function of [`crate::module::prepare`] before later requests.
+        Suggest,
+    }
 }
 
 /// What [`Request::Pipe`] makes.

@@ -1,5 +1,6 @@
 //! Classes, interfaces, traits and enums, once they are linked. They are never freed.
 
+mod ahead;
 mod behavior;
 pub mod classes;
 mod constants;
@@ -19,6 +20,7 @@ use std::cell::{Cell, OnceCell};
 
 use phpc_abi::decl::{ClassDecl, flag};
 
+pub(crate) use ahead::link_ahead;
 pub use behavior::Behavior;
 pub(crate) use classes::conceal;
 pub use constants::Constant;

@@ -27,6 +27,8 @@ static FREE_LISTS: [FreeList; LARGEST_SMALL / ALIGNMENT + 1] =
 /// Sizes below this use the free lists. An audit sets it to zero, and so sees every block.
 static SMALL_LIMIT: Global<Cell<usize>> = Global::new(Cell::new(LARGEST_SMALL + 1));
 static USED: Global<Cell<usize>> = Global::new(Cell::new(0));
+/// The part of that which a server prepared, and which no request is charged for.
+static PREPARED: Global<Cell<usize>> = Global::new(Cell::new(0));
 static PEAK: Global<Cell<usize>> = Global::new(Cell::new(0));
 static LIMIT: Global<Cell<usize>> = Global::new(Cell::new(128 << 20));
 
@@ -47,7 +49,16 @@ fn set_limit(ctx: &mut Ctx, setting: &Str) -> Result<bool> {
 
 #[inline(always)]
 pub fn usage() -> usize {
-    USED.get()
+    USED.get().saturating_sub(PREPARED.get())
+}
+
+/// Leaves the heap as a request should find it: nothing used, and `room` bytes to be had without growing the memory.
+pub(crate) fn settle(room: usize) {
+    // Requests would fill these gaps, and so write to many more pages.
+    FREE_LISTS.iter().for_each(|list| list.set(None));
+    // SAFETY: the block is freed as it was allocated.
+    unsafe { System.dealloc(std::hint::black_box(from_system(room)).as_ptr(), layout(room)) };
+    PREPARED.set(USED.get());
 }
 
 /// Rounded up to the units of 2 MiB in which PHP takes memory from the system.

@@ -4,6 +4,7 @@
 mod errno;
 pub mod fs;
 pub mod image;
+pub mod prepared;
 mod process;
 pub mod service;
 mod units;
@@ -14,6 +15,7 @@ pub use process::{
     arguments, environment, exit, is_terminal, monotonic, now, random, set_time_limit, settings, sleep, stack_budget,
     write_stderr, write_stdout,
 };
+pub(crate) use units::link;
 pub use units::{LoadedUnit, SourceKind, compile, compiled_unit, entry_unit, make_resumable};
 
 pub type Result<T> = std::result::Result<T, Errno>;

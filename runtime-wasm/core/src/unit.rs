@@ -1,6 +1,7 @@
 //! A compiled file or `eval`, loaded into the running program.
 
 pub mod include;
+mod prepared;
 
 use std::cell::OnceCell;
 

@@ -33,6 +33,7 @@ pub fn define(module: &mut Module, chain: &mut Chain) -> Result<()> {
     // An empty struct on top keeps the outermost site while the fiber waits.
     let cover = chain.shape(module, &[]);
     let waiting = module.tables.add_local(false, 0, None, RefType::ANYREF);
+    module.exports.add(fiber::WAITING, waiting);
     let entry_type = module.types.add(&[], &[]);
     let callers_stack = module.locals.add(ValType::I32);
     replace(module, fiber::RUN, |body, arguments| {

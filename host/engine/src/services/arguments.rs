@@ -24,6 +24,10 @@ impl<'a> Arguments<'a> {
         self.words[index]
     }
 
+    pub fn set_number(&mut self, index: usize, number: i64) {
+        self.words[index] = number;
+    }
+
     pub fn flag(&self, index: usize) -> bool {
         self.words[index] != 0
     }

@@ -9,6 +9,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::ptr::{null, null_mut};
+use std::sync::Mutex;
 
 use phpc_abi::service::{Request, channel};
 use rustix::io::{Errno, fcntl_dupfd_cloexec, retry_on_intr};
@@ -16,6 +17,9 @@ use rustix::process::{self, Pid, WaitOptions};
 
 use super::{Answer, Arguments, Descriptors};
 use crate::checked;
+
+/// The C library answers each look-up of an account in the same buffer.
+static ACCOUNTS: Mutex<()> = Mutex::new(());
 
 pub(super) fn serve(request: Request, arguments: &Arguments<'_>, descriptors: &mut Descriptors) -> io::Result<Answer> {
     let child = || Pid::from_raw(arguments.number(0).clamp(0, i32::MAX.into()) as i32).ok_or(Errno::SRCH);
@@ -51,6 +55,7 @@ pub(super) fn serve(request: Request, arguments: &Arguments<'_>, descriptors: &m
         ),
         Request::AccountNumber => Answer::Number(account_number(arguments.bytes(0)?, arguments.flag(1))?.into()),
         Request::UserName => {
+            let _alone = ACCOUNTS.lock();
             // SAFETY: only this thread looks up accounts, and the name is copied before the next look-up.
             let name = unsafe {
                 CStr::from_ptr(libc::getpwuid(arguments.number(0) as u32).as_ref().ok_or(Errno::NOENT)?.pw_name)
@@ -94,6 +99,7 @@ fn open_terminal() -> io::Result<(OwnedFd, OwnedFd)> {
 
 fn account_number(name: &[u8], is_group: bool) -> io::Result<u32> {
     let name = CString::new(name)?;
+    let _alone = ACCOUNTS.lock();
     // SAFETY: only this thread looks up accounts, and the number is copied before the next look-up.
     let number = unsafe {
         if is_group {

@@ -1,6 +1,8 @@
 //! Linking a newly compiled file into the live program, as [`phpc_abi::module`] describes it.
 
 use std::collections::HashMap;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
 
 use anyhow::{Context, Result};
 use phpc_abi::module::{FRAMES, MEMORY, MEMORY_BASE, RUNTIME, STACK_POINTER, TABLE, TABLE_BASE};
@@ -18,10 +20,12 @@ struct Bases {
 }
 
 #[derive(Default)]
-pub(super) struct Units {
+pub(crate) struct Units {
     /// Compiled, and waiting for the runtime to make room for it.
-    pending: Option<Unit>,
+    pub pending: Option<Unit>,
     placed: Vec<Bases>,
+    /// How many have been linked.
+    pub count: usize,
     /// What units have imported so far. Most want the same, and wasmtime's own look-up is several times dearer.
     imported: HashMap<Box<str>, Extern>,
     /// The instance that has the runtime's resumable functions, if the program supports fibers.
@@ -30,12 +34,24 @@ pub(super) struct Units {
 
 /// Gives the bytes of memory that the unit needs.
 pub(super) fn compile(request: Request, arguments: &Arguments<'_>, state: &mut State) -> Result<i64> {
-    let source = if request == Request::CompileEntry {
+    let script = state.exchange.as_ref().and_then(|exchange| exchange.script.as_ref());
+    let script = script.filter(|_| request == Request::CompileEntry).map(|path| -> Result<_> {
+        let code =
+            state.process.rights.host_path(path).context("it is not granted").and_then(|path| Ok(fs::read(path)?));
+        Ok((code.with_context(|| format!("cannot read {}", path.display()))?, path.as_os_str().as_bytes()))
+    });
+    let script = script.transpose()?;
+    let source = if let Some((code, path)) = &script {
+        Source::File { code, path }
+    } else if request == Request::CompileEntry {
         Source::Entry
     } else {
         let (code, path) = (arguments.bytes(0)?, arguments.bytes(1)?);
         if arguments.flag(2) { Source::Eval { code, path } } else { Source::File { code, path } }
     };
+    if let (Source::File { code, path }, Some(prepared)) = (source, &mut state.prepared) {
+        prepared.note_file(path, code);
+    }
     let unit = state.process.compiler.compile(source, state.services.units.resumable.is_some())?;
     Ok(state.services.units.pending.insert(unit).memory_size.into())
 }
@@ -47,6 +63,7 @@ pub(super) fn link(caller: &mut Caller<'_, State>, runtime: Runtime, memory: u32
     let table = runtime.table.grow(&mut *caller, unit.table_size.into(), Ref::Func(None))? as u32;
     let (units, bases) = (&mut caller.data_mut().services.units, Bases { memory, table });
     units.placed.push(bases);
+    units.count += 1;
     let exporter = units.resumable.unwrap_or(runtime.instance);
     instantiate(caller, exporter, &unit.module, bases)?;
     Ok(table.into())
@@ -54,6 +71,10 @@ pub(super) fn link(caller: &mut Caller<'_, State>, runtime: Runtime, memory: u32
 
 /// Instantiates the twin of each module, over the same memory and tables. Frames that are running stay as they are.
 pub(super) fn make_resumable(caller: &mut Caller<'_, State>, runtime: Runtime) -> Result<bool> {
+    // An earlier request has done it.
+    if caller.data().services.units.resumable.is_some() {
+        return Ok(true);
+    }
     let Some((twin, units)) = caller.data_mut().process.compiler.make_resumable()? else { return Ok(false) };
     let mut linker = Linker::new(caller.engine());
     wasi::add_to_linker(&mut linker)?;

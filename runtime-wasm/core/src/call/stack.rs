@@ -107,6 +107,10 @@ pub(crate) fn remaining() -> u32 {
 
 /// Makes the main stack. It takes its pages straight from the engine, so `memory_limit` does not count them.
 pub(crate) fn start(budget: u32) {
+    // A server's snapshot has it already.
+    if RUNNING.base.get() != 0 {
+        return;
+    }
     let pages = ((budget + 2 * RESERVE) as usize).div_ceil(PAGE);
     let first = std::arch::wasm32::memory_grow(0, pages);
     assert!(first != usize::MAX, "no memory for the stack");

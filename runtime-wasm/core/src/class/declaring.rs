@@ -5,6 +5,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use phpc_abi::codec::Text;
 use phpc_abi::decl::{ClassDecl, flag};
 
+use super::ahead::Linked;
 use super::inheritance::{Checker, take_uncaught};
 use super::linking::{Draft, allocate};
 use super::{Origin, enums, kind_of, registry, traits, up_to_nul};
@@ -57,9 +58,10 @@ pub(crate) struct Declaration {
     decoded: OnceCell<&'static ClassDecl>,
     /// The class, if reaching the declaration is to do nothing more.
     bound: Cell<Option<Class>>,
+    pub(super) ahead: RefCell<Option<Box<Linked>>>,
 }
 
-fn decode(unit: &'static Unit, index: u32) -> &'static ClassDecl {
+pub(super) fn decode(unit: &'static Unit, index: u32) -> &'static ClassDecl {
     static RENAMED: Global<Cell<u32>> = Global::new(Cell::new(0));
     unit.classes[index as usize].decoded.get_or_init(|| {
         let mut decl = unit.decl.classes[index as usize].get();
@@ -72,7 +74,7 @@ fn decode(unit: &'static Unit, index: u32) -> &'static ClassDecl {
     })
 }
 
-fn declares_to_string(unit: &'static Unit, decl: &ClassDecl) -> bool {
+pub(super) fn declares_to_string(unit: &'static Unit, decl: &ClassDecl) -> bool {
     decl.flags & flag::TRAIT == 0
         && decl.methods.iter().any(|&index| unit.body(index).name.eq_ignore_ascii_case(b"__tostring"))
 }
@@ -91,7 +93,7 @@ pub fn hoist(ctx: &mut Ctx, unit: &'static Unit) -> Result<()> {
         if parent == Some(None) {
             continue;
         }
-        let mut checker = build(ctx, unit, decl, parent.flatten(), Vec::new(), Vec::new());
+        let mut checker = build(ctx, unit, index, parent.flatten(), Vec::new(), Vec::new());
         if checker.is_decidable() {
             let class = checker.class;
             unit.classes[index as usize].bound.set(Some(class));
@@ -133,7 +135,7 @@ pub(super) fn declare(ctx: &mut Ctx, unit: &'static Unit, index: u32) -> Result<
     if decl.flags & flag::ENUM != 0 {
         interfaces.extend(enums::implied_interfaces(decl));
     }
-    let checker = build(ctx, unit, decl, parent, interfaces, traits);
+    let checker = build(ctx, unit, index, parent, interfaces, traits);
     let class = checker.class;
     registry::register(class.name(), class);
     if is_anonymous {
@@ -186,11 +188,17 @@ fn load_supertypes(ctx: &mut Ctx, site: Site, decl: &ClassDecl) -> Result<Supert
 fn build(
     ctx: &mut Ctx,
     unit: &'static Unit,
-    decl: &'static ClassDecl,
+    index: u32,
     parent: Option<Class>,
     interfaces: Vec<Class>,
     traits: Vec<Class>,
 ) -> Checker {
+    let ahead = unit.classes[index as usize].ahead.take();
+    if let Some(checker) = ahead.and_then(|linked| linked.if_it_extends(parent, &interfaces)) {
+        checker.check_supertypes(ctx, &interfaces);
+        return checker;
+    }
+    let decl = decode(unit, index);
     let class = allocate(decl, Origin::User(unit), parent, &interfaces, traits);
     let mut checker = Checker::new(class, Site { unit, line: decl.line });
     let mut draft = Draft::new(class, &|index| unit.body(index).instantiate(Some(class)));

@@ -184,6 +184,16 @@ impl Checker {
         true
     }
 
+    /// Forgets the obligations that hold already. No class that is declared later can change that.
+    pub fn drop_settled(&mut self) {
+        self.collect();
+        for obligation in std::mem::take(&mut self.obligations) {
+            if self.judge(obligation).is_err() {
+                self.obligations.push(obligation);
+            }
+        }
+    }
+
     /// Reports what is certainly wrong, and with `is_last` what cannot be told. Keeps the obligations that are open.
     fn settle(&mut self, ctx: &mut Ctx, is_last: bool) {
         for obligation in std::mem::take(&mut self.obligations) {

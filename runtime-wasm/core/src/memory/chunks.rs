@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::ptr::NonNull;
 
 use super::{
-    ALIGNMENT, FREE_LISTS, LARGEST_SMALL, PAGE, charge, from_system, headroom, layout, recycle, rounded, usage,
+    ALIGNMENT, FREE_LISTS, LARGEST_SMALL, PAGE, USED, charge, from_system, headroom, layout, recycle, rounded, usage,
 };
 use crate::Global;
 
@@ -44,7 +44,7 @@ fn move_on() {
         // SAFETY: the rest is unused, and shorter than the small block that did not fit.
         unsafe { recycle(rest, END.get() - NEXT.replace(END.get())) };
     }
-    if RUNS.get().is_none() && TOTAL.get() > MERGE_THRESHOLD.get() && TOTAL.get() / 2 > usage() {
+    if RUNS.get().is_none() && TOTAL.get() > MERGE_THRESHOLD.get() && TOTAL.get() / 2 > USED.get() {
         merge_free_blocks();
     }
     let (start, length) = if let Some(run) = RUNS.get() {

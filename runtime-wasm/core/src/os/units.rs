@@ -47,7 +47,11 @@ pub fn make_resumable() -> bool {
 }
 
 fn load(request: Request, arguments: &mut [Argument<'_>]) -> Option<LoadedUnit> {
-    let size = service::request(request, arguments).ok()? as usize;
+    link(service::request(request, arguments).ok()? as usize)
+}
+
+/// Links what the host compiled last, which needs `size` bytes.
+pub(crate) fn link(size: usize) -> Option<LoadedUnit> {
     // Sixteen more than it needs, so that the base can be rounded up whatever alignment the allocator has.
     let layout = Layout::from_size_align(size + 16, 8).ok()?;
     // SAFETY: the size is not zero. The memory is never freed, since the unit's code stays in the table.

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use phpc_abi::decl::flag;
+use phpc_abi::decl::{Diagnostic, flag};
 use phpc_abi::ops::Inclusion;
 
 use super::Unit;
@@ -43,6 +43,15 @@ pub type Surround = fn(&mut Ctx, &dyn Fn(&mut Ctx) -> Result<()>) -> Result<()>;
 
 pub static SURROUND_SCRIPT: Installed<Surround> = Installed::nothing();
 
+type FindPrepared = fn(&[u8]) -> Option<&'static Unit>;
+
+/// Set in a server's snapshot.
+pub(super) static FIND_PREPARED: Installed<FindPrepared> = Installed::nothing();
+
+fn prepared(path: &[u8]) -> Option<&'static Unit> {
+    FIND_PREPARED.get()?(path)
+}
+
 /// A unit that can be run again, if the source is still the same.
 struct Known {
     unit: &'static Unit,
@@ -52,7 +61,7 @@ struct Known {
 static KNOWN: Global<Registry<Known>> = Global::new(Registry::new());
 static INCLUDED: Global<RefCell<Option<Array>>> = Global::new(RefCell::new(None));
 
-fn remember(key: Str, unit: &'static Unit, source: Option<Str>) {
+pub(super) fn remember(key: Str, unit: &'static Unit, source: Option<Str>) {
     KNOWN.insert(key, Box::leak(Box::new(Known { unit, source })));
 }
 
@@ -118,7 +127,7 @@ fn run(ctx: &mut Ctx, unit: &'static Unit, variables: &Scope, inclusion: Option<
 }
 
 pub(crate) fn run_entry_script(ctx: &mut Ctx) -> Result<()> {
-    let unit = Unit::load(os::entry_unit());
+    let unit = prepared(b"").unwrap_or_else(|| Unit::load(os::entry_unit()));
     if unit.path.starts_with(b"/") {
         record(&unit.path);
         remember(unit.path.clone(), unit, None);
@@ -174,6 +183,7 @@ fn built_in_unit(path: &Str) -> Option<&'static Unit> {
     let loaded = os::compiled_unit(path)?;
     Some(KNOWN.get(path).map(|known| known.unit).unwrap_or_else(|| {
         let unit = Unit::load(loaded);
+        os::prepared::suggest(phpc_abi::module::prepare::FILE, path);
         remember(path.clone(), unit, None);
         unit
     }))
@@ -204,6 +214,10 @@ enum Opened {
     Failed,
 }
 
+fn is_not_parse_error(diagnostic: &Diagnostic) -> bool {
+    diagnostic.level != level::PARSE
+}
+
 fn open(ctx: &mut Ctx, name: &Str, inclusion: Inclusion) -> Result<Opened> {
     let is_once = matches!(inclusion, Inclusion::IncludeOnce | Inclusion::RequireOnce);
     let is_skipped = |path: &Str| is_once && is_included(path);
@@ -224,14 +238,23 @@ fn open(ctx: &mut Ctx, name: &Str, inclusion: Inclusion) -> Result<Opened> {
         Fetched::Skipped => return Ok(Opened::AlreadyIncluded),
         Fetched::Failed => return Ok(Opened::Failed),
         Fetched::Local(name) => {
-            let path = match resolve(ctx, &name) {
-                Ok(path) => Str::from(path),
+            // The host can tell more cheaply where a name leads, unless the module has files of its own.
+            let is_for_host = name.starts_with(b"/") && os::image::entry_path().is_none();
+            let found = is_for_host.then(|| prepared(&name)).flatten();
+            let path = match found.map_or_else(|| resolve(ctx, &name).map(Str::from), |unit| Ok(unit.path.clone())) {
+                Ok(path) => path,
                 Err(error) => return refuse(ctx, error.message()),
             };
             if is_skipped(&path) {
                 return Ok(Opened::AlreadyIncluded);
             }
             if let Some(unit) = built_in_unit(&path) {
+                record(&path);
+                return Ok(Opened::Unit(unit));
+            }
+            let found =
+                found.or_else(|| prepared(&path)).filter(|unit| unit.decl.diagnostics.iter().all(is_not_parse_error));
+            if let Some(unit) = found.filter(|unit| is_reusable(unit) || !is_included(&path)) {
                 record(&path);
                 return Ok(Opened::Unit(unit));
             }
@@ -243,7 +266,7 @@ fn open(ctx: &mut Ctx, name: &Str, inclusion: Inclusion) -> Result<Opened> {
     };
     let is_repeat = is_included(&path);
     let unit = unit_of_source(ctx, &path, source, is_repeat)?;
-    if is_once || unit.decl.diagnostics.iter().all(|diagnostic| diagnostic.level != level::PARSE) {
+    if is_once || unit.decl.diagnostics.iter().all(is_not_parse_error) {
         record(&path);
     }
     Ok(Opened::Unit(unit))

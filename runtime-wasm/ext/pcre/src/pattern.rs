@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use phpc_core::abi::module::prepare;
+use phpc_core::os;
 use phpc_core::prelude::*;
 use phpc_regex::{Options, Regex};
 
@@ -52,6 +54,7 @@ impl Pattern {
             Ok(pattern) => {
                 let pattern = Rc::new(pattern);
                 CACHE.borrow_mut().get_or_insert_default().insert(source, pattern.clone());
+                os::prepared::suggest(prepare::PATTERN, source);
                 Ok(Some(pattern))
             }
             Err(message) => {
@@ -72,6 +75,15 @@ impl Pattern {
             names[group] = Some(name.into());
         }
         Ok(Self { regex, names })
+    }
+}
+
+phpc_core::preparation!("prepare:pattern", prepare_pattern);
+
+fn prepare_pattern(source: Vec<u8>) {
+    let source = Str::from(source);
+    if let Ok(pattern) = Pattern::compile(&source) {
+        CACHE.borrow_mut().get_or_insert_default().insert(&source, Rc::new(pattern));
     }
 }
 

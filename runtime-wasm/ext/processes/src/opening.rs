@@ -155,7 +155,8 @@ fn proc_open(
             }
         }
     }
-    let child = match Child::start(&words, &environment, directory.unwrap_or_default(), &theirs) {
+    let directory = os::fs::system_path(directory.filter(|path| !path.is_empty()).unwrap_or(b"."));
+    let child = match Child::start(&words, &environment, &directory, &theirs) {
         Ok(child) => child.into(),
         Err(error) => return failed(ctx, "Exec", error),
     };
