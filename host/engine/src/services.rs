@@ -4,6 +4,7 @@ mod arguments;
 mod files;
 mod processes;
 mod serving;
+mod sqlite;
 mod timer;
 mod units;
 
@@ -30,6 +31,7 @@ pub(crate) struct Services {
     reply: Vec<u8>,
     descriptors: Descriptors,
     pub units: Units,
+    databases: Option<sqlite::Databases>,
     failure: Option<anyhow::Error>,
     creation_mask: Option<i64>,
 }
@@ -89,10 +91,17 @@ pub(crate) fn offer(store: &mut Store<State>, runtime: Runtime) -> Result<()> {
                 format_err!("a service failed")
             })
         });
-        let index = runtime.table.grow(&mut *store, 1, Ref::Func(Some(function)))? as u32;
-        runtime.memory.write(&mut *store, service.address() as usize, &index.to_le_bytes())?;
+        install(store, runtime, service, function)?;
     }
-    Ok(())
+    let sqlite = Func::wrap(&mut *store, move |mut caller: Caller<'_, State>, _: u32, arguments: u32| {
+        sqlite::serve(&mut caller, runtime, arguments)
+    });
+    install(store, runtime, Service::Sqlite, sqlite)
+}
+
+fn install(store: &mut Store<State>, runtime: Runtime, service: Service, function: Func) -> Result<()> {
+    let index = runtime.table.grow(&mut *store, 1, Ref::Func(Some(function)))? as u32;
+    Ok(runtime.memory.write(store, service.address() as usize, &index.to_le_bytes())?)
 }
 
 fn serve(
@@ -122,6 +131,7 @@ fn serve(
             return units::make_resumable(caller, runtime).map(i64::from);
         }
         Service::Compiler => return units::compile(request, &arguments, state),
+        Service::Sqlite => unreachable!("it has a function of its own"),
     };
     Ok(match outcome {
         Ok(Answer::Number(number)) => number,

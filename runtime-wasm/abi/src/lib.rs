@@ -7,4 +7,5 @@ pub mod module;
 pub mod ops;
 pub mod primitives;
 pub mod service;
+pub mod sqlite;
 pub mod types;

@@ -20,6 +20,8 @@ pub enum Service {
     Compiler,
     /// The user's own rights over files and processes. A sandbox withholds it.
     System,
+    /// Databases, in the files that the program has a right to.
+    Sqlite,
 }
 
 impl Service {
@@ -161,6 +163,10 @@ requests! {
         FindPrepared,
         /// `(export, bytes)`. A server may call that function of [`crate::module::prepare`] before later requests.
         Suggest,
+    }
+    Sqlite {
+        /// `(message, directory, callback, its argument)`, as [`crate::sqlite`] describes them. Replies.
+        CallSqlite,
     }
 }
 

@@ -6,6 +6,7 @@ mod coercion;
 mod convert;
 mod dependency;
 mod descriptor;
+mod discard;
 mod errors;
 mod tables;
 

@@ -15,6 +15,7 @@ pub const UNCHECKED: u32 = 1 << 30;
 const FLAG_ATTRIBUTES: &[(&str, u32, bool)] = &[
     ("Deprecated", flag::DEPRECATED, true),
     ("NoDiscard", flag::NO_DISCARD, true),
+    ("SeesDiscard", flag::NO_DISCARD, false),
     ("SensitiveParameter", flag::SENSITIVE, true),
     ("AllowDynamicProperties", flag::ALLOW_DYNAMIC_PROPERTIES, true),
     ("Unchecked", UNCHECKED, false),

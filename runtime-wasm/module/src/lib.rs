@@ -36,6 +36,7 @@ extensions! {
     "output" output
     "password" password
     "pcre" pcre
+    "pdo" pdo
     "printf" printf
     "processes" processes
     "random" random
@@ -43,6 +44,7 @@ extensions! {
     "serialize" serialize
     "spl" spl
     "spl_files" spl_files
+    "sqlite3" sqlite3
     "strings" strings
     "system" system
     "time" time

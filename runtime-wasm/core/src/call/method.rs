@@ -97,6 +97,9 @@ pub(crate) fn instance_fallback(object: &Object, name: &Str) -> Option<Callable>
     if let Some(function) = class.magic(Magic::Call) {
         return Some(Callable::magic(function, name, Some(object), class));
     }
+    if let Some(function) = object.native()?.extra_method(name) {
+        return Some(Callable::method(function, object));
+    }
     let delegates = std::iter::successors(object.native()?.delegate(), |object| object.native()?.delegate());
     delegates.take(MAX_DELEGATES).find_map(|delegate| match class::find_method(delegate.class(), name, None) {
         MethodLookup::Found(function) => Some(Callable::method(function, &delegate)),

@@ -168,6 +168,11 @@ pub trait Native: Any {
         None
     }
 
+    /// A method that this object has although its class does not.
+    fn extra_method(&self, name: &Str) -> Option<crate::call::Func> {
+        None
+    }
+
     /// The error for a call of a method that the object lacks, in place of the usual one.
     fn why_no_methods(&self, object: &Object) -> Option<Str> {
         None

@@ -241,6 +241,11 @@ pub fn check_discard(ctx: &mut Ctx, callee: &Callable) -> Result<()> {
 #[cold]
 fn warn_discarded(ctx: &mut Ctx, callee: &Callable, function: Func) -> Result<()> {
     let (notes, unit) = (function.signature().notes.as_ref(), function.body.unit);
+    // `#[SeesDiscard]` sets the flag, and leaves no attribute.
+    if function.is_builtin() && notes.is_none() {
+        ctx.note_discarded_call();
+        return Ok(());
+    }
     let [message] = ctx.attribute_strings(b"NoDiscard", [b"message"], notes, unit, function.scope)?;
     let name = callee.magic_call().map_or(&function.name, |(_, name)| name);
     let subject =

@@ -29,12 +29,15 @@ pub fn request(request: Request, arguments: &mut [Argument<'_>]) -> Result<i64> 
     call(table_index(request.service()), request, arguments)
 }
 
+fn span(address: usize, length: usize) -> i64 {
+    (address as i64) << 32 | length as i64
+}
+
 #[inline(never)]
 fn call(index: usize, request: Request, arguments: &mut [Argument<'_>]) -> Result<i64> {
     if index == 0 {
         return Err(Errno::NOSYS);
     }
-    let span = |address: usize, length: usize| (address as i64) << 32 | length as i64;
     let mut words = [0; ARGUMENT_COUNT];
     for (word, argument) in words.iter_mut().zip(arguments) {
         *word = match argument {
@@ -53,9 +56,39 @@ fn call(index: usize, request: Request, arguments: &mut [Argument<'_>]) -> Resul
 
 /// Makes a request that replies with bytes.
 pub fn reply(question: Request, arguments: &mut [Argument<'_>]) -> Result<Vec<u8>> {
-    let mut bytes = vec![0; request(question, arguments)? as usize];
+    take_reply(request(question, arguments)? as usize)
+}
+
+fn take_reply(length: usize) -> Result<Vec<u8>> {
+    let mut bytes = vec![0; length];
     request(Request::TakeReply, &mut [Argument::Buffer(&mut bytes)])?;
     Ok(bytes)
+}
+
+/// Makes a request that replies, and during which the host may send messages, each of which `answer` answers. The
+/// request's last two arguments are the callback and its argument.
+pub fn converse(
+    question: Request,
+    [first, second]: [&[u8]; 2],
+    answer: &mut dyn FnMut(&[u8]) -> Vec<u8>,
+) -> Result<Vec<u8>> {
+    struct Conversation<'a> {
+        answer: &'a mut dyn FnMut(&[u8]) -> Vec<u8>,
+        /// The host reads it after the callback has returned.
+        last_answer: Vec<u8>,
+    }
+
+    extern "C" fn callback(conversation: &mut Conversation<'_>, length: usize) -> i64 {
+        let message = take_reply(length).unwrap_or_default();
+        // The host's frames lie below this one, and cannot be suspended.
+        conversation.last_answer = crate::fiber::without_switching(|| (conversation.answer)(&message));
+        span(conversation.last_answer.as_ptr().expose_provenance(), conversation.last_answer.len())
+    }
+
+    let mut conversation = Conversation { answer, last_answer: Vec::new() };
+    let [callback, argument] = [(callback as *const ()).addr(), (&raw mut conversation).expose_provenance()]
+        .map(|address| Argument::Number(address as i64));
+    reply(question, &mut [Argument::Bytes(first), Argument::Bytes(second), callback, argument])
 }
 
 /// Splits texts that each end with a zero byte.

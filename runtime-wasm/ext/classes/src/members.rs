@@ -66,7 +66,8 @@ fn method_exists(ctx: &mut Ctx, subject: &Value, name: &Str) -> Result<bool> {
     let Some(class) = class_tested(ctx, subject)? else { return Ok(false) };
     Ok(match class.function(name) {
         Some(method) => subject.as_object().is_some() || !method.is(flag::PRIVATE) || method.scope == Some(class),
-        None => *class.name() == "Closure" && name.eq_ignore_ascii_case(b"__invoke"),
+        None if *class.name() == "Closure" => name.eq_ignore_ascii_case(b"__invoke"),
+        None => subject.as_object().and_then(|object| object.native()?.extra_method(name)).is_some(),
     })
 }
 

@@ -15,9 +15,9 @@ mod report;
 mod stream;
 mod wrapper;
 
-pub use backend::{Backend, Plain};
+pub use backend::{Access, Backend, Memory, Plain};
 pub use functions::contents::{read_file, read_on_include_path};
-pub use stream::Stream;
+pub use stream::{Stream, Traits};
 pub use wrapper::{Opening, forget_statuses, open};
 
 /// What the methods of `SplFileInfo` share with functions.

@@ -72,7 +72,7 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub(crate) fn new(backend: impl Backend, mode: &[u8], traits: Traits) -> Rc<Self> {
+    pub fn new(backend: impl Backend, mode: &[u8], traits: Traits) -> Rc<Self> {
         Self::of_backend(Box::new(backend), mode, traits)
     }
 
@@ -139,7 +139,7 @@ impl Stream {
         self.position.get()
     }
 
-    pub(crate) fn set_position(&self, position: i64) {
+    pub fn set_position(&self, position: i64) {
         self.position.set(position);
     }
 
@@ -147,7 +147,7 @@ impl Stream {
         self.position.update(|position| position.saturating_add(count as i64));
     }
 
-    pub(crate) fn found_end(&self) {
+    pub fn found_end(&self) {
         self.has_ended.set(true);
     }
 
