@@ -28,7 +28,11 @@ impl StatementClass {
         };
         let about = |why: Str| text!("PDO::ATTR_STATEMENT_CLASS {}", why);
         let Value::Array(parts) = value else {
-            return Err(refuse(ctx, &TYPE_ERROR, about(text!("value must be of type array, {} given", value.type_name()))));
+            return Err(refuse(
+                ctx,
+                &TYPE_ERROR,
+                about(text!("value must be of type array, {} given", value.type_name())),
+            ));
         };
         let Some(name) = parts.get_int(0) else {
             let why = text!("value must be an array with the format array(classname, constructor_args)");
@@ -45,7 +49,9 @@ impl StatementClass {
                 text!("User-supplied statement class cannot have a public constructor")
             }
             Some(class) => match arguments {
-                None | Some(Value::Array(_)) => return Ok(Self { class, arguments: arguments.cloned().unwrap_or_default() }),
+                None | Some(Value::Array(_)) => {
+                    return Ok(Self { class, arguments: arguments.cloned().unwrap_or_default() });
+                }
                 Some(_) => about(text!("constructor_args must be of type ?array, {} given", value.type_name())),
             },
         };
@@ -54,7 +60,11 @@ impl StatementClass {
 }
 
 fn wrong_type(ctx: &mut Ctx, expected: &str, value: &Value) -> Thrown {
-    ctx.type_error(text!("Attribute value must be of type {} for selected attribute, {} given", expected, value.type_name()))
+    ctx.type_error(text!(
+        "Attribute value must be of type {} for selected attribute, {} given",
+        expected,
+        value.type_name()
+    ))
 }
 
 fn integer(ctx: &mut Ctx, value: &Value) -> Result<i64> {
@@ -66,7 +76,11 @@ fn integer(ctx: &mut Ctx, value: &Value) -> Result<i64> {
 }
 
 fn boolean(ctx: &mut Ctx, value: &Value) -> Result<bool> {
-    if matches!(value, Value::Int(_) | Value::Bool(_)) { Ok(value.to_bool()) } else { Err(wrong_type(ctx, "bool", value)) }
+    if matches!(value, Value::Int(_) | Value::Bool(_)) {
+        Ok(value.to_bool())
+    } else {
+        Err(wrong_type(ctx, "bool", value))
+    }
 }
 
 impl Database {
@@ -74,7 +88,9 @@ impl Database {
     pub fn set_attribute(&self, ctx: &mut Ctx, attribute: i64, value: &Value, argument: usize) -> Result<bool> {
         let one_of_three = |ctx: &mut Ctx, subject: &str, prefix: &str| match integer(ctx, value)? {
             choice @ 0..=2 => Ok(choice),
-            _ => Err(ctx.argument_value_error(argument, text!("{} must be one of the PDO::{}_* constants", subject, prefix))),
+            _ => Err(
+                ctx.argument_value_error(argument, text!("{} must be one of the PDO::{}_* constants", subject, prefix))
+            ),
         };
         self.status.set(Some(SqlState::NONE));
         match attribute {
@@ -88,7 +104,9 @@ impl Database {
                 self.refuse(ctx, &self.status, SqlState::GENERAL, why)?;
                 return self.report(ctx, &self.status).map(|()| false);
             }
-            pdo::ATTR_STATEMENT_CLASS => _ = self.statement_class.replace(StatementClass::parse(ctx, value, Some(argument))?),
+            pdo::ATTR_STATEMENT_CLASS => {
+                _ = self.statement_class.replace(StatementClass::parse(ctx, value, Some(argument))?)
+            }
             pdo::ATTR_TIMEOUT => {
                 let seconds = integer(ctx, value)?;
                 self.connection.set_busy_timeout(ctx, seconds.wrapping_mul(1000))?;

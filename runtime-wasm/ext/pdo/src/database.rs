@@ -281,7 +281,13 @@ pub mod pdo {
     }
 
     #[php_method("prepare(string $query, array $options = []): tentative PDOStatement|false")]
-    fn prepare(ctx: &mut Ctx, this: &Object, database: This<Database>, sql: &Str, options: Option<&Array>) -> Result<Option<Object>> {
+    fn prepare(
+        ctx: &mut Ctx,
+        this: &Object,
+        database: This<Database>,
+        sql: &Str,
+        options: Option<&Array>,
+    ) -> Result<Option<Object>> {
         database.start_on(ctx, sql)?;
         let option = |attribute| options.and_then(|options| options.get_int(attribute));
         let class = match option(ATTR_STATEMENT_CLASS) {

@@ -25,7 +25,8 @@ pub fn location(ctx: &mut Ctx, source: &Str) -> Result<Str> {
     if !source.contains(&b':') {
         let key = text!("pdo.dsn.{}", source);
         let setting = os::settings().into_iter().rfind(|(name, _)| name[..] == key[..]);
-        source = setting.ok_or_else(|| ctx.argument_error(&PDO_EXCEPTION, 1, "must be a valid data source name"))?.1.into();
+        source =
+            setting.ok_or_else(|| ctx.argument_error(&PDO_EXCEPTION, 1, "must be a valid data source name"))?.1.into();
         if !source.contains(&b':') {
             return Err(ctx.throw(&PDO_EXCEPTION, text!("invalid data source name (via INI: {})", key)));
         }
@@ -48,7 +49,12 @@ pub fn location(ctx: &mut Ctx, source: &Str) -> Result<Str> {
     location.map(Str::from).ok_or_else(|| ctx.throw(&PDO_EXCEPTION, "could not find driver"))
 }
 
-pub fn open(ctx: &mut Ctx, location: &Str, account: [Option<&Str>; 2], options: Option<&Array>) -> Result<Rc<Database>> {
+pub fn open(
+    ctx: &mut Ctx,
+    location: &Str,
+    account: [Option<&Str>; 2],
+    options: Option<&Array>,
+) -> Result<Rc<Database>> {
     let option = |attribute| options.and_then(|options| options.get_int(attribute)).map(Value::to_plain);
     let number = |ctx: &mut Ctx, attribute, default| option(attribute).map_or(Ok(default), |value| value.to_int(ctx));
     let key = match option(pdo::ATTR_PERSISTENT) {

@@ -13,7 +13,12 @@ pub struct Callbacks;
 
 fn refuse_type(ctx: &mut Ctx, callback: &str, returned: &Value) -> Thrown {
     let (function, given) = (ctx.builtin_name(), returned.type_name());
-    ctx.type_error(text!("{}(): Return value of the {} callback must be of type int, {} returned", function, callback, given))
+    ctx.type_error(text!(
+        "{}(): Return value of the {} callback must be of type int, {} returned",
+        function,
+        callback,
+        given
+    ))
 }
 
 impl Dialect for Callbacks {
@@ -76,14 +81,21 @@ fn warn_of_old_name(ctx: &mut Ctx, _: &Object) -> Result<()> {
         const int EXPLAIN_MODE_EXPLAIN_QUERY_PLAN = 2;
         const int OK = 0; const int DENY = 1; const int IGNORE = 2;
     }",
-    extension = "pdo_sqlite",
+    extension = "pdo_sqlite"
 )]
 pub mod pdo_sqlite {
     #[php_method(
         "createAggregate(string $name, callable $step, callable $finalize, int $numArgs = -1): bool",
         guard = warn_of_old_name,
     )]
-    fn create_aggregate(ctx: &mut Ctx, database: This<Database>, name: &[u8], step: Callable, end: Callable, count: i64) -> Result<bool> {
+    fn create_aggregate(
+        ctx: &mut Ctx,
+        database: This<Database>,
+        name: &[u8],
+        step: Callable,
+        end: Callable,
+        count: i64,
+    ) -> Result<bool> {
         database.connection.define_aggregate(ctx, name, [step, end], count)
     }
 
@@ -96,7 +108,14 @@ pub mod pdo_sqlite {
         "createFunction(string $function_name, callable $callback, int $num_args = -1, int $flags = 0): bool",
         guard = warn_of_old_name,
     )]
-    fn create_function(ctx: &mut Ctx, database: This<Database>, name: &[u8], function: Callable, count: i64, flags: i64) -> Result<bool> {
+    fn create_function(
+        ctx: &mut Ctx,
+        database: This<Database>,
+        name: &[u8],
+        function: Callable,
+        count: i64,
+        flags: i64,
+    ) -> Result<bool> {
         database.connection.define_function(ctx, name, function, count, flags)
     }
 

@@ -43,7 +43,11 @@ impl Native for State {
     }
 
     fn check_write(&self, ctx: &mut Ctx, object: &Object, _: &Str) -> Result<()> {
-        if object.slot(QUERY_STRING_SLOT).is_set() { Err(ctx.error("Property queryString is read only")) } else { Ok(()) }
+        if object.slot(QUERY_STRING_SLOT).is_set() {
+            Err(ctx.error("Property queryString is read only"))
+        } else {
+            Ok(())
+        }
     }
 
     fn iterate(&self, ctx: &mut Ctx, object: &Object, by_ref: bool) -> Result<Option<Box<dyn ObjectIterator>>> {
@@ -85,7 +89,10 @@ pub fn new(
     }
     object.set_slot(QUERY_STRING_SLOT, sql.into());
     if let Some(constructor) = constructor {
-        ctx.call_with_array(&Callable::method(constructor, &object), arguments.as_array().cloned().unwrap_or_default())?;
+        ctx.call_with_array(
+            &Callable::method(constructor, &object),
+            arguments.as_array().cloned().unwrap_or_default(),
+        )?;
     }
     Ok(Some(object))
 }
@@ -174,14 +181,27 @@ mod pdo_statement {
         "fetch(int $mode = PDO::FETCH_DEFAULT, int $cursorOrientation = PDO::FETCH_ORI_NEXT, int $cursorOffset = 0):
             tentative mixed"
     )]
-    fn fetch(ctx: &mut Ctx, this: &Object, prepared: This<Prepared>, how: i64, _orientation: i64, _offset: i64) -> Result<Value> {
+    fn fetch(
+        ctx: &mut Ctx,
+        this: &Object,
+        prepared: This<Prepared>,
+        how: i64,
+        _orientation: i64,
+        _offset: i64,
+    ) -> Result<Value> {
         prepared.status.set(Some(SqlState::NONE));
         let mode = prepared.mode_for_fetch(ctx, how)?;
         Ok(prepared.fetch(ctx, this, &mode)?.unwrap_or(false.into()))
     }
 
     #[php_method("fetchAll(int $mode = PDO::FETCH_DEFAULT, mixed ...$args): tentative array")]
-    fn fetch_all(ctx: &mut Ctx, this: &Object, prepared: This<Prepared>, how: i64, arguments: &[Value]) -> Result<Array> {
+    fn fetch_all(
+        ctx: &mut Ctx,
+        this: &Object,
+        prepared: This<Prepared>,
+        how: i64,
+        arguments: &[Value],
+    ) -> Result<Array> {
         let mode = prepared.mode_for_all(ctx, how, arguments)?;
         prepared.status.set(Some(SqlState::NONE));
         prepared.fetch_all(ctx, this, &mode)
@@ -190,10 +210,17 @@ mod pdo_statement {
     #[php_method("fetchColumn(int $column = 0): tentative mixed")]
     fn fetch_column(ctx: &mut Ctx, prepared: This<Prepared>, column: i64) -> Result<Value> {
         prepared.status.set(Some(SqlState::NONE));
-        if prepared.advance(ctx)? { prepared.value(ctx, column, None) } else { prepared.report(ctx).map(|()| false.into()) }
+        if prepared.advance(ctx)? {
+            prepared.value(ctx, column, None)
+        } else {
+            prepared.report(ctx).map(|()| false.into())
+        }
     }
 
-    #[php_method("fetchObject(?string $class = \"stdClass\", array $constructorArgs = []): tentative object|false", looks_up_names)]
+    #[php_method(
+        "fetchObject(?string $class = \"stdClass\", array $constructorArgs = []): tentative object|false",
+        looks_up_names
+    )]
     fn fetch_object(
         ctx: &mut Ctx,
         this: &Object,
@@ -276,7 +303,9 @@ mod pdo_statement {
             &Value::Int(mode @ 0..=pdo_sqlite::EXPLAIN_MODE_EXPLAIN_QUERY_PLAN) => {
                 Ok(prepared.statement.set_explain(ctx, mode)? == code::OK)
             }
-            Value::Int(_) => Err(ctx.value_error("explain mode must be one of the Pdo\\Sqlite::EXPLAIN_MODE_* constants")),
+            Value::Int(_) => {
+                Err(ctx.value_error("explain mode must be one of the Pdo\\Sqlite::EXPLAIN_MODE_* constants"))
+            }
             _ => Err(ctx.type_error(text!("explain mode must be of type int, {} given", value.type_name()))),
         }
     }

@@ -102,11 +102,24 @@ impl Connection {
         Ok(is_defined)
     }
 
-    pub fn define_function(&self, ctx: &mut Ctx, name: &[u8], function: Callable, count: i64, flags: i64) -> Result<bool> {
+    pub fn define_function(
+        &self,
+        ctx: &mut Ctx,
+        name: &[u8],
+        function: Callable,
+        count: i64,
+        flags: i64,
+    ) -> Result<bool> {
         self.define(ctx, Call::DefineFunction, &[Text(name), Int(count), Int(flags)], &[function])
     }
 
-    pub fn define_aggregate(&self, ctx: &mut Ctx, name: &[u8], step_and_end: [Callable; 2], count: i64) -> Result<bool> {
+    pub fn define_aggregate(
+        &self,
+        ctx: &mut Ctx,
+        name: &[u8],
+        step_and_end: [Callable; 2],
+        count: i64,
+    ) -> Result<bool> {
         self.define(ctx, Call::DefineAggregate, &[Text(name), Int(count), Int(0)], &step_and_end)
     }
 

@@ -45,7 +45,8 @@ pub fn version(ctx: &mut Ctx) -> Result<(Str, i64)> {
 impl Connection {
     /// The name is taken for a path, and never for a URI, unless the flags allow one.
     pub fn open(ctx: &mut Ctx, name: &[u8], flags: i64, dialect: Rc<dyn Dialect>) -> Result<Result<Rc<Self>, Failure>> {
-        let is_uri = flags & crate::open::URI != 0 && name.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(b"file:"));
+        let is_uri =
+            flags & crate::open::URI != 0 && name.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(b"file:"));
         let is_path = !is_uri && !matches!(name, b"" | b":memory:");
         let image = is_path.then(|| fs::embedded(name)).flatten();
         let name = match image {
@@ -89,7 +90,11 @@ impl Connection {
 
     pub fn last_failure(&self, ctx: &mut Ctx) -> Result<Failure> {
         let reply = self.call(ctx, Call::LastError, &[])?;
-        Ok(Failure { code: reply.number(0), extended_code: reply.number(1), message: reply.text(2).unwrap_or_default() })
+        Ok(Failure {
+            code: reply.number(0),
+            extended_code: reply.number(1),
+            message: reply.text(2).unwrap_or_default(),
+        })
     }
 
     pub fn progress(&self, ctx: &mut Ctx) -> Result<Progress> {

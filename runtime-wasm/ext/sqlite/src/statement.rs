@@ -53,7 +53,9 @@ impl Statement {
     }
 
     fn call(&self, ctx: &mut Ctx, call: Call, arguments: &[Datum<'_>]) -> Result<Reply> {
-        self.handle.as_ref().map_or(Ok(Reply::default()), |handle| self.connection.call_on(ctx, handle, call, arguments))
+        self.handle
+            .as_ref()
+            .map_or(Ok(Reply::default()), |handle| self.connection.call_on(ctx, handle, call, arguments))
     }
 
     pub fn step(&self, ctx: &mut Ctx) -> Result<i64> {
@@ -112,8 +114,9 @@ impl Statement {
     pub fn columns(&self, ctx: &mut Ctx) -> Result<Vec<Column>> {
         let reply = self.call(ctx, Call::Columns, &[])?;
         let mut texts = reply.data().map(text_in);
-        let column =
-            || Some(Column { name: texts.next()?.unwrap_or_default(), declared_type: texts.next()?, table: texts.next()? });
+        let column = || {
+            Some(Column { name: texts.next()?.unwrap_or_default(), declared_type: texts.next()?, table: texts.next()? })
+        };
         Ok(std::iter::from_fn(column).collect())
     }
 

@@ -156,7 +156,8 @@ mod sqlite3 {
         let state = state(this);
         state.statements.take().iter().filter_map(Weak::upgrade).for_each(|place| drop(place.take()));
         if state.connection.borrow().as_ref().is_some_and(|connection| connection.has_open_blobs()) {
-            let message = "Unable to close database: unable to close due to unfinalized statements or unfinished backups";
+            let message =
+                "Unable to close database: unable to close due to unfinalized statements or unfinished backups";
             return state.reporter.report(ctx, code::BUSY, message).map(|()| false);
         }
         state.connection.take();
@@ -258,23 +259,43 @@ mod sqlite3 {
     fn query_single(ctx: &mut Ctx, database: Database, sql: &[u8], whole_row: bool) -> Result<Value> {
         let Some(prepared) = database.prepare_query(ctx, sql)? else { return Ok(false.into()) };
         Ok(match prepared.step(ctx)? {
-            code::ROW | code::DONE if whole_row => result::row(&prepared, &result::names(ctx, &prepared)?, SQLITE3_ASSOC).into(),
+            code::ROW | code::DONE if whole_row => {
+                result::row(&prepared, &result::names(ctx, &prepared)?, SQLITE3_ASSOC).into()
+            }
             code::ROW | code::DONE => prepared.value(0),
             _ => database.report(ctx, statement::CANNOT_EXECUTE).map(|()| false.into())?,
         })
     }
 
-    #[php_method("createFunction(string $name, callable $callback, int $argCount = -1, int $flags = 0): tentative bool")]
-    fn create_function(ctx: &mut Ctx, this: &Object, name: &[u8], function: Callable, count: i64, flags: i64) -> Result<bool> {
-        Ok(!name.is_empty() && Database::from_this(ctx, this)?.connection.define_function(ctx, name, function, count, flags)?)
+    #[php_method(
+        "createFunction(string $name, callable $callback, int $argCount = -1, int $flags = 0): tentative bool"
+    )]
+    fn create_function(
+        ctx: &mut Ctx,
+        this: &Object,
+        name: &[u8],
+        function: Callable,
+        count: i64,
+        flags: i64,
+    ) -> Result<bool> {
+        Ok(!name.is_empty()
+            && Database::from_this(ctx, this)?.connection.define_function(ctx, name, function, count, flags)?)
     }
 
     #[php_method(
         "createAggregate(string $name, callable $stepCallback, callable $finalCallback, int $argCount = -1):
             tentative bool"
     )]
-    fn create_aggregate(ctx: &mut Ctx, this: &Object, name: &[u8], step: Callable, end: Callable, count: i64) -> Result<bool> {
-        Ok(!name.is_empty() && Database::from_this(ctx, this)?.connection.define_aggregate(ctx, name, [step, end], count)?)
+    fn create_aggregate(
+        ctx: &mut Ctx,
+        this: &Object,
+        name: &[u8],
+        step: Callable,
+        end: Callable,
+        count: i64,
+    ) -> Result<bool> {
+        Ok(!name.is_empty()
+            && Database::from_this(ctx, this)?.connection.define_aggregate(ctx, name, [step, end], count)?)
     }
 
     #[php_method("createCollation(string $name, callable $callback): tentative bool")]

@@ -126,7 +126,8 @@ impl Prepared {
             Value::Null => SQLITE3_NULL,
             _ => SQLITE3_TEXT,
         });
-        let (mut parameters, parameter) = (state(&self.object).parameters.borrow_mut(), Parameter { key, position, kind, value });
+        let (mut parameters, parameter) =
+            (state(&self.object).parameters.borrow_mut(), Parameter { key, position, kind, value });
         match parameters.iter_mut().find(|earlier| earlier.key == parameter.key) {
             Some(earlier) => *earlier = parameter,
             None => parameters.push(parameter),
@@ -147,7 +148,11 @@ impl Prepared {
     }
 
     /// Gives the code and the message of a failure.
-    fn bind(&self, ctx: &mut Ctx, &Parameter { position, kind, ref value, .. }: &Parameter) -> Result<Option<(i64, Str)>> {
+    fn bind(
+        &self,
+        ctx: &mut Ctx,
+        &Parameter { position, kind, ref value, .. }: &Parameter,
+    ) -> Result<Option<(i64, Str)>> {
         let bytes;
         let datum = match (kind, &*value.plain()) {
             (SQLITE3_NULL, _) | (_, Value::Null) => Datum::Null,

@@ -64,8 +64,14 @@ pub(super) fn define_collation(connection: &Rc<Connection>, name: &CStr, id: i64
     let (definition, destroy) = (Definition::for_sqlite(connection, id), Definition::destroy);
     // SAFETY: the connection is open. SQLite takes the definition only if it succeeds.
     unsafe {
-        let code =
-            sqlite3_create_collation_v2(connection.raw, name.as_ptr(), SQLITE_UTF8, definition, Some(compare), Some(destroy));
+        let code = sqlite3_create_collation_v2(
+            connection.raw,
+            name.as_ptr(),
+            SQLITE_UTF8,
+            definition,
+            Some(compare),
+            Some(destroy),
+        );
         if code != SQLITE_OK {
             destroy(definition);
         }

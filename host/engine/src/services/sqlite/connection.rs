@@ -66,7 +66,8 @@ impl Connection {
             // It takes and gives addresses of native code.
             for count in [1, 2] {
                 let name = c"fts3_tokenizer".as_ptr();
-                let code = sqlite3_create_function_v2(self.raw, name, count, SQLITE_UTF8, null_mut(), None, None, None, None);
+                let code =
+                    sqlite3_create_function_v2(self.raw, name, count, SQLITE_UTF8, null_mut(), None, None, None, None);
                 if code != SQLITE_OK {
                     return code;
                 }
@@ -105,7 +106,9 @@ impl Connection {
                 }
                 (Call::Progress, []) => {
                     let in_transaction = (sqlite3_get_autocommit(raw) == 0).into();
-                    return Ok(encode([sqlite3_changes64(raw), sqlite3_last_insert_rowid(raw), in_transaction].map(Int)));
+                    return Ok(encode(
+                        [sqlite3_changes64(raw), sqlite3_last_insert_rowid(raw), in_transaction].map(Int),
+                    ));
                 }
                 (Call::Prepare, &[Text(sql)]) => return Ok(Statement::prepare(session, self, sql)),
                 (Call::OpenBlob, _) => return Blob::open(session, self, arguments),
@@ -122,7 +125,9 @@ impl Connection {
                     let (flags, is_aggregate) = (flags as c_int & FUNCTION_FLAGS, call == Call::DefineAggregate);
                     callbacks::define_function(self, &c_string(name), count as c_int, flags, is_aggregate, id)
                 }
-                (Call::DefineCollation, &[Text(name), Int(id)]) => callbacks::define_collation(self, &c_string(name), id),
+                (Call::DefineCollation, &[Text(name), Int(id)]) => {
+                    callbacks::define_collation(self, &c_string(name), id)
+                }
                 (Call::LoadImage, &[Datum::Blob(bytes)]) => self.load_image(bytes)?,
                 (Call::Backup, &[Text(database), Int(target), Text(target_database)]) => {
                     let Handle::Connection(target) = session.get(target)? else { return Err(Errno::BADF) };
@@ -199,7 +204,9 @@ fn host_verdict(action: c_int, [first, second, ..]: [Datum<'_>; 4]) -> c_int {
         SQLITE_PRAGMA if is(first, b"threads") && second != Null => SQLITE_IGNORE,
         // These are set for the whole process.
         SQLITE_PRAGMA
-            if [&b"temp_store_directory"[..], b"soft_heap_limit", b"hard_heap_limit"].iter().any(|name| is(first, name))
+            if [&b"temp_store_directory"[..], b"soft_heap_limit", b"hard_heap_limit"]
+                .iter()
+                .any(|name| is(first, name))
                 && is_sandboxed() =>
         {
             SQLITE_DENY

@@ -70,7 +70,17 @@ pub(super) unsafe fn define(connection: *mut sqlite3) {
         // SAFETY: the formula is a static, which `evaluate` only reads.
         unsafe {
             let formula = formula.cast_mut().cast();
-            sqlite3_create_function_v2(connection, name.as_ptr(), count, flags, formula, Some(evaluate), None, None, None)
+            sqlite3_create_function_v2(
+                connection,
+                name.as_ptr(),
+                count,
+                flags,
+                formula,
+                Some(evaluate),
+                None,
+                None,
+                None,
+            )
         };
     }
 }
@@ -79,11 +89,14 @@ unsafe extern "C" fn evaluate(context: *mut sqlite3_context, _: c_int, values: *
     // SAFETY: SQLite passes the formula that `define` gave, and as many values as that takes.
     unsafe {
         let kind = |index| sqlite3_value_numeric_type(*values.add(index));
-        let number =
-            |index| matches!(kind(index), SQLITE_INTEGER | SQLITE_FLOAT).then(|| sqlite3_value_double(*values.add(index)));
+        let number = |index| {
+            matches!(kind(index), SQLITE_INTEGER | SQLITE_FLOAT).then(|| sqlite3_value_double(*values.add(index)))
+        };
         let result = match *sqlite3_user_data(context).cast::<Formula>() {
             Constant(constant) => Some(constant),
-            Rounding(_) if kind(0) == SQLITE_INTEGER => return sqlite3_result_int64(context, sqlite3_value_int64(*values)),
+            Rounding(_) if kind(0) == SQLITE_INTEGER => {
+                return sqlite3_result_int64(context, sqlite3_value_int64(*values));
+            }
             Rounding(function) | Unary(function) => number(0).map(function),
             Logarithm(function) => number(0).filter(|number| *number > 0.0).map(function),
             Binary(function) => number(0).zip(number(1)).map(|(left, right)| function(left, right)),

@@ -80,7 +80,11 @@ impl Prepared {
         for (key, value) in values {
             let binding = Binding::by_key(ctx, key, value.copy_element(), pdo::PARAM_STR, 0)?;
             // The positions differ, being keys of one array.
-            if binding.name.is_none() { self.parameters.borrow_mut().push(binding) } else { self.bind_parameter(binding) }
+            if binding.name.is_none() {
+                self.parameters.borrow_mut().push(binding)
+            } else {
+                self.bind_parameter(binding)
+            }
         }
         Ok(())
     }
@@ -137,7 +141,13 @@ impl Prepared {
                 None => text!("Key: Position #{}:\n", position),
             });
             let (name, kind) = (name.clone().unwrap_or_default(), i64::from(*kind as i32));
-            out.append(text!("paramno={}\nname=[{}] \"{}\"\nis_param=1\nparam_type={}\n", position, name.len(), name, kind));
+            out.append(text!(
+                "paramno={}\nname=[{}] \"{}\"\nis_param=1\nparam_type={}\n",
+                position,
+                name.len(),
+                name,
+                kind
+            ));
         }
         out
     }

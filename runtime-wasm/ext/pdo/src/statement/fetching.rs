@@ -34,7 +34,9 @@ impl Prepared {
         }
         let (key_column, row) = match (mode.style(), mode.column) {
             (pdo::FETCH_COLUMN, None) => (0, Some(self.value(ctx, 1, None)?)),
-            (pdo::FETCH_COLUMN, Some(column)) if !mode.has(pdo::FETCH_UNIQUE) => (column, Some(self.value(ctx, 0, None)?)),
+            (pdo::FETCH_COLUMN, Some(column)) if !mode.has(pdo::FETCH_UNIQUE) => {
+                (column, Some(self.value(ctx, 0, None)?))
+            }
             _ => (0, self.shape(ctx, this, mode, 1)?),
         };
         let (Some(row), key) = (row, self.key(ctx, key_column)?) else { return Ok(None) };
@@ -56,7 +58,8 @@ impl Prepared {
 
     fn pair(&self, ctx: &mut Ctx) -> Result<Option<(Key, Value)>> {
         if self.names().len() != 2 {
-            return self.fail(ctx, "PDO::FETCH_KEY_PAIR fetch mode requires the result set to contain exactly 2 columns.");
+            return self
+                .fail(ctx, "PDO::FETCH_KEY_PAIR fetch mode requires the result set to contain exactly 2 columns.");
         }
         Ok(Some((self.key(ctx, 0)?, self.value(ctx, 1, None)?)))
     }

@@ -39,7 +39,8 @@ impl Mode {
     /// `number` is that of the builtin's argument which names the class.
     pub fn of_class(ctx: &mut Ctx, how: i64, class: Class, arguments: Option<&Array>, number: usize) -> Result<Self> {
         if class.magic(Magic::Construct).is_none() && arguments.is_some_and(|arguments| !arguments.is_empty()) {
-            let why = text!("must be empty when class provided in argument #{} ($class) does not have a constructor", number);
+            let why =
+                text!("must be empty when class provided in argument #{} ($class) does not have a constructor", number);
             return Err(ctx.argument_value_error(number + 1, why));
         }
         Ok(Self { class: Some(class), subject: arguments.cloned().into(), ..Self::plain(how) })
@@ -138,7 +139,9 @@ impl Prepared {
         let constructor_arguments = optional_array(ctx, arguments.get(1), 3)?;
         self.check(ctx, how, 1, true)?;
         match (how & STYLE, arguments) {
-            (pdo::FETCH_CLASS, [] | [Value::Null, ..]) => Mode::of_class(ctx, how, STD_CLASS.class(), constructor_arguments, 2),
+            (pdo::FETCH_CLASS, [] | [Value::Null, ..]) => {
+                Mode::of_class(ctx, how, STD_CLASS.class(), constructor_arguments, 2)
+            }
             (pdo::FETCH_CLASS, _) => Mode::of_named_class(ctx, how, arguments, 2),
             (pdo::FETCH_FUNC, [Value::Null]) => Err(ctx.argument_type_error(2, "must be a callable, null given")),
             (pdo::FETCH_FUNC, [function]) => {
