@@ -1,6 +1,7 @@
 //! Compiles what a running program asks for: its entry script, included files and `eval`.
 
 mod entry;
+mod eval;
 mod prefetch;
 
 use std::cell::OnceCell;
@@ -38,6 +39,22 @@ enum Form {
 struct Job {
     script: Script,
     options: Options,
+}
+
+/// A unit that is not yet native code.
+struct Compiled {
+    wasm: Vec<u8>,
+    memory_size: u32,
+    table_size: u32,
+    path: String,
+}
+
+impl Compiled {
+    fn into_entry(self, engine: &Engine) -> Result<Vec<u8>> {
+        let native = engine.precompile(&self.wasm);
+        let native = native.with_context(|| format!("internal compiler error: no native code for {}", self.path))?;
+        Ok(entry::encode(native, self.memory_size, self.table_size))
+    }
 }
 
 pub struct Loader {
@@ -103,15 +120,16 @@ impl Loader {
             "this module needs to compile PHP, but another version of phpc built it: build it again"
         );
 
-        let prefetch = self.prefetch.as_mut().filter(|_| !options.entry_script);
+        let prefetch = self.prefetch.as_mut().filter(|_| !options.entry_script && *kind != SourceKind::Eval);
         let unit = match prefetch.and_then(|prefetch| prefetch.take(key)) {
             Some(unit) => unit,
-            None => entry::decode(&self.engine, &key.read(|| self.make_entry(&job, form))?)?,
+            None if *kind == SourceKind::Eval => eval::load(&self.engine, key, || self.compile_job(&job, form))?,
+            None => entry::decode(&self.engine, &key.read(|| self.compile_job(&job, form)?.into_entry(&self.engine))?)?,
         };
         Ok(self.loaded.entry(key).or_insert((unit, job)).clone())
     }
 
-    fn make_entry(&self, Job { script, options }: &Job, form: Form) -> Result<Vec<u8>> {
+    fn compile_job(&self, Job { script, options }: &Job, form: Form) -> Result<Compiled> {
         let reduced = (!self.disabled.is_empty()).then(|| runtime::builtins_without(&self.disabled));
         let source = Source { bytes: &script.code, path: &script.path, kind: script.kind, dialect: self.dialect };
         let unit = compiler::lower_with(&source, reduced.as_ref().unwrap_or(&runtime::BUILTINS))?;
@@ -121,10 +139,8 @@ impl Loader {
             Form::Resumable => phpc_link::resumable_unit(&module.wasm, false)?,
             Form::Replacement => phpc_link::resumable_unit(&module.wasm, true)?,
         };
-        let native = self.engine.precompile(&wasm).with_context(|| {
-            format!("internal compiler error: no native code for {}", String::from_utf8_lossy(&script.path))
-        })?;
-        Ok(entry::encode(native, module.memory_size, module.table_size))
+        let path = String::from_utf8_lossy(&script.path).into_owned();
+        Ok(Compiled { wasm, memory_size: module.memory_size, table_size: module.table_size, path })
     }
 }
 

@@ -138,6 +138,7 @@ impl Code {
 /// What a local is for. Each purpose has at most one local of each type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Purpose {
+    DestructorsDue,
     /// The unboxed value of a slot of the frame.
     Slot(u32),
     /// Free again after each step.

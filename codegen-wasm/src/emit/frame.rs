@@ -20,7 +20,7 @@ const RESULT: u32 = 1;
 /// With more slots than this, a loop clears them.
 const MAX_UNROLLED_CLEARS: u32 = 24;
 /// With more counted variables than this, the runtime releases them.
-const MAX_INLINE_RELEASES: usize = 5;
+const MAX_INLINE_RELEASES: usize = 20;
 /// With more optional parameters than this, the runtime marks the missing ones.
 const MAX_INLINE_OPTIONALS: u32 = 3;
 
@@ -203,19 +203,18 @@ impl Emitter<'_> {
                 self.code.op().i32_const((frame::HAS_EXTRA | frame::HAS_SCOPE) as i32).i32_and();
                 self.code.branch_if(general, Odds::Unlikely);
             }
+            let is_due = self.locals.get(Purpose::DestructorsDue, I32);
             for (slot, tags) in counted {
                 // The slot of a variable that is unboxed at some return has a stale scalar.
                 let tags = if tags.within(Tags::COUNTED) { tags } else { tags | Tags::ALL.without(Tags::COUNTED) };
-                let address = Address::of_slot(slot as u32);
-                self.when(Source::memory(address, Ty::of(tags)), Tags::COUNTED, |this, source| {
-                    let pointer = this.pointer(source);
-                    this.push_is_unshared(pointer);
-                    this.code.branch_if(general, Odds::Even);
-                    this.adjust_count(Source::local(pointer, source.ty.tags), -1);
-                    this.clear(address);
+                let variable = Source::memory(Address::of_slot(slot as u32), Ty::of(tags));
+                self.when(variable, Tags::COUNTED, |this, variable| {
+                    this.drop_or_free(variable, |_| {}, |this| _ = this.code.op().local_set(is_due));
                 });
                 self.locals.free_scratch();
             }
+            self.code.op().local_get(is_due);
+            self.code.branch_if(general, Odds::Unlikely);
             self.return_status(true);
             self.code.end();
         }

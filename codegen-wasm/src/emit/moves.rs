@@ -1,11 +1,12 @@
 //! Moving values between slots and locals. Nothing here changes a reference count unless it says so.
 
 use phpc_abi::layout::{counted, value};
+use phpc_abi::ops::Op;
 use phpc_abi::types::{Tag, Tags};
 use wasm_encoder::ValType::{I32, I64};
 
 use super::Emitter;
-use super::code::at;
+use super::code::{Odds, at};
 use super::source::{Address, Source, Storage, single_tag};
 use crate::infer::ty::{Repr, Ty};
 
@@ -174,6 +175,22 @@ impl Emitter<'_> {
                 .i32_add()
                 .i32_store(count);
         });
+    }
+
+    /// Releases the counted value in a slot. If it has no other count, `before` comes before it is freed, and `after`
+    /// takes whether destructors are due.
+    pub fn drop_or_free(&mut self, source: Source, before: impl FnOnce(&mut Self), after: impl FnOnce(&mut Self)) {
+        let (slot, pointer) = (source.address().expect("an owned value is in a slot"), self.pointer(source));
+        self.push_is_unshared(pointer);
+        self.code.op().i32_eqz();
+        self.code.begin_if(Odds::Even);
+        self.adjust_count(Source::local(pointer, source.ty.tags), -1);
+        self.clear(slot);
+        self.code.op().else_();
+        before(self);
+        self.call_op_with(Op::Free, &[], Some(slot));
+        after(self);
+        self.code.end();
     }
 
     /// Stores a counted copy of a value.

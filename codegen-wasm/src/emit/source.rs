@@ -328,6 +328,13 @@ impl Emitter<'_> {
         }
     }
 
+    /// The same in code that may be skipped.
+    pub fn set_line_here(&mut self, line: u32) {
+        let known = self.known_line;
+        self.set_line(line);
+        self.known_line = known.filter(|&known| known == line);
+    }
+
     pub fn set_line(&mut self, line: u32) {
         if self.known_line != Some(line) {
             self.store_constant(Address::from(FRAME, frame::LINE), line);

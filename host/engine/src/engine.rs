@@ -108,6 +108,8 @@ fn config(effort: Effort) -> Config {
         .async_stack_size(STACK_SIZE)
         // The timer's thread holds an address in linear memory.
         .memory_may_move(false)
+        // Spares each indirect call a test, and each method call is one.
+        .table_lazy_init(false)
         .native_unwind_info(false)
         .generate_address_map(false);
     if effort == Effort::Quick {

@@ -34,6 +34,8 @@ pub struct Unit {
     pub module: Module,
     pub memory_size: u32,
     pub table_size: u32,
+    /// What its memory starts with, if the module does not have that itself.
+    pub data: std::sync::Arc<[u8]>,
 }
 
 /// Serves `include` and `eval`. A mistake in the PHP code is part of the unit; an error here ends the program.

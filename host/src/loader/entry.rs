@@ -13,5 +13,5 @@ pub fn decode(engine: &Engine, entry: &[u8]) -> Result<Unit> {
     let (native, sizes) = entry.split_last_chunk::<8>().context("an empty entry in the cache")?;
     let [memory_size, table_size] = [0, 1].map(|index| u32::from_le_bytes(sizes.as_chunks().0[index]));
     // SAFETY: the engine made the code, and the cache has checked its hash.
-    Ok(Unit { module: unsafe { engine.load(native) }?, memory_size, table_size })
+    Ok(Unit { module: unsafe { engine.load(native) }?, memory_size, table_size, data: Default::default() })
 }

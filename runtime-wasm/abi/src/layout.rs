@@ -68,6 +68,15 @@ pub mod class {
     pub const PARENT: u32 = 4;
     /// A byte, which is zero if `Constructed` has nothing to do.
     pub const DESTRUCTIBLE: u32 = 8;
+    /// What the class has been tested against, by [`relation_index`]: a supertype, or any other class plus one.
+    pub const RELATIONS: u32 = 12;
+    pub const RELATION_COUNT: u32 = 32;
+    /// The low bits of a class's address that the index leaves out.
+    pub const RELATION_SHIFT: u32 = 3;
+
+    pub const fn relation_index(other: u32) -> u32 {
+        (other >> RELATION_SHIFT) % RELATION_COUNT
+    }
 }
 
 pub mod reference {

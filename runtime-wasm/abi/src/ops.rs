@@ -273,7 +273,7 @@ macro_rules! with_ops {
             DeclareClass declare_class(index: Immediate) -> Class [];
             /// Cache: the class, the address of the value.
             ClassConstant class_constant(class: Class, name: Value) -> Value(ANY) [cached];
-            /// Without autoloading. Cache: a class that is an instance, a class that is not.
+            /// Without autoloading. Cache: the class.
             InstanceOfNamed instance_of_named(value: Value, name: Value) -> Bool [cached];
             InstanceOf instance_of(value: Value, class: Class) -> Bool [];
             /// An object whose constructor has not run. It is not destructed unless `Constructed` follows.
@@ -414,8 +414,8 @@ macro_rules! with_ops {
 
             /// Releases the value and leaves `Undef`.
             Release release(slot: Place) -> Nothing [];
-            /// Frees the value of a slot whose count the caller has just brought to zero, and leaves `Undef`.
-            Destroy destroy(slot: Place) -> Nothing [];
+            /// The same for a value whose count is one, but it only says whether destructors are due.
+            Free free(slot: Place) -> Bool [pure];
             /// While an exception is pending: releases the slots `from..to`. Returns a failure.
             Unwind unwind(from: Immediate, to: Immediate) -> Never [];
             /// First in a function that got more or fewer arguments than `param_count`: sets missing parameters to

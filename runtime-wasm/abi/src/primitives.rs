@@ -39,6 +39,10 @@ primitives! {
     Entry entry(array: Word, tag: Word, key: Long);
     /// Adds null to an unshared array and gives its slot, or one tagged `Ref` if the keys have run out.
     Append append(array: Word);
+    /// Makes the array in a slot unshared, and gives it.
+    Separate separate(slot: Word);
+    /// A slot with the byte of a string at an offset within it. Anything else gets a slot tagged `Ref`.
+    Byte byte(tag: Word, string: Word, key_tag: Word, key: Long);
     /// Makes the slot a reference unless it is one, and gives that, borrowed.
     Reference reference(slot: Word);
     StringsEqual strings_equal(left: Word, right: Word);

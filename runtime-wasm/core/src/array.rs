@@ -36,6 +36,17 @@ impl Array {
         Self(Table::packed(capacity))
     }
 
+    /// A list of values, none of them `Undef`.
+    #[inline(always)]
+    pub fn list(values: impl ExactSizeIterator<Item = Value>) -> Self {
+        let count = values.len();
+        let mut list = Self(Table::packed_inline(count));
+        // SAFETY: the table is new.
+        let table = unsafe { list.0.as_mut() };
+        values.take(count).for_each(|value| _ = table.push_slot(value));
+        list
+    }
+
     /// With room for this many elements under any keys.
     pub fn with_hash_capacity(capacity: usize) -> Self {
         Self(Table::hashed(capacity))
@@ -169,6 +180,13 @@ impl Array {
     #[inline]
     pub fn insert(&mut self, key: impl Into<Key>, value: impl Into<Value>) {
         self.set(&key.into(), value.into());
+    }
+
+    /// The same for a name that is absent and is no integer's, and a value that is not `Undef`.
+    #[inline]
+    pub(crate) fn add(&mut self, name: &Str, value: Value) {
+        // SAFETY: the new element is null, which needs no release.
+        unsafe { self.table_mut().add_str(name).as_ptr().write(value) };
     }
 
     pub fn set(&mut self, key: &Key, value: Value) {

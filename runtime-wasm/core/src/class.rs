@@ -11,6 +11,7 @@ mod linking;
 mod members;
 mod methods;
 pub(crate) mod ops;
+mod recent;
 mod registry;
 mod signatures;
 mod traits;
@@ -19,6 +20,7 @@ mod variance;
 use std::cell::{Cell, OnceCell};
 
 use phpc_abi::decl::{ClassDecl, flag};
+use phpc_abi::layout::class::{RELATION_COUNT, RELATIONS, relation_index};
 
 pub(crate) use ahead::link_ahead;
 pub use behavior::Behavior;
@@ -33,6 +35,7 @@ pub(crate) use registry::find;
 pub use registry::{add_alias, declared_classes, set_autoloader};
 
 use self::members::{Members, Name};
+use self::recent::Recent;
 use crate::object::Slot;
 use crate::prelude::*;
 use crate::property::Property;
@@ -53,6 +56,7 @@ pub struct ClassInfo {
     plain_mask: Cell<u32>,
     parent: Option<Class>,
     destructible: Cell<bool>,
+    relations: [Cell<u32>; RELATION_COUNT as usize],
     name: Str,
     flags: u32,
     origin: Origin,
@@ -81,7 +85,11 @@ const _: () = {
     assert!(std::mem::offset_of!(ClassInfo, plain_mask) == phpc_abi::layout::class::PLAIN_MASK as usize);
     assert!(std::mem::offset_of!(ClassInfo, parent) == phpc_abi::layout::class::PARENT as usize);
     assert!(std::mem::offset_of!(ClassInfo, destructible) == phpc_abi::layout::class::DESTRUCTIBLE as usize);
+    assert!(std::mem::offset_of!(ClassInfo, relations) == RELATIONS as usize);
 };
+
+/// Stands for no class, and is more than one away from an empty cache's zero.
+const NO_RELATION: u32 = 2;
 
 struct Tables {
     methods: Members<Method>,
@@ -188,6 +196,14 @@ impl ClassInfo {
             }
     }
 
+    /// The same, and leaves the answer where generated code finds it.
+    #[inline]
+    pub(crate) fn relate_to(&self, other: Class) -> bool {
+        let (is_subclass, other) = (self.is_subclass_of(other), std::ptr::from_ref(other) as u32);
+        self.relations[relation_index(other) as usize].set(other + u32::from(!is_subclass));
+        is_subclass
+    }
+
     /// The same by name, in any letter case, without autoloading.
     pub fn is_named_subclass(&self, name: &[u8]) -> bool {
         let mut supertypes = self.ancestors.iter().chain(&self.interfaces);
@@ -215,6 +231,13 @@ impl ClassInfo {
         self.tables().methods.get(Name::any_case(name))
     }
 
+    /// The same for a name that a running program gives.
+    #[inline]
+    fn called_method(&'static self, name: &Str) -> Option<&'static Method> {
+        static RECENT: Recent<Method> = Recent::new();
+        RECENT.get(self, name, |method| &method.func.name, || self.method(name))
+    }
+
     /// The function of the method with this name, whatever its visibility.
     pub fn function(&self, name: impl Into<Str>) -> Option<Func> {
         self.method(&name.into()).map(|method| method.func)
@@ -232,7 +255,8 @@ impl ClassInfo {
 
     #[inline]
     pub fn property(&self, name: &Str) -> Option<&'static Property> {
-        self.tables().properties.get(Name::exact(name)).copied()
+        static RECENT: Recent<Property> = Recent::new();
+        RECENT.get(self, name, |property| &property.name, || self.tables().properties.get(Name::exact(name)).copied())
     }
 
     pub fn constants(&self) -> &[&'static Constant] {

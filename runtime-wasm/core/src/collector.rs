@@ -74,7 +74,7 @@ fn is_worthwhile() -> bool {
     object::live_count() > CANDIDATES || memory::usage() > memory::headroom().min(8 * LEAST_GROWTH)
 }
 
-/// Sets the next threshold: further off after a collection that found nothing, but short of `memory_limit`.
+/// Sets the next threshold: further off after a collection that freed little, but short of `memory_limit`.
 fn postpone(was_fruitless: bool) {
     let usage = memory::usage();
     let growth = usage.max(LEAST_GROWTH).saturating_mul(if was_fruitless { 3 } else { 1 });
@@ -83,7 +83,7 @@ fn postpone(was_fruitless: bool) {
 
 /// Frees cyclic garbage, and gives the number of arrays and objects in it. It fails if a destructor throws.
 pub fn collect(ctx: &mut Ctx) -> Result<u32> {
-    let (before, start) = (statistics(), os::monotonic());
+    let (before, start, usage) = (statistics(), os::monotonic(), memory::usage());
     if before.is_running {
         return Ok(0);
     }
@@ -113,7 +113,7 @@ pub fn collect(ctx: &mut Ctx) -> Result<u32> {
         collected: before.collected.wrapping_add(count),
         nanoseconds: before.nanoseconds + (os::monotonic() - start),
     });
-    postpone(count == 0);
+    postpone(memory::usage() > usage - usage / 4);
     outcome.map(|()| count)
 }
 

@@ -78,7 +78,13 @@ impl Value {
         })
     }
 
+    #[inline]
     pub fn to_str(&self, ctx: &mut Ctx) -> Result<Str> {
+        if let Self::Str(string) = self { Ok(string.clone()) } else { self.convert_to_str(ctx) }
+    }
+
+    #[inline(never)]
+    fn convert_to_str(&self, ctx: &mut Ctx) -> Result<Str> {
         Ok(match self.peek() {
             Self::Str(string) => string.clone(),
             Self::Int(number) => Str::from_int(*number),

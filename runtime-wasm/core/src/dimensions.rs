@@ -4,6 +4,7 @@ pub(crate) mod read;
 mod string_offset;
 pub(crate) mod write;
 
+pub(crate) use self::string_offset::byte_at;
 use crate::convert::float;
 use crate::prelude::*;
 

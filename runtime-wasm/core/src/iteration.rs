@@ -49,7 +49,8 @@ impl Iter {
     /// Gives the default for a loop of no rounds.
     #[inline(always)]
     fn with_iterator<T: Default>(&self, action: impl FnOnce(&mut dyn ObjectIterator) -> Result<T>) -> Result<T> {
-        match self.value().as_resource().and_then(Resource::data::<Loop>) {
+        // SAFETY: this file makes each resource that a loop has.
+        match self.value().as_resource().and_then(|resource| unsafe { resource.known_data::<Loop>() }) {
             Some(mut state) => action(&mut *state.0),
             None => Ok(T::default()),
         }

@@ -211,7 +211,14 @@ impl Object {
     /// The Rust state, if the object is of a builtin class that keeps a `T`.
     #[inline]
     pub fn state<T: Native>(&self) -> Option<&T> {
-        (self.native()? as &dyn Any).downcast_ref()
+        let native = self.native()?;
+        let as_wanted = std::ptr::from_ref(native).cast::<T>();
+        // Comparing the tables of methods takes no call. A type may have several, but no two types share one.
+        if std::ptr::eq(native, as_wanted as *const dyn Native) {
+            // SAFETY: the state has the table of a `T`.
+            return Some(unsafe { &*as_wanted });
+        }
+        (native as &dyn Any).downcast_ref()
     }
 
     /// The same, more cheaply, for an object of exactly this class.

@@ -50,13 +50,17 @@ fn resolve(name: &[u8], scope: Option<Class>) -> Option<Class> {
 
 /// A class of which the object is an instance, and all of whose instances pass one of the type's alternatives.
 pub(crate) fn admitting_class(ty: &TypeDecl, object: &Object, scope: Option<Class>) -> Option<Class> {
-    ty.classes.iter().find_map(|names| {
+    let by_keyword = |keyword: u32, class: &'static BuiltinClass| {
+        class.linked().filter(|class| ty.keywords & keyword != 0 && object.instance_of(class))
+    };
+    let by_name = ty.classes.iter().find_map(|names| {
         let matching = |name: &[u8]| resolve(name, scope).filter(|class| object.instance_of(class));
         match &names[..] {
             [name] => matching(name),
             _ => names.iter().all(|name| matching(name).is_some()).then(|| object.class()),
         }
-    })
+    });
+    by_name.or_else(|| by_keyword(keyword::CALLABLE, &crate::closure::CLOSURE)).or_else(|| by_keyword(keyword::ITERABLE, &TRAVERSABLE))
 }
 
 /// Whether the value, which is not a reference, passes as it is. `callable` is left to [`conform`].
@@ -68,7 +72,6 @@ pub fn admits(ty: &TypeDecl, value: &Value, context: Context) -> bool {
         Value::Bool(flag) => has(if *flag { keyword::TRUE } else { keyword::FALSE }),
         Value::Object(object) => {
             admitting_class(ty, object, context.scope).is_some()
-                || has(keyword::ITERABLE) && object.is_a(&TRAVERSABLE)
                 || has(keyword::STATIC) && context.called.is_some_and(|called| object.instance_of(called))
         }
         _ => false,

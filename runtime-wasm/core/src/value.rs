@@ -167,6 +167,16 @@ impl Value {
         mem::forget(self);
     }
 
+    /// The same, more quickly, for a value that is likely to have no other count.
+    #[inline(always)]
+    pub(crate) fn free(self) {
+        match self {
+            Self::Str(string) => string.release_inline(),
+            Self::Array(array) => drop(array),
+            other => other.release(),
+        }
+    }
+
     /// Turns the slot into a reference, unless it is one, and shares that. An unset slot becomes null.
     pub fn make_ref(&mut self) -> Ref {
         if let Self::Ref(reference) = self {

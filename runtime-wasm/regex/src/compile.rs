@@ -57,6 +57,7 @@ pub fn compile(pattern: Pattern, anchored: bool) -> Result<Regex> {
         registers: state + STATE_REGISTERS,
         anchored: anchored || start::is_anchored(&pattern.root),
         sieve: Sieve::new(&allowed),
+        is_straight: false,
         landmark: None,
         required: None,
         min_length: if facts.always_advances(&pattern.root) { facts.length(&pattern.root).0 as usize } else { 0 },
@@ -80,7 +81,7 @@ pub fn compile(pattern: Pattern, anchored: bool) -> Result<Regex> {
     let required = start::required_byte(&pattern.root).filter(|_| !facts.has_accept);
     compiler.regex.required = required.map(|byte| compiler.set_table(ByteSet::of(byte)));
     compiler.regex.landmark = compiler.landmark(&allowed);
-    let regex = compiler.regex;
+    let regex = Regex { is_straight: crate::exec::is_straight(&compiler.regex), ..compiler.regex };
     Ok(Regex { references: pattern.references, marks: pattern.marks, names: pattern.names, ..regex })
 }
 

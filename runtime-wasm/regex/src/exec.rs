@@ -1,11 +1,13 @@
 //! The search: finds the places where a match could start, and runs the program from each.
 
 mod machine;
+mod straight;
 mod text;
 
 use crate::program::{Landmark, MEMOS, Regex};
 use machine::{Choice, Machine, Memo, Outcome};
 use std::ops::Range;
+pub use straight::is_straight;
 
 /// The value of a register that is not set.
 const UNSET: u32 = u32::MAX;
@@ -46,6 +48,8 @@ pub struct Captures {
     choices: Vec<Choice>,
     /// The registers written, with their previous values. Undoing it all leaves every register unset, but for group 0.
     trail: Vec<(u32, u32)>,
+    /// How many of the first registers may have been written without it.
+    untrailed: usize,
     /// A record for each subroutine call.
     calls: Vec<u32>,
     memos: [Memo; MEMOS],
@@ -91,59 +95,70 @@ impl Captures {
 
 impl Regex {
     /// Looks for the first match in a subject of less than 4 GiB. If there is one, `captures` holds it.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, subject: &[u8], search: &Search, captures: &mut Captures) -> Result<bool, MatchError> {
         let anchored = search.anchored || self.anchored;
         match subject.len().checked_sub(self.min_length) {
             Some(last) if search.start <= last && (!anchored || self.sieve.allows(subject, search.start)) => {
-                captures.search += 1;
-                let found = match anchored {
-                    true => self.attempt(subject, search, captures),
-                    false => self.scan(subject, search, last, captures),
-                };
-                if captures.choices.capacity() + captures.trail.capacity() > 1 << 16 {
-                    captures.shrink();
+                captures.groups = self.group_count();
+                if captures.registers.len() < self.registers as usize {
+                    captures.add_registers(self.registers);
                 }
-                found
+                let last = (!anchored).then_some(last);
+                if self.is_straight && search.depth_limit == u32::MAX {
+                    self.find_straight(subject, search, last, captures)
+                } else {
+                    self.find_by_machine(subject, search, last, captures)
+                }
             }
             _ => Ok(false),
         }
     }
 
-    #[inline]
-    fn attempt(&self, subject: &[u8], search: &Search, captures: &mut Captures) -> Result<bool, MatchError> {
-        match Machine::new(self, subject, search, captures).attempt(search.start) {
-            Outcome::Matched => Ok(true),
-            // Looking for the required byte first would cost a lexer a scan for each token.
-            Outcome::Error(error) if self.next_required(subject, search.start).is_some() => Err(error),
-            _ => Ok(false),
-        }
+    #[inline(never)]
+    fn find_straight(&self, subject: &[u8], search: &Search, last: Option<usize>, captures: &mut Captures) -> Result<bool, MatchError> {
+        captures.untrailed = captures.untrailed.max(self.state as usize);
+        let registers = &mut captures.registers[..];
+        self.scan(subject, search.start, last, #[inline(always)] |at| straight::attempt(self, subject, search.start, at, registers))
     }
 
-    #[inline]
-    fn scan(&self, subject: &[u8], search: &Search, last: usize, captures: &mut Captures) -> Result<bool, MatchError> {
+    #[inline(never)]
+    fn find_by_machine(&self, subject: &[u8], search: &Search, last: Option<usize>, captures: &mut Captures) -> Result<bool, MatchError> {
+        captures.search += 1;
+        let found = self.scan(subject, search.start, last, |at| Machine::new(self, subject, search, captures).attempt(at));
+        if captures.choices.capacity() + captures.trail.capacity() > 1 << 16 {
+            captures.shrink();
+        }
+        // For an anchored search, looking for the required byte first would cost a lexer a scan for each token.
+        found.or_else(|error| if last.is_some() || self.next_required(subject, search.start).is_some() { Err(error) } else { Ok(false) })
+    }
+
+    /// Makes an attempt at each place from `at` to `last` where a match could start, or without `last` only at `at`.
+    #[inline(always)]
+    fn scan(&self, subject: &[u8], mut at: usize, last: Option<usize>, mut attempt: impl FnMut(usize) -> Outcome) -> Result<bool, MatchError> {
         // Before these positions, the landmark and the required byte have nothing more to tell.
         let (mut landmark_before, mut required_before) = (0, 0);
-        let mut at = search.start;
         loop {
-            if let Some(landmark) = &self.landmark
-                && at.saturating_add(landmark.nearest as usize) >= landmark_before
-            {
-                let Some(nearer) = self.approach(landmark, subject, at) else { return Ok(false) };
-                (at, landmark_before) = nearer;
+            if let Some(last) = last {
+                if let Some(landmark) = &self.landmark
+                    && at.saturating_add(landmark.nearest as usize) >= landmark_before
+                {
+                    let Some(nearer) = self.approach(landmark, subject, at) else { return Ok(false) };
+                    (at, landmark_before) = nearer;
+                }
+                at = self.sieve.next(subject, at);
+                if at > last {
+                    return Ok(false);
+                }
+                if self.required.is_some() && at >= required_before {
+                    let Some(position) = self.next_required(subject, at) else { return Ok(false) };
+                    required_before = position + 1;
+                }
             }
-            at = self.sieve.next(subject, at);
-            if at > last {
-                return Ok(false);
-            }
-            if self.required.is_some() && at >= required_before {
-                let Some(position) = self.next_required(subject, at) else { return Ok(false) };
-                required_before = position + 1;
-            }
-            match Machine::new(self, subject, search, captures).attempt(at) {
+            match attempt(at) {
                 Outcome::Matched => return Ok(true),
                 Outcome::Error(error) => return Err(error),
-                Outcome::RetryFrom(next) if next <= last => at = next,
+                Outcome::RetryFrom(next) if last.is_some_and(|last| next <= last) => at = next,
                 Outcome::RetryFrom(_) | Outcome::Committed => return Ok(false),
             }
         }

@@ -8,6 +8,7 @@ mod ast;
 mod compile;
 mod exec;
 mod parse;
+mod prefixes;
 mod program;
 mod set;
 mod sieve;
@@ -46,6 +47,8 @@ pub struct CompileError {
 
 impl Regex {
     pub fn new(pattern: &[u8], options: Options) -> Result<Self, CompileError> {
-        compile::compile(parse::parse(pattern, options)?, options.anchored)
+        let mut pattern = parse::parse(pattern, options)?;
+        prefixes::factor(&mut pattern.root);
+        compile::compile(pattern, options.anchored)
     }
 }

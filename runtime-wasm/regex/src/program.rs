@@ -175,6 +175,8 @@ pub struct Regex {
     pub(crate) registers: Register,
     /// A match can start only where the search does.
     pub(crate) anchored: bool,
+    /// The program makes no choice, so it needs no machine.
+    pub(crate) is_straight: bool,
     pub(crate) sieve: Sieve,
     pub(crate) landmark: Option<Landmark>,
     /// Stops at a byte that every match contains.

@@ -42,22 +42,35 @@ impl Sieve {
     }
 
     /// The first position from `at` on that it allows, or else the end of the text.
-    #[inline(never)]
+    #[inline(always)]
     pub fn next(&self, text: &[u8], mut at: usize) -> usize {
         while at < text.len() && !self.allows(text, at) {
             at += 1;
             #[cfg(target_feature = "simd128")]
-            while let Some(window) = text[at - 1..].first_chunk::<{ PLACES + 16 }>() {
-                let probe = |(place, set): &(usize, Nibbles)| {
-                    window[place % PLACES..].first_chunk().map_or(0, |chunk| set.members_in(chunk))
-                };
-                let candidates = probe(&self.probes[0]) & probe(&self.probes[1]);
-                if candidates != 0 {
-                    at += candidates.trailing_zeros() as usize;
-                    break;
+            if text.len() >= at + PLACES + 15 {
+                at = self.skip(text, at);
+            } else {
+                while text.get(at).is_some_and(|&byte| self.refusals[usize::from(byte)] & 2 != 0) {
+                    at += 1;
                 }
-                at += 16;
             }
+        }
+        at
+    }
+
+    /// Passes over positions that the probes refuse, while a whole window is left.
+    #[cfg(target_feature = "simd128")]
+    #[inline(never)]
+    fn skip(&self, text: &[u8], mut at: usize) -> usize {
+        while let Some(window) = text[at - 1..].first_chunk::<{ PLACES + 16 }>() {
+            let probe = |(place, set): &(usize, Nibbles)| {
+                window[place % PLACES..].first_chunk().map_or(0, |chunk| set.members_in(chunk))
+            };
+            let candidates = probe(&self.probes[0]) & probe(&self.probes[1]);
+            if candidates != 0 {
+                return at + candidates.trailing_zeros() as usize;
+            }
+            at += 16;
         }
         at
     }

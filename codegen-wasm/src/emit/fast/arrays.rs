@@ -1,7 +1,7 @@
 //! Elements of arrays and bytes of strings.
 
 use phpc_abi::layout::{array, global, string, value};
-use phpc_abi::ops::Access;
+use phpc_abi::ops::{Access, Op};
 use phpc_abi::primitives::Primitive;
 use phpc_abi::types::Tags;
 use phpc_frontend::ir::Operand;
@@ -10,7 +10,7 @@ use super::Passed;
 use super::arithmetic::Sink;
 use crate::emit::Emitter;
 use crate::emit::code::{Odds, at};
-use crate::emit::source::{Address, Source};
+use crate::emit::source::{Address, Base, Source};
 use crate::emit::speculation::OpenArray;
 use crate::graph::Step;
 use crate::infer::ty::Ty;
@@ -27,20 +27,19 @@ impl Emitter<'_> {
     /// The step's key. One that the step owns is released by [`Self::finish_with_key`].
     fn key(&mut self, step: &Step) -> Option<Source> {
         let key = Some(self.peek(step.operands[KEY])).filter(|key| key.ty.may_be(Tags::KEY))?;
-        if !self.owns(step, KEY) {
-            return Some(key);
+        if self.owns(step, KEY) && self.speculating {
+            // A string that was just made is seldom shared, and would have to be freed.
+            (key.ty.likely(Tags::KEY) != Tags::STR).then_some(())?;
+            self.expect_shared(key);
         }
-        // A string that was just made is seldom shared, so the general form would have to free it.
-        if key.ty.likely(Tags::KEY) == Tags::STR {
-            return None;
-        }
-        self.expect_shared(key);
         Some(key)
     }
 
     fn finish_with_key(&mut self, step: &Step, key: Source) {
-        if self.owns(step, KEY) {
+        if self.owns(step, KEY) && self.speculating {
             self.drop_shared(key.narrowed(Tags::KEY));
+        } else if self.owns(step, KEY) {
+            self.when(key.narrowed(Tags::KEY), Tags::STR, |this, key| this.drop_or_free_string(key, |_| {}));
         }
     }
 
@@ -74,7 +73,7 @@ impl Emitter<'_> {
     /// The slot for the step's key, in an array that may be changed.
     fn own_element(&mut self, step: &Step, key: Source, lookup: Primitive) -> Option<Source> {
         self.open_element(step, key, |open| open.writable).or_else(|| {
-            let array = self.unshared_array(step.operands[0])?;
+            let array = self.unshared_array(step)?;
             Some(self.element(array, key, lookup))
         })
     }
@@ -126,17 +125,30 @@ impl Emitter<'_> {
         Source::memory(Address::from(slot, 0), Ty::ALL)
     }
 
-    /// The pointer of an array that a place holds and that may be changed.
-    fn unshared_array(&mut self, place: Operand) -> Option<u32> {
+    /// The pointer of an array that the step's first operand holds and that may be changed.
+    fn unshared_array(&mut self, step: &Step) -> Option<u32> {
+        let place = step.operands[0];
         // A temporary value would be changed in place of a copy.
         if matches!(self.attempt.passed(place), Some(Passed::Value(_))) {
             return None;
         }
         let container = self.place(place);
         let array = self.expect(container, Tags::ARRAY)?;
-        let array = self.pointer(array);
+        self.push_pointer(array);
+        let array = self.keep_word();
         self.push_is_unshared(array);
-        self.slow_unless();
+        let Some(slot) = container.address().filter(|_| !self.speculating) else {
+            self.slow_unless();
+            return Some(array);
+        };
+        // No program can tell that this has been done, so guards may follow it.
+        self.code.op().i32_eqz();
+        self.code.begin_if(Odds::Unlikely);
+        self.set_line_here(step.line);
+        self.push_address(slot);
+        self.call_primitive(Primitive::Separate);
+        self.code.op().local_set(array);
+        self.code.end();
         Some(array)
     }
 
@@ -147,6 +159,11 @@ impl Emitter<'_> {
         check: impl FnOnce(&mut Self, Source) -> Option<Source>,
     ) -> Option<Source> {
         let container = self.place(step.operands[0]);
+        if self.may_index_string(step, container) {
+            let key = self.key(step)?;
+            let element = self.element_or_byte(container, key);
+            return check(self, element).inspect(|_| self.finish_with_key(step, key));
+        }
         let container = self.expect(container, Tags::ARRAY)?;
         let key = self.key(step)?;
         let element = self.open_element(step, key, |open| open.readable).unwrap_or_else(|| {
@@ -159,13 +176,40 @@ impl Emitter<'_> {
         Some(checked)
     }
 
+    fn may_index_string(&mut self, step: &Step, container: Source) -> bool {
+        let both = Tags::STR | Tags::ARRAY;
+        container.ty.likely(both) == both
+            && self.source(step.operands[KEY]).ty.value().likely(Tags::KEY).intersects(Tags::INT)
+            && step.op() != Some(Op::ListRead)
+            && !self.owns(step, 0)
+            && !self.speculating
+    }
+
+    fn element_or_byte(&mut self, container: Source, key: Source) -> Source {
+        let (found, other) = (self.code.block(), self.code.block());
+        let array = self.narrow_or_branch(container, Tags::ARRAY, other, Odds::Unlikely);
+        let array = self.pointer(array);
+        let element = self.element(array, key, Primitive::Find);
+        self.code.branch(found);
+        self.code.end();
+        self.push_tag(container);
+        self.push_pointer(container);
+        self.push_tag(key);
+        self.push_payload(key);
+        self.call_primitive(Primitive::Byte);
+        let Some(Address { base: Base::Local(slot), .. }) = element.address() else { unreachable!("a local has it") };
+        self.code.op().local_set(slot);
+        self.code.end();
+        element
+    }
+
     fn is_likely_string(&mut self, operand: Operand) -> bool {
         self.source(operand).ty.likely(Tags::STR | Tags::ARRAY) == Tags::STR
     }
 
     pub(super) fn dim_read(&mut self, step: &Step) -> Option<()> {
         let element = match step.op() {
-            Some(phpc_abi::ops::Op::DimRead) if self.is_likely_string(step.operands[0]) => self.byte_of_string(step)?,
+            Some(Op::DimRead) if self.is_likely_string(step.operands[0]) => self.byte_of_string(step)?,
             _ => self.borrowed_element(step, Self::readable)?,
         };
         self.give_copy(element);
@@ -255,7 +299,7 @@ impl Emitter<'_> {
         let value = self.expect(value, tags)?;
         let value = self.storable(step, 2, value);
         let slot = if step.operands[KEY] == Operand::Absent {
-            let array = self.unshared_array(step.operands[0])?;
+            let array = self.unshared_array(step)?;
             self.appended_slot(array, step.line)
         } else if self.speculating {
             let key = self.key(step)?;
@@ -268,7 +312,7 @@ impl Emitter<'_> {
             // Adding an element is an effect, but the guard after it fails only on one that was there.
             self.set_line(step.line);
             let old = self.own_element(step, key, Primitive::Entry)?.narrowed(Tags::ANY_OR_REF);
-            self.release_old(old, Tags::ANY)?;
+            self.release_old(old, Tags::ANY, value)?;
             self.finish_with_key(step, key);
             old.address()?
         };
@@ -277,24 +321,37 @@ impl Emitter<'_> {
     }
 
     fn appended_slot(&mut self, array: u32, line: u32) -> Address {
-        if self.loop_depth == 0 {
-            self.set_line(line);
+        let slot = self.locals.scratch(wasm_encoder::ValType::I32);
+        let found = self.code.block();
+        if self.loop_depth > 0 {
+            let full = if self.speculating { None } else { Some(self.code.block()) };
+            let (length, count) = (at(array::PACKED_LENGTH), at(array::COUNT));
+            self.code.op().local_get(array).i32_load(length);
+            let index = self.keep_word();
+            self.code.op().local_get(index).local_get(array).i32_load(at(array::APPEND_LIMIT)).i32_ge_u();
+            match full {
+                Some(full) => self.code.branch_if(full, Odds::Unlikely),
+                None => self.slow_if(),
+            }
+            self.code.op().local_get(array).local_get(index).i32_const(1).i32_add().i32_store(length);
+            self.code.op().local_get(array).local_get(array).i32_load(count).i32_const(1).i32_add().i32_store(count);
+            self.code.op().local_get(index);
+            self.push_element_address(array);
+            self.code.op().local_set(slot);
+            if full.is_some() {
+                self.code.branch(found);
+                self.code.end();
+            }
+        }
+        if self.loop_depth == 0 || !self.speculating {
+            self.set_line_here(line);
             self.code.op().local_get(array);
             self.call_primitive(Primitive::Append);
-            let slot = Address::from(self.keep_word(), 0);
-            self.expect(Source::memory(slot, Ty::of(Tags::NULL | Tags::REF)), Tags::NULL);
-            return slot;
+            self.code.op().local_set(slot);
+            self.expect(Source::memory(Address::from(slot, 0), Ty::of(Tags::NULL | Tags::REF)), Tags::NULL);
         }
-        let (length, count) = (at(array::PACKED_LENGTH), at(array::COUNT));
-        self.code.op().local_get(array).i32_load(length);
-        let index = self.keep_word();
-        self.code.op().local_get(index).local_get(array).i32_load(at(array::APPEND_LIMIT)).i32_ge_u();
-        self.slow_if();
-        self.code.op().local_get(array).local_get(index).i32_const(1).i32_add().i32_store(length);
-        self.code.op().local_get(array).local_get(array).i32_load(count).i32_const(1).i32_add().i32_store(count);
-        self.code.op().local_get(index);
-        self.push_element_address(array);
-        Address::from(self.keep_word(), 0)
+        self.code.end();
+        Address::from(slot, 0)
     }
 
     pub(super) fn dim_update(&mut self, step: &Step) -> Option<()> {

@@ -12,7 +12,7 @@ use crate::emit::{Emitter, FRAME};
 use crate::graph::Step;
 use crate::infer::ty::Ty;
 
-const SECOND_WORD: u32 = 4;
+const WORD: u32 = 4;
 
 impl Emitter<'_> {
     /// A method or hook always has a scope and a receiver. A closure has what it was bound to.
@@ -97,7 +97,7 @@ impl Emitter<'_> {
             [class, Operand::Literal(_)] => {
                 self.push_class(class)?;
                 let cache = self.expect_cached_class(step);
-                self.load_word(cache.plus(SECOND_WORD));
+                self.load_word(cache.plus(WORD));
                 self.keep_word()
             }
             _ => return None,
@@ -116,21 +116,34 @@ impl Emitter<'_> {
         Some(())
     }
 
+    /// A local with an object's class.
+    pub(super) fn class_of(&mut self, object: Source) -> u32 {
+        self.push_pointer(object);
+        self.code.op().i32_load(at(object::CLASS));
+        self.keep_word()
+    }
+
+    /// Pushes zero if the class is known to be a subclass of the one in a word of a cache, one if it is known not to be,
+    /// and otherwise more. That takes no branch, however many classes a site sees.
+    pub(super) fn push_relation(&mut self, class: u32, cached: Address) {
+        self.load_word(cached);
+        let other = self.keep_word();
+        self.code.op().local_get(other).i32_const((class::RELATION_SHIFT - WORD.ilog2()) as i32).i32_shr_u();
+        self.code.op().i32_const(((class::RELATION_COUNT - 1) * WORD) as i32).i32_and().local_get(class).i32_add();
+        self.code.op().i32_load(at(class::RELATIONS)).local_get(other).i32_xor();
+    }
+
     pub(super) fn instance_of(&mut self, step: &Step) -> Option<()> {
         let Operand::Literal(_) = step.operands[1] else { return None };
         let value = self.value(step.operands[0])?;
         self.code.constant(0);
         let outcome = self.keep_word();
         self.when(value, Tags::OBJECT, |this, object| {
-            let cache = this.cache(step);
-            this.push_pointer(object);
-            this.code.op().i32_load(at(object::CLASS));
-            let class = this.keep_word();
-            this.load_word(cache);
-            this.code.op().local_get(class).i32_eq().local_tee(outcome);
-            this.load_word(cache.plus(SECOND_WORD));
-            this.code.op().local_get(class).i32_eq().i32_or();
-            this.slow_unless();
+            let (class, cache) = (this.class_of(object), this.cache(step));
+            this.push_relation(class, cache);
+            this.code.op().local_tee(outcome).i32_const(1).i32_gt_u();
+            this.slow_if();
+            this.code.op().local_get(outcome).i32_eqz().local_set(outcome);
         });
         self.finish_with(step, 0, value);
         self.give(Source::local(outcome, Tags::BOOL));

@@ -32,7 +32,7 @@ impl Emitter<'_> {
         self.code.op().i32_load8_u(at(generator::IS_CLOSING));
         self.slow_if();
         self.expect(old_key, Tags::ALL.without(Tags::COUNTED))?;
-        self.release_old(old_value, Tags::ANY | Tags::UNDEF)?;
+        self.release_old(old_value, Tags::ANY | Tags::UNDEF, value)?;
         self.store_operand(step, 1, old_value.address()?, value);
         self.store(old_key.address()?, key);
         self.push_int(key);

@@ -136,12 +136,12 @@ impl Emitter<'_> {
                 self.expect_initializable(step, property.narrowed(Tags::UNDEF), value);
                 self.code.op().else_();
                 self.expect_storable(step, value, 0);
-                self.release_old(property.narrowed(Tags::ANY_OR_REF), Tags::ANY)?;
+                self.release_old(property.narrowed(Tags::ANY_OR_REF), Tags::ANY, value)?;
                 self.code.end();
             }
             _ => {
                 self.expect_storable(step, value, 0);
-                self.release_old(property, Tags::ANY)?;
+                self.release_old(property, Tags::ANY, value)?;
             }
         }
         self.fill(step, VALUE, property.address()?, value);
@@ -180,10 +180,8 @@ impl Emitter<'_> {
         permits(self, &|this| this.code.constant(0));
         self.slow_unless();
         self.expect(value, Tags::OBJECT);
-        self.push_pointer(value);
-        self.code.op().i32_load(at(object::CLASS));
-        self.load_word(cache.plus(property_cache::STORABLE_CLASS));
-        self.code.op().i32_ne();
+        let class = self.class_of(value);
+        self.push_relation(class, cache.plus(property_cache::STORABLE_CLASS));
         self.slow_if();
         self.code.end();
     }

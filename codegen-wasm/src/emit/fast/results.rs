@@ -128,10 +128,28 @@ impl Emitter<'_> {
     pub(super) fn finish_with(&mut self, step: &Step, index: usize, source: Source) {
         if self.owns(step, index) {
             self.when(source, Tags::COUNTED, |this, source| {
+                if this.frees_string(source) {
+                    return this.drop_or_free_string(source, |_| {});
+                }
                 this.expect_shared(source);
                 this.drop_shared(source);
             });
         }
+    }
+
+    /// Strings are often made for one use, and freeing one can run no destructor.
+    fn frees_string(&self, source: Source) -> bool {
+        !self.speculating && source.address().is_some() && source.ty.likely(Tags::COUNTED).intersects(Tags::STR)
+    }
+
+    /// Releases the counted value in a slot. The last count of anything but a string takes the general forms, as may
+    /// `guard`.
+    pub(super) fn drop_or_free_string(&mut self, source: Source, guard: impl FnOnce(&mut Self)) {
+        let guards = |this: &mut Self| {
+            this.expect(source, Tags::STR);
+            guard(this);
+        };
+        self.drop_or_free(source, guards, |this| _ = this.code.op().drop());
     }
 
     /// Accounts for a copy of an operand that has been stored: it was moved if the step owns it.
@@ -158,13 +176,25 @@ impl Emitter<'_> {
     }
 
     /// The last guard of an assignment to a slot, which may have any of `tags`, and the release of its old value.
-    pub(super) fn release_old(&mut self, old: Source, tags: Tags) -> Option<()> {
+    /// `new` is [`Self::storable`].
+    pub(super) fn release_old(&mut self, old: Source, tags: Tags, new: Source) -> Option<()> {
         if self.subject.is_frameless() {
             return Some(());
         }
         let old = if tags.intersects(Tags::UNDEF) { old } else { self.expect(old, tags | Tags::REF)? };
         self.when(old, Tags::COUNTED, |this, old| {
             let Some(old) = this.expect(old, tags) else { return this.take_slow() };
+            if this.frees_string(old) && new.ty.likely(Tags::ANY).intersects(Tags::STR) {
+                // A borrowed value may be this very one.
+                return this.drop_or_free_string(old, |this| {
+                    if new.address().is_none() {
+                        this.push_pointer(old);
+                        this.push_pointer(new);
+                        this.code.op().i32_eq();
+                        this.slow_if();
+                    }
+                });
+            }
             let old = Source::local(this.pointer(old), old.ty.tags);
             this.expect_shared(old);
             this.adjust_count(old, -1);

@@ -1,7 +1,7 @@
 //! Copying, assigning and checking variables.
 
-use phpc_abi::decl::{TypeDecl, flag};
-use phpc_abi::layout::{object, reference};
+use phpc_abi::decl::{TypeDecl, flag, keyword};
+use phpc_abi::layout::reference;
 use phpc_abi::ops::Op;
 use phpc_abi::primitives::Primitive;
 use phpc_abi::types::Tags;
@@ -54,11 +54,11 @@ impl Emitter<'_> {
         let old = self.overwritten(var);
         if self.reads_through(var, old) {
             let old = self.unconstrained(old);
-            self.release_old(old, Tags::ANY | Tags::UNDEF)?;
+            self.release_old(old, Tags::ANY | Tags::UNDEF, value)?;
             self.fill(step, 1, old.address()?, value);
             return Some(());
         }
-        self.release_old(old, Tags::ANY | Tags::UNDEF)?;
+        self.release_old(old, Tags::ANY | Tags::UNDEF, value)?;
         if old.ty.may_be(Tags::COUNTED) && ty.repr() != Repr::Slot {
             self.clear(Address::of_slot(var.0));
         }
@@ -186,11 +186,13 @@ impl Emitter<'_> {
         let by_class = declared.possible_tags().without(accepted).and(Tags::OBJECT);
         let source = self.expect(source, accepted | by_class)?;
         self.when(source, by_class, |this, object| {
-            this.push_pointer(object);
-            this.code.op().i32_load(at(object::CLASS));
+            let class = this.class_of(object);
+            if declared.keywords & keyword::STATIC != 0 && declared.classes.is_empty() && this.push_called_class().is_some() {
+                this.code.op().local_get(class).i32_ne();
+                return this.slow_if();
+            }
             let cache = this.cache(step);
-            this.load_word(cache);
-            this.code.op().i32_ne();
+            this.push_relation(class, cache);
             this.slow_if();
         });
         Some(source)

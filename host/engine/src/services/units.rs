@@ -60,6 +60,7 @@ pub(super) fn compile(request: Request, arguments: &Arguments<'_>, state: &mut S
 pub(super) fn link(caller: &mut Caller<'_, State>, runtime: Runtime, memory: u32) -> Result<i64> {
     let unit =
         caller.data_mut().services.units.pending.take().context("the module asked to link before it compiled")?;
+    runtime.memory.write(&mut *caller, memory as usize, &unit.data)?;
     let table = runtime.table.grow(&mut *caller, unit.table_size.into(), Ref::Func(None))? as u32;
     let (units, bases) = (&mut caller.data_mut().services.units, Bases { memory, table });
     units.placed.push(bases);

@@ -10,7 +10,7 @@ use phpc_abi::layout;
 
 use super::cursor;
 use crate::Global;
-use crate::value::string::bytes_equal;
+use crate::value::string::{LONGEST_SHORT, bytes_equal, copy_bytes, hash_short, short_code};
 use crate::{Array, Key, Place, Str, Value, memory};
 
 #[repr(C)]
@@ -50,7 +50,7 @@ const _: () = {
 #[repr(C)]
 struct Bucket {
     value: ManuallyDrop<Value>,
-    /// The key, or the hash of `name`.
+    /// The key, or the [`code_of`] `name`.
     number: i64,
     name: ManuallyDrop<Option<Str>>,
     next: u32,
@@ -82,10 +82,26 @@ fn bytes_for(count: usize, each: usize) -> usize {
     count * each
 }
 
+/// What a bucket keeps of a name. That is all of a short one, so finding it does not touch the bucket's string.
+#[inline(always)]
+fn code_of(name: &Str, hash: u32) -> i64 {
+    if name.len() <= LONGEST_SHORT { name.short_code() as i64 } else { long_code(hash) }
+}
+
+/// It is negative, as that of a short name is not.
+#[inline(always)]
+fn long_code(hash: u32) -> i64 {
+    i64::MIN | i64::from(hash)
+}
+
 impl Bucket {
     #[inline(always)]
     fn hash(&self) -> usize {
-        if self.name.is_some() { self.number as usize } else { hash_int(self.number) }
+        match *self.name {
+            None => hash_int(self.number),
+            Some(_) if self.number < 0 => self.number as usize,
+            Some(_) => hash_short(self.number as u64) as usize,
+        }
     }
 }
 
@@ -122,16 +138,30 @@ impl Table {
         table
     }
 
+    #[inline(never)]
     pub fn packed(capacity: usize) -> NonNull<Self> {
+        Self::packed_inline(capacity)
+    }
+
+    #[inline(always)]
+    pub fn packed_inline(capacity: usize) -> NonNull<Self> {
         let elements =
             if capacity == 0 { NonNull::dangling() } else { memory::allocate(bytes_for(capacity, SLOT)).cast() };
         Self { elements: elements.as_ptr(), capacity, append_limit: capacity, ..Self::EMPTY }.boxed()
     }
 
     pub fn hashed(capacity: usize) -> NonNull<Self> {
-        let mut table = Self::EMPTY;
-        table.make_hash(capacity);
+        let (buckets, capacity) = Self::allocate_buckets(capacity);
+        let table = Self { elements: buckets.cast().as_ptr(), capacity, mask: 2 * capacity - 1, ..Self::EMPTY };
+        table.clear_chains();
         table.boxed()
+    }
+
+    /// Gives their number too.
+    #[inline(always)]
+    fn allocate_buckets(least: usize) -> (NonNull<Bucket>, usize) {
+        let capacity = least.clamp(SMALLEST, 1 << 31).next_power_of_two();
+        (memory::allocate(bytes_for(capacity, HASH_ENTRY)).cast(), capacity)
     }
 
     #[inline(always)]
@@ -230,12 +260,17 @@ impl Table {
     #[inline]
     pub fn find_str(&self, name: &Str) -> Option<Place> {
         let hash = name.hash_code();
-        self.search(hash as usize, |bucket| bucket.number as u32 == hash && bucket.name.as_ref() == Some(name))
+        self.search(hash as usize, |bucket| {
+            bucket.name.as_ref().is_some_and(|own| {
+                own.ptr_eq(name) || bucket.number == code_of(name, hash) && (bucket.number >= 0 || own == name)
+            })
+        })
     }
 
     pub fn find_bytes(&self, name: &[u8], hash: u32) -> Option<Place> {
+        let code = if name.len() <= LONGEST_SHORT { short_code(name) as i64 } else { long_code(hash) };
         self.search(hash as usize, |bucket| {
-            bucket.number as u32 == hash && bucket.name.as_ref().is_some_and(|own| bytes_equal(own, name))
+            bucket.number == code && bucket.name.as_ref().is_some_and(|own| code >= 0 || bytes_equal(own, name))
         })
     }
 
@@ -317,7 +352,7 @@ impl Table {
                 return place;
             }
         }
-        let place = self.add_bucket(key, None);
+        let place = self.add_bucket(key, None, hash_int(key));
         self.next_index = self.next_index.max(key.saturating_add(1));
         place
     }
@@ -325,17 +360,18 @@ impl Table {
     /// Adds null under a key that is absent.
     #[inline(never)]
     pub fn add_str(&mut self, name: &Str) -> Place {
-        self.add_bucket(name.hash_code().into(), Some(name.clone()))
+        let hash = name.hash_code();
+        self.add_bucket(code_of(name, hash), Some(name.clone()), hash as usize)
     }
 
     #[inline(always)]
-    fn add_bucket(&mut self, number: i64, name: Option<Str>) -> Place {
+    fn add_bucket(&mut self, number: i64, name: Option<Str>, hash: usize) -> Place {
         if self.is_packed() || self.used == self.capacity {
             self.make_room();
         }
         let (position, bucket) = (self.used, self.bucket(self.used));
         *bucket = Bucket { value: ManuallyDrop::new(Value::Null), number, name: ManuallyDrop::new(name), next: 0 };
-        bucket.next = mem::replace(self.chain(bucket.hash()), position as u32);
+        bucket.next = mem::replace(self.chain(hash), position as u32);
         self.used += 1;
         self.count += 1;
         Place::of(&mut bucket.value)
@@ -379,7 +415,12 @@ impl Table {
     #[inline(never)]
     fn make_room(&mut self) {
         if self.is_packed() {
-            return self.make_hash(if self.packed_length == 0 { self.capacity.min(1 << 12) } else { self.count + 1 });
+            return self.make_hash(match (self.packed_length, self.capacity) {
+                // Nothing is known of how large it will be.
+                (0, 0 | SMALLEST) => 2 * SMALLEST,
+                (0, capacity) => capacity.min(1 << 12),
+                _ => self.count + 1,
+            });
         }
         if self.used - self.count <= self.count / 4 {
             let bytes = bytes_for(2 * self.capacity, HASH_ENTRY);
@@ -415,8 +456,7 @@ impl Table {
     }
 
     fn make_hash(&mut self, capacity: usize) {
-        let capacity = capacity.clamp(SMALLEST, 1 << 31).next_power_of_two();
-        let buckets = memory::allocate(bytes_for(capacity, HASH_ENTRY)).cast::<Bucket>();
+        let (buckets, capacity) = Self::allocate_buckets(capacity);
         self.close_up_positions();
         let elements = self.slots().iter().zip(0..).filter(|(value, _)| !value.is_undef());
         for (position, (value, number)) in elements.enumerate() {
@@ -439,16 +479,22 @@ impl Table {
         }
     }
 
-    fn link_buckets(&mut self) {
+    #[inline(always)]
+    fn clear_chains(&self) {
         let heads = ptr::from_mut(self.chain(0));
         // SAFETY: these are the heads, of which there are at least eight.
         unsafe {
-            if self.capacity == SMALLEST {
-                heads.cast::<[u64; SMALLEST]>().write([u64::MAX; SMALLEST]);
+            if self.capacity <= 8 * SMALLEST {
+                // Volatile, or it would become the call into the engine that it is to avoid.
+                (0..self.capacity).for_each(|pair| heads.cast::<u64>().add(pair).write_volatile(u64::MAX));
             } else {
                 heads.write_bytes(0xff, self.mask + 1);
             }
         }
+    }
+
+    fn link_buckets(&mut self) {
+        self.clear_chains();
         for position in 0..self.used {
             let bucket = self.bucket(position);
             bucket.next = mem::replace(self.chain(bucket.hash()), position as u32);
@@ -495,6 +541,11 @@ impl Table {
 
     /// The table is not empty.
     pub fn pop(&mut self) -> Value {
+        if self.count == self.packed_length && self.append_limit != 0 && !self.has_cursors() {
+            let value = self.slots_mut().last_mut().map_or(Value::Null, Value::take);
+            self.set_list_length(self.count - 1);
+            return value;
+        }
         let position = self.end() - 1;
         let key = self.key_at(position);
         let value = self.remove_at(position);
@@ -601,7 +652,10 @@ impl Table {
             let elements = memory::allocate(bytes).cast::<Value>().as_ptr();
             let copy = Self { elements, capacity: self.capacity, mask: self.mask, used: self.used, ..Self::EMPTY };
             // SAFETY: both tables have that many heads.
-            unsafe { ptr::copy_nonoverlapping(self.chain(0), copy.chain(0), self.mask + 1) };
+            unsafe {
+                let heads = slice::from_raw_parts(ptr::from_mut(self.chain(0)).cast(), (self.mask + 1) * size_of::<u32>());
+                copy_bytes(heads, ptr::from_mut(copy.chain(0)).cast());
+            }
             for position in 0..self.used {
                 let Bucket { value, number, name, next } = self.bucket(position);
                 let value = ManuallyDrop::new(copy_element(value));

@@ -15,6 +15,9 @@ impl Call {
         let function = self.0.function();
         let count = self.0.argument_count();
         let params = &function.signature().params;
+        if resources == 0 && self.spell_integers(ctx, function, params) {
+            return Ok(());
+        }
         for (index, param) in params.iter().enumerate().take(count) {
             if self.argument(index).is_undef() && param.default.is_none() {
                 return Err(skipped(ctx, index + 1, index < function.required_count as usize));
@@ -37,6 +40,23 @@ impl Call {
             unsafe { &mut *self.0.slot(index) }.set(replacement);
         }
         Ok(())
+    }
+
+    /// Does the commonest coercion, of an integer to a string. Says whether nothing else is amiss.
+    #[inline(always)]
+    fn spell_integers(&self, ctx: &Ctx, function: Func, params: &[ParamDecl]) -> bool {
+        let count = self.0.argument_count();
+        let fits = |(index, param): (usize, &ParamDecl)| match (self.argument(index), &param.ty) {
+            (&Value::Int(number), Some(ty)) if ty.keywords == keyword::STRING && param.flags == 0 => {
+                // SAFETY: the slot holds an integer, and the builtin has not borrowed it yet.
+                unsafe { self.0.slot(index).write(Value::Str(Str::from_int(number))) };
+                true
+            }
+            (value, ty) => function.ref_mask == 0 && ty.as_ref().is_some_and(|ty| value.has_tag(ty.accepted_tags())),
+        };
+        (function.required_count as usize..=function.param_count as usize).contains(&count)
+            && !ctx.caller_is_strict()
+            && params.iter().enumerate().take(count).all(fits)
     }
 }
 

@@ -222,13 +222,21 @@ impl Frame {
 
     /// The current values of the positional arguments, as `func_get_args` gives them.
     pub fn arguments(self) -> Vec<Value> {
+        let mut arguments = Vec::with_capacity(self.argument_count());
+        self.for_each_argument(|value| arguments.push(value));
+        arguments
+    }
+
+    #[inline(always)]
+    pub(crate) fn for_each_argument(self, mut visit: impl FnMut(Value)) {
         let function = self.function();
         let count = self.argument_count();
         let in_slots = if function.is_builtin() { count } else { count.min(function.param_count as usize) };
         // SAFETY: these slots hold the arguments, or `Undef`.
-        let declared = (0..in_slots).map(|index| unsafe { &*self.slot(index) });
-        let surplus = self.extra().into_iter().flat_map(|extra| extra.values()).take(count - in_slots);
-        declared.chain(surplus).map(crate::call::arguments::plain).collect()
+        (0..in_slots).for_each(|index| visit(super::plain(unsafe { &*self.slot(index) })));
+        if let Some(extra) = self.extra() {
+            extra.values().take(count - in_slots).map(super::plain).for_each(visit);
+        }
     }
 
     /// The first address past what the frame uses of the stack.

@@ -169,6 +169,14 @@ impl Ctx {
     /// Integer keys give positional arguments and string keys named ones. A returned reference stays one.
     pub fn call_with_array(&mut self, callable: &Callable, arguments: Array) -> Result<Value> {
         let function = callable.target();
+        let is_simple = function.ref_mask == 0 && arguments.len() <= STACK_ARGUMENT_LIMIT && !destructors_due();
+        if let Some(values) = arguments.as_slice().filter(|values| is_simple && !values.iter().any(Value::is_ref)) {
+            let frame = push(self, function, callable.owner_word(), callable.receiver(), values.len())?;
+            // SAFETY: `push` made room for the arguments.
+            values.iter().enumerate().for_each(|(index, value)| unsafe { frame.slot(index).write(value.clone()) });
+            drop(arguments);
+            return run(frame);
+        }
         let mut passed = Vec::with_capacity(arguments.len());
         let (mut named, mut positional_count) = (None::<Array>, None);
         for (key, value) in arguments.iter() {

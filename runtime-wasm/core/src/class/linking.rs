@@ -56,6 +56,7 @@ pub(super) fn allocate(
         defaults: Cell::new(&[]),
         slot_properties: Cell::new(&[]),
         magic: Default::default(),
+        relations: [const { Cell::new(super::NO_RELATION) }; _],
         evaluated: Cell::new(false),
         plain: Cell::new(false),
         destructible: Cell::new(false),

@@ -91,7 +91,7 @@ fn judge(method: Option<Func>, scope: Option<Class>) -> MethodLookup {
 
 /// For `$object->name()`.
 pub fn find_method(class: Class, name: &Str, scope: Option<Class>) -> MethodLookup {
-    let Some(method) = class.method(name) else { return MethodLookup::Missing };
+    let Some(method) = class.called_method(name) else { return MethodLookup::Missing };
     if method.shadows_private
         && let Some(scope) = scope.filter(|scope| class.is_subclass_of(scope))
         && let Some(own) = scope.method(name)

@@ -2,15 +2,15 @@
 
 use phpc_abi::decl::flag;
 
-use super::{ClassInfo, declaring};
+use super::{ClassInfo, declaring, registry};
 use crate::call::Cache;
 use crate::object;
 use crate::prelude::*;
 
 /// The words of the cache of `instanceof`.
-const INSTANCE: usize = 0;
-const STRANGER: usize = 1;
-const TESTED: usize = 2;
+const TESTED: usize = 0;
+/// One more than the number of classes' names when this one last meant nothing.
+const MISSING_AMONG: usize = 1;
 
 impl Operand {
     /// Whether the site always has this same value, so that what it names may be cached.
@@ -140,25 +140,20 @@ pub fn instance_of_named(ctx: &mut Ctx, value: Operand, name: Operand, cache: &C
     if value.peek().is_undef() {
         value.place().warn_undefined(ctx)?;
     }
-    if tested.is_none() {
+    if tested.is_none() && cache.0[MISSING_AMONG].get() != registry::name_count() + 1 {
         let is_literal = name.is_literal(ctx);
         tested = match name.read(ctx)? {
             Value::Str(name) => ctx.find_class(&name),
             Value::Object(object) => Some(object.class()),
             _ => return Err(not_a_class_name(ctx)),
         };
-        if !is_literal {
-            return Ok(class.zip(tested).is_some_and(|(class, tested)| class.is_subclass_of(tested)));
+        match tested {
+            _ if !is_literal => {}
+            Some(tested) => cache.store(TESTED, tested),
+            None => cache.0[MISSING_AMONG].set(registry::name_count() + 1),
         }
-        tested.into_iter().for_each(|tested| cache.store(TESTED, tested));
     }
-    let Some(class) = class else { return Ok(false) };
-    let is_instance = tested.is_some_and(|tested| class.is_subclass_of(tested));
-    // A name that means nothing yet may become an alias of one of the object's classes.
-    if tested.is_some() {
-        cache.store(if is_instance { INSTANCE } else { STRANGER }, class);
-    }
-    Ok(is_instance)
+    Ok(class.zip(tested).is_some_and(|(class, tested)| class.relate_to(tested)))
 }
 
 pub fn instance_of(ctx: &mut Ctx, value: Operand, class: Class) -> Result<bool> {

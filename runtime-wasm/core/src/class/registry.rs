@@ -22,6 +22,11 @@ pub(super) fn register(name: &'static Str, class: Class) {
     CLASSES.borrow_mut().get_or_insert_default().push(Name::any_case(name), (name, class));
 }
 
+/// How many names are in use.
+pub(super) fn name_count() -> u32 {
+    CLASSES.borrow().as_ref().map_or(0, |classes| classes.as_slice().len() as u32)
+}
+
 /// Gives the class another name, which is not in use.
 pub fn add_alias(name: &Str, class: Class) {
     register(Box::leak(Box::new(name.to_lowercase())), class);

@@ -6,7 +6,7 @@ use crate::prelude::*;
 
 /// A negative offset counts from the end.
 #[inline(always)]
-pub(super) fn byte_at(string: &[u8], offset: i64) -> Option<u8> {
+pub(crate) fn byte_at(string: &[u8], offset: i64) -> Option<u8> {
     let index = if offset < 0 { offset + string.len() as i64 } else { offset };
     string.get(usize::try_from(index).ok()?).copied()
 }

@@ -25,20 +25,20 @@ pub struct Options {
 }
 
 struct Words {
-    file: Key,
-    line: Key,
-    function: Key,
-    class: Key,
-    object: Key,
-    kind: Key,
-    arguments: Key,
+    file: Str,
+    line: Str,
+    function: Str,
+    class: Str,
+    object: Str,
+    kind: Str,
+    arguments: Str,
     arrow: Value,
     colons: Value,
 }
 
 fn words() -> &'static Words {
     static WORDS: Global<OnceCell<Words>> = Global::new(OnceCell::new());
-    let key = |name: &str| Key::Str(Str::intern(name.as_bytes()));
+    let key = |name: &str| Str::intern(name.as_bytes());
     WORDS.get_or_init(|| Words {
         file: key("file"),
         line: key("line"),
@@ -90,10 +90,8 @@ pub fn capture_from(innermost: Frame, options: Options) -> Array {
 #[unsafe(export_name = only_with!("objects"))]
 fn entry_of(frame: Frame, caller: Frame, options: Options, is_innermost: bool) -> Array {
     let (words, function) = (words(), frame.function());
-    let mut entry = Array::with_hash_capacity(7);
-    let mut put = |key: &Key, value: Value| {
-        entry.insert(key.clone(), value);
-    };
+    let mut entry = Array::with_hash_capacity(if function.scope.is_some() { 7 } else { 4 });
+    let mut put = |key: &Str, value: Value| entry.add(key, value);
     let caller = if crate::closure::is_invoker(caller.function()) || is_operator(caller) {
         caller.previous().unwrap_or(caller)
     } else {
@@ -142,13 +140,13 @@ fn is_operator(frame: Frame) -> bool {
 fn inclusion_in_progress(includer: Frame, trace: &Array) -> Option<Array> {
     let (keyword, words) = (include::keyword_in_progress(includer)?, words());
     let (path, mut entry) = (&includer.function().body.unit?.path, Array::new());
-    entry.set(&words.file, path.into());
-    entry.set(&words.line, includer.line().into());
-    let included = trace.values().next_back().and_then(|inner| inner.as_array()?.get(&words.file)?.as_str());
+    entry.add(&words.file, path.into());
+    entry.add(&words.line, includer.line().into());
+    let included = trace.values().next_back().and_then(|inner| inner.as_array()?.get_str(&words.file)?.as_str());
     if let Some(included) = included.filter(|included| keyword != "eval" && *included != path) {
-        entry.set(&words.arguments, Value::Array([Value::from(included)].into_iter().collect()));
+        entry.add(&words.arguments, Value::Array([Value::from(included)].into_iter().collect()));
     }
-    entry.set(&words.function, keyword.into());
+    entry.add(&words.function, keyword.into());
     Some(entry)
 }
 
@@ -162,9 +160,9 @@ fn constant_expression_entry(innermost: Frame) -> Option<Array> {
         .find(|frame| !frame.function().is(flag::INITIALIZER) && !frame.function().is_builtin())?;
     let (path, words) = (&user.function().body.unit?.path, words());
     let mut entry = Array::new();
-    entry.set(&words.file, path.into());
-    entry.set(&words.line, user.line().into());
-    entry.set(&words.function, "[constant expression]".into());
+    entry.add(&words.file, path.into());
+    entry.add(&words.line, user.line().into());
+    entry.add(&words.function, "[constant expression]".into());
     (*path != function.body.unit?.path || user.line() != innermost.line()).then_some(entry)
 }
 
@@ -173,8 +171,8 @@ fn arguments(frame: Frame) -> Array {
     let shown = |position: usize, value: Value| {
         if function.parameter_is(position, flag::SENSITIVE) { crate::class::conceal(value) } else { value }
     };
-    let positional = frame.arguments().into_iter().enumerate();
-    let mut arguments: Array = positional.map(|(position, value)| shown(position, value)).collect();
+    let mut arguments = if frame.argument_count() == 0 { Array::new() } else { Array::with_capacity(frame.argument_count()) };
+    frame.for_each_argument(|value| arguments.push(shown(arguments.len(), value)));
     for (key, value) in frame.extra().into_iter().flat_map(Array::iter) {
         if let Key::Str(_) = key {
             arguments.insert(key, shown(usize::MAX, crate::call::plain(value)));
@@ -228,7 +226,7 @@ fn render_argument(ctx: &mut Ctx, value: &Value) -> Result<Str> {
 
 fn render_place(ctx: &mut Ctx, entry: &Array) -> Result<Str> {
     let words = words();
-    Ok(match (entry.get(&words.file), entry.get(&words.line)) {
+    Ok(match (entry.get_str(&words.file), entry.get_str(&words.line)) {
         (None, _) => text!("[internal function]"),
         (Some(Value::Str(file)), Some(Value::Int(line))) => text!("{}({})", file, *line),
         (Some(Value::Str(file)), line) => {
@@ -250,7 +248,7 @@ fn render_entry(ctx: &mut Ctx, out: &mut Vec<u8>, number: usize, entry: &Array) 
     let words = words();
     out.extend_from_slice(&text!("#{} {}: ", number, render_place(ctx, entry)?));
     for (key, name) in [(&words.class, "class"), (&words.kind, "type"), (&words.function, "function")] {
-        match entry.get(key) {
+        match entry.get_str(key) {
             Some(Value::Str(part)) => out.extend(part.iter().take_while(|&&byte| byte != 0)),
             Some(_) => {
                 ctx.warning(text!("Value for {} is not a string", name))?;
@@ -260,7 +258,7 @@ fn render_entry(ctx: &mut Ctx, out: &mut Vec<u8>, number: usize, entry: &Array) 
         }
     }
     out.push(b'(');
-    match entry.get(&words.arguments) {
+    match entry.get_str(&words.arguments) {
         Some(Value::Array(arguments)) => {
             for (position, (key, value)) in arguments.iter().enumerate() {
                 out.extend_from_slice(if position == 0 { b"" } else { b", " });

@@ -38,6 +38,12 @@ pub fn strings_equal(left: &Str, right: &Str) -> bool {
 /// `None` if either is not numeric, or if floats would hide how they differ.
 #[inline]
 fn compare_numeric_strings(left: &[u8], right: &[u8]) -> Option<i32> {
+    let may_be_numeric = |text: &[u8]| matches!(text, [..=b'9', ..]) && matches!(text, [.., ..=b'9']);
+    (may_be_numeric(left) && may_be_numeric(right)).then(|| compare_as_numbers(left, right))?
+}
+
+#[inline(never)]
+fn compare_as_numbers(left: &[u8], right: &[u8]) -> Option<i32> {
     let has_overflowed = numeric::is_written_as_integer;
     match (numeric::parse(left)?, numeric::parse(right)?) {
         (Number::Float(a), Number::Float(b))

@@ -13,10 +13,7 @@ pub fn new_list(ctx: &mut Ctx, elements: Operands) -> Result<Value> {
         let elements: Vec<Operand> = elements.collect();
         return elements.into_iter().map(|element| element.read(ctx)).collect::<Result<Array>>().map(Value::Array);
     }
-    let mut list = Array::with_capacity(elements.len());
-    let table = list.table_mut();
-    elements.for_each(|element| _ = table.push_slot(element.read_quiet()));
-    Ok(Value::Array(list))
+    Ok(Value::Array(Array::list(elements.map(Operand::read_quiet))))
 }
 
 pub fn new_map(ctx: &mut Ctx, keys: Operand, elements: Operands) -> Result<Value> {

@@ -93,10 +93,9 @@ pub fn release(_: &mut Ctx, slot: Place) {
 }
 
 #[inline]
-pub fn destroy(_: &mut Ctx, slot: Place) {
-    let value = slot.get_mut().take();
-    value.counter().into_iter().for_each(|count| count.set(1));
-    value.release();
+pub fn free(_: &mut Ctx, slot: Place) -> bool {
+    slot.get_mut().take().free();
+    destructors_due()
 }
 
 pub fn unwind(ctx: &mut Ctx, from: u32, to: u32) -> Thrown {

@@ -40,21 +40,19 @@ pub fn bit_not(ctx: &mut Ctx, value: Operand) -> Result<Value> {
 }
 
 pub fn concat(ctx: &mut Ctx, left: Operand, right: Operand) -> Result<Value> {
+    if let (Value::Str(start), Value::Str(end)) = (left.raw(), right.raw())
+        && (start.is_shared() || !left.is_owned())
+        && !start.is_empty()
+        && !end.is_empty()
+    {
+        return Ok(Value::Str(Str::concat(&[start, end])));
+    }
     let (left, right) = (left.read(ctx)?, right.read(ctx)?);
     operators::concat(ctx, left, &right).map(Value::Str)
 }
 
 pub fn join(_: &mut Ctx, parts: Operands) -> Value {
-    let longest = |part: &Operand| part.peek().as_str().map_or(Digits::MOST, |string| string.len());
-    let mut joined = Str::with_capacity(parts.iter().map(longest).fold(0, usize::saturating_add));
-    for part in parts {
-        match part.peek() {
-            Value::Str(string) => joined.push_inline(string),
-            Value::Int(number) => joined.push_bytes(Digits::new(*number).as_bytes()),
-            _ => unreachable!("only strings and integers are joined"),
-        }
-    }
-    Value::Str(joined)
+    Value::Str(Str::join(parts.iter().map(Operand::peek)))
 }
 
 /// Scalars are compared where they are. Anything else may run PHP code, so it is held first.
@@ -79,6 +77,9 @@ fn order(ctx: &mut Ctx, left: Operand, right: Operand) -> Result<i32> {
 }
 
 pub fn equal(ctx: &mut Ctx, left: Operand, right: Operand) -> Result<bool> {
+    if let (Value::Str(left), Value::Str(right)) = (left.peek(), right.peek()) {
+        return Ok(operators::strings_equal(left, right));
+    }
     comparing(ctx, left, right, operators::equal)
 }
 

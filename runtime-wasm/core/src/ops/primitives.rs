@@ -1,6 +1,6 @@
 //! The exports of [`phpc_abi::primitives`]. Generated code keeps alive whatever it lends them.
 
-use std::cell::UnsafeCell;
+use std::cell::{Cell, UnsafeCell};
 use std::mem::ManuallyDrop;
 
 use phpc_abi::ops::THROWN_BOOL;
@@ -81,6 +81,29 @@ unsafe extern "C" fn entry(mut array: ManuallyDrop<Array>, tag: u32, key: i64) -
 #[unsafe(export_name = "op:append")]
 extern "C" fn append(mut array: ManuallyDrop<Array>) -> *mut Value {
     slot_or(array.table_mut().append(), &UNUSUAL)
+}
+
+#[unsafe(export_name = "op:separate")]
+extern "C" fn separate(slot: Place) -> usize {
+    let Value::Array(array) = slot.get_mut() else { return 0 };
+    array.separate();
+    array.address()
+}
+
+#[unsafe(export_name = "op:byte")]
+unsafe extern "C" fn byte(tag: u32, string: u32, key_tag: u32, key: i64) -> *mut Value {
+    static SLOTS: Global<[Cell<Value>; 256]> = Global::new([const { Cell::new(Value::Undef) }; _]);
+    // SAFETY: as its tag says.
+    let string = (tag == Tag::Str as u32 && key_tag == Tag::Int as u32).then(|| unsafe { borrowed_string(string.into()) });
+    let Some(byte) = string.and_then(|string| crate::dimensions::byte_at(&string, key)) else {
+        return slot_or(None, &UNUSUAL);
+    };
+    let slot = &SLOTS[usize::from(byte)];
+    // SAFETY: nothing else has a borrow of the slot.
+    if unsafe { &*slot.as_ptr() }.is_undef() {
+        slot.set(Value::Str(Str::byte(byte)));
+    }
+    slot.as_ptr()
 }
 
 #[unsafe(export_name = "op:reference")]

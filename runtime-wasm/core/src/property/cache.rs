@@ -34,9 +34,10 @@ pub(super) fn fill(cache: &Cache, class: Class, property: &'static Property) {
 
 /// Records that the cached property has taken this value as it is.
 #[inline(always)]
-pub(super) fn admit(cache: &Cache, value: &Value) {
-    if let Value::Object(object) = value {
-        cache.store(ADMITTED, object.class());
+pub(super) fn admit(cache: &Cache, property: &Property, value: &Value) {
+    if let (Value::Object(object), Some(admitted)) = (value, property.admitted.get()) {
+        object.class().relate_to(admitted);
+        cache.store(ADMITTED, admitted);
     }
 }
 

@@ -70,7 +70,10 @@ impl Object {
         }
         let mut all = Array::with_hash_capacity(declared.len());
         for (property, slot) in declared.iter().zip(self.slots()).filter(|(_, slot)| !slot.is_vacant()) {
-            all.set(&property.key, slot.peek().copy_element());
+            match &property.key {
+                Key::Str(name) => all.add(name, slot.peek().copy_element()),
+                number => all.set(number, slot.peek().copy_element()),
+            }
         }
         self.add_dynamic(&mut all, &|_| true);
         all

@@ -144,11 +144,11 @@ pub fn prop_place(
 #[inline]
 pub fn prop_assign(ctx: &mut Ctx, container: Place, name: Operand, value: Operand, cache: &Cache) -> Result<Value> {
     if let Some((slot, property)) = cache::slot_in(cache, container.get().peek())
-        && property.accepts(value.raw())
+        && property.accepts(value.peek())
         && (slot.is(Vacancy::Uninitialized) || slot.peek().has_tag(Tags::ANY) && !property.is(flag::READONLY))
     {
-        let value = value.into_raw();
-        cache::admit(cache, &value);
+        let value = value.read_quiet();
+        cache::admit(cache, property, &value);
         slot.store(value.clone()).release();
         return Ok(value);
     }

@@ -103,7 +103,7 @@ pub fn static_prop_assign(ctx: &mut Ctx, class: Class, name: Operand, value: Ope
     let (property, slot) = find_writable(ctx, class, name, DimMode::Write, "modify", cache)?;
     let value = value.read(ctx)?;
     if property.accepts(&value) && cache::static_of(cache, class).is_some() {
-        cache::admit(cache, &value);
+        cache::admit(cache, property, &value);
     }
     writing::store(ctx, property, slot, value)
 }

@@ -1,7 +1,6 @@
 //! The checks of parameters and return values.
 //!
-//! Beside the class that generated code compares, a cache keeps a supertype that the declared type admits, so that a
-//! site which sees many classes does not look up names.
+//! A cache keeps a supertype that the declared type admits, which generated code tests for.
 
 use phpc_abi::decl::{TypeDecl, flag, keyword};
 
@@ -11,25 +10,20 @@ use crate::class::ClassInfo;
 use crate::prelude::*;
 use crate::value::{Operand, Place};
 
-const SEEN: usize = 0;
-const SUPERTYPE: usize = 1;
+const SUPERTYPE: usize = 0;
 
 #[inline(always)]
 fn is_cached(cache: &Cache, value: &Value) -> bool {
     let Value::Object(object) = value else { return false };
     // SAFETY: only `remember` writes this word.
-    let passes = unsafe { cache.load::<ClassInfo>(SUPERTYPE) }.is_some_and(|supertype| object.instance_of(supertype));
-    if passes {
-        cache.store(SEEN, object.class());
-    }
-    passes
+    unsafe { cache.load::<ClassInfo>(SUPERTYPE) }.is_some_and(|supertype| object.class().relate_to(supertype))
 }
 
 /// Whether the value passes by one of the type's classes.
 fn remember(cache: &Cache, ty: &TypeDecl, value: &Value, scope: Option<Class>) -> bool {
     let Value::Object(object) = value else { return false };
     let supertype = admitting_class(ty, object, scope).inspect(|supertype| {
-        cache.store(SEEN, object.class());
+        object.class().relate_to(supertype);
         cache.store(SUPERTYPE, *supertype);
     });
     supertype.is_some()

@@ -98,6 +98,17 @@ impl Resource {
         RefMut::filter_map(data, |data| (data.as_deref_mut()? as &mut dyn Any).downcast_mut()).ok()
     }
 
+    /// The same, more cheaply.
+    ///
+    /// # Safety
+    /// The resource was made with a `T`.
+    #[inline(always)]
+    pub(crate) unsafe fn known_data<T: ResourceData>(&self) -> Option<RefMut<'_, T>> {
+        let data = self.record().data.try_borrow_mut().ok()?;
+        // SAFETY: as the caller promises.
+        RefMut::filter_map(data, |data| Some(unsafe { &mut *std::ptr::from_mut(data.as_deref_mut()?).cast() })).ok()
+    }
+
     /// Drops the data; if it is borrowed, that waits until the resource is freed.
     pub fn close(&self) {
         self.record().type_name.set(None);

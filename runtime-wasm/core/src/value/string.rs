@@ -11,6 +11,7 @@ use std::slice;
 use phpc_abi::codec::Text;
 use phpc_abi::layout;
 
+use super::text::Digits;
 use crate::Global;
 use crate::{Array, Key, Value, memory};
 
@@ -77,26 +78,41 @@ static INTERNED: Global<RefCell<Option<Array>>> = Global::new(RefCell::new(None)
 /// The hash of a string, which is never zero.
 #[inline]
 pub const fn hash_bytes(bytes: &[u8]) -> u32 {
-    const fn mix(state: u64, word: u64) -> u64 {
-        let product = (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        product ^ (product >> 32)
+    let Some(last) = bytes.last_chunk() else { return hash_short(short_code(bytes)) };
+    let (mut state, mut rest) = ((bytes.len() as u64) << 56, bytes);
+    while let Some((word, tail @ [_, ..])) = rest.split_first_chunk() {
+        state = mix(state, u64::from_le_bytes(*word));
+        rest = tail;
     }
-    let mut state = (bytes.len() as u64) << 56;
-    let last = if let Some(last) = bytes.last_chunk() {
-        let mut rest = bytes;
-        while let Some((word, tail @ [_, ..])) = rest.split_first_chunk() {
-            state = mix(state, u64::from_le_bytes(*word));
-            rest = tail;
-        }
-        u64::from_le_bytes(*last)
-    } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
-        u32::from_le_bytes(*first) as u64 | (u32::from_le_bytes(*last) as u64) << 32
+    hash_short(state ^ u64::from_le_bytes(*last))
+}
+
+const fn mix(state: u64, word: u64) -> u64 {
+    let product = (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    product ^ (product >> 32)
+}
+
+/// The longest string that one word can stand for.
+pub(crate) const LONGEST_SHORT: usize = 7;
+
+/// The bytes of a short string, under its length in the top byte.
+#[inline]
+pub(crate) const fn short_code(bytes: &[u8]) -> u64 {
+    let length = bytes.len();
+    let word = if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        u32::from_le_bytes(*first) as u64 | (u32::from_le_bytes(*last) as u64) << (8 * (length - 4))
     } else if let [first, ..] = bytes {
-        *first as u64 | (bytes[bytes.len() / 2] as u64) << 8 | (bytes[bytes.len() - 1] as u64) << 16
+        *first as u64 | (bytes[length / 2] as u64) << (8 * (length / 2)) | (bytes[length - 1] as u64) << (8 * (length - 1))
     } else {
         0
     };
-    (mix(mix(state, last), 0) >> 32) as u32 | 1 << 31
+    word | (length as u64) << 56
+}
+
+/// The hash of the string that has this [`short_code`].
+#[inline(always)]
+pub(crate) const fn hash_short(code: u64) -> u32 {
+    (mix(mix(0, code), 0) >> 32) as u32 | 1 << 31
 }
 
 /// Compares a word at a time, since Wasm has no instruction for it and `memcmp` goes byte by byte.
@@ -155,6 +171,16 @@ pub(crate) unsafe fn copy_bytes(source: &[u8], target: *mut u8) {
         } else {
             ptr::copy_nonoverlapping(from, target, length);
         }
+    }
+}
+
+/// The same out of line. It gives the end of the copy.
+#[inline(never)]
+unsafe fn copy_long(source: &[u8], target: *mut u8) -> *mut u8 {
+    // SAFETY: as for `copy_bytes`.
+    unsafe {
+        copy_bytes(source, target);
+        target.add(source.len())
     }
 }
 
@@ -226,8 +252,49 @@ impl Str {
         string
     }
 
+    /// Strings and integers, joined in one allocation. Whole words are copied, so there is room for one more.
+    #[inline(always)]
+    pub(crate) fn join<'a>(parts: impl Iterator<Item = &'a Value> + Clone) -> Self {
+        let longest = |part: &Value| part.as_str().map_or(Digits::MOST, |string| string.len()) as u64;
+        let mut joined = Self::with_size(parts.clone().map(longest).sum::<u64>() + 7);
+        let mut end = joined.start();
+        // SAFETY: the string is new, and has room for each part and its padding.
+        unsafe {
+            for part in parts {
+                match part {
+                    Value::Str(string) if string.len() <= 32 => {
+                        let mut at = 0;
+                        while at < string.len() {
+                            end.add(at).cast::<u64>().write_unaligned(string.word(at));
+                            at += 8;
+                        }
+                        end = end.add(string.len());
+                    }
+                    Value::Str(string) => end = copy_long(string, end),
+                    Value::Int(number) if let Some((digits, count)) = Digits::in_word(*number as u64) => {
+                        end.cast::<u64>().write_unaligned(digits);
+                        end = end.add(count);
+                    }
+                    Value::Int(number) => end = copy_long(Digits::new(*number).as_bytes(), end),
+                    _ => unreachable!("only strings and integers are joined"),
+                }
+            }
+            joined.0.as_mut().length = end.offset_from_unsigned(joined.start());
+        }
+        joined
+    }
+
+    /// Drops the string with no call.
+    #[inline(always)]
+    pub(super) fn release_inline(self) {
+        if !self.is_shared() {
+            // SAFETY: that is the last handle.
+            unsafe { free(std::mem::ManuallyDrop::new(self).0) }
+        }
+    }
+
     pub fn from_int(number: i64) -> Self {
-        super::text::Digits::new(number).as_bytes().into()
+        Digits::new(number).as_bytes().into()
     }
 
     #[inline(always)]
@@ -279,19 +346,30 @@ impl Str {
         self.0 == other.0
     }
 
-    /// For a string of the same length. Both are padded to whole words, so short ones need no loop over bytes.
+    /// The word at a multiple of 8 below the length. A string is padded to whole words, with whatever the memory holds.
+    #[inline(always)]
+    fn word(&self, at: usize) -> u64 {
+        // SAFETY: the word starts within the bytes.
+        unsafe { self.start().add(at).cast::<u64>().read_volatile() }
+    }
+
+    /// As [`short_code`], for a string that is short.
+    #[inline(always)]
+    pub(crate) fn short_code(&self) -> u64 {
+        if self.is_empty() { 0 } else { self.word(0) & !(u64::MAX << (8 * self.len())) | (self.len() as u64) << 56 }
+    }
+
+    /// For a string of the same length.
     #[inline(always)]
     fn has_bytes_of(&self, other: &Self) -> bool {
-        // SAFETY: the word starts within the bytes. Padding is read as whatever the memory holds, and shifted out.
-        let word = |string: &Self, at: usize| unsafe { string.start().add(at).cast::<u64>().read_volatile() };
         let mut at = 0;
         while at + 8 < self.len() {
-            if word(self, at) != word(other, at) {
+            if self.word(at) != other.word(at) {
                 return false;
             }
             at += 8;
         }
-        self.is_empty() || (word(self, at) ^ word(other, at)) << ((at + 8 - self.len()) * 8) == 0
+        self.is_empty() || (self.word(at) ^ other.word(at)) << ((at + 8 - self.len()) * 8) == 0
     }
 
     #[inline(always)]
@@ -332,7 +410,8 @@ impl Str {
     fn grow(&mut self, additional: usize) {
         let needed = self.len().saturating_add(additional);
         if self.is_shared() {
-            let mut copy = Self::with_capacity(needed);
+            // What is appended to once is often appended to again.
+            let mut copy = Self::with_capacity(needed.saturating_add(if additional == 0 { 0 } else { 16 }));
             // SAFETY: the copy is new and large enough.
             unsafe { copy.push_unchecked(self) };
             *self = copy;

@@ -50,13 +50,16 @@ pub fn fill(template: &str, pieces: &[&dyn Piece]) -> Str {
 
 /// An integer in decimal, on the stack.
 pub struct Digits {
-    buffer: [u8; Self::MOST],
+    buffer: [u8; Self::END],
     start: usize,
 }
 
 impl Digits {
     /// The longest that an integer can be.
     pub const MOST: usize = 20;
+    const END: usize = Self::MOST.next_multiple_of(8);
+    const PAST_EIGHT: u64 = 100_000_000;
+    const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
     #[inline]
     pub fn new(number: i64) -> Self {
@@ -68,20 +71,46 @@ impl Digits {
     }
 
     pub fn unsigned(mut number: u64) -> Self {
-        let mut digits = Self { buffer: [0; _], start: Self::MOST };
-        while number > u32::MAX.into() {
-            digits.prepend(b'0' + (number % 10) as u8);
-            number /= 10;
+        let mut digits = Self { buffer: [0; _], start: Self::END };
+        while number >= Self::PAST_EIGHT {
+            digits.prepend_eight(Self::eight(number % Self::PAST_EIGHT));
+            number /= Self::PAST_EIGHT;
         }
-        // Engines divide by a constant slowly, so the common sizes multiply by the reciprocal.
-        loop {
-            let quotient = (number * 0xcccc_cccd) >> 35;
-            digits.prepend(b'0' + (number - quotient * 10) as u8);
-            number = quotient;
-            if number == 0 {
-                return digits;
-            }
-        }
+        let first = Self::eight(number);
+        digits.prepend_eight(first);
+        digits.start += Self::leading_zeros(first);
+        digits
+    }
+
+    /// The text of a number of up to eight digits, as the low bytes of a word, and its length.
+    #[inline(always)]
+    pub(crate) fn in_word(number: u64) -> Option<(u64, usize)> {
+        let digits = (number < Self::PAST_EIGHT).then(|| Self::eight(number))?;
+        let skipped = Self::leading_zeros(digits);
+        Some(((digits | Self::ZEROS) >> (8 * skipped), 8 - skipped))
+    }
+
+    /// Eight digits, the first in the lowest byte. Each step halves all groups at once, dividing by a multiplication.
+    #[inline(always)]
+    fn eight(number: u64) -> u64 {
+        let high = (number * 109_951_163) >> 40;
+        let fours = high | (number - high * 10_000) << 32;
+        let high = (fours * 10_486) >> 20 & 0x7f_0000_007f;
+        let twos = high | (fours - high * 100) << 16;
+        let high = (twos * 103) >> 10 & 0x000f_000f_000f_000f;
+        high | (twos - high * 10) << 8
+    }
+
+    /// The last digit is never one of them.
+    #[inline(always)]
+    fn leading_zeros(eight: u64) -> usize {
+        (eight | 1 << 56).trailing_zeros() as usize / 8
+    }
+
+    #[inline(always)]
+    fn prepend_eight(&mut self, eight: u64) {
+        self.start -= 8;
+        self.buffer[self.start..][..8].copy_from_slice(&(eight | Self::ZEROS).to_le_bytes());
     }
 
     #[inline(always)]

@@ -121,7 +121,7 @@ impl<'a> Cursor<'a> {
             self.offset().map(|seconds| Zone::Offset(sign * seconds as i32))
         } else {
             let name = self.take_while(|byte| byte.is_ascii_alphanumeric() || b"/_-+".contains(byte));
-            let abbreviation = Abbreviation::meanings(name).next().filter(|_| name != b"UTC");
+            let abbreviation = (name != b"UTC").then(|| Abbreviation::meanings(name).next()).flatten();
             abbreviation.map(|meaning| Zone::Abbreviation(meaning.local)).or_else(|| Rules::find(name).map(Zone::Named))
         };
         self.take_while(|&byte| byte == b')');

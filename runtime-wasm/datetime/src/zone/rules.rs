@@ -84,14 +84,18 @@ impl Rules {
 
     /// The last transition at or before a time, and what it changed to.
     pub fn at(&self, timestamp: i64) -> (i64, LocalType) {
+        /// A rule's time of day may be a week off, and is local.
+        const MAX_SHIFT: i64 = 9 * crate::calendar::SECONDS_PER_DAY;
         let passed = self.transitions.partition_point(|time| i64::from_be_bytes(*time) <= timestamp);
         let Some(last) = passed.checked_sub(1).map(|index| self.transition(index)) else {
             return (i64::MIN, self.types[0]);
         };
         let Some(yearly) = self.yearly.as_ref().filter(|_| passed == self.transitions.len()) else { return last };
         let year = Civil::from_seconds(timestamp, 0).year;
-        let mut changes = (year - 1..=year + 1).flat_map(|year| yearly.changes(year));
-        changes.rfind(|change| change.0 <= timestamp && change.0 > last.0).unwrap_or(last)
+        let has_come = |change: &(i64, LocalType)| change.0 <= timestamp && change.0 > last.0;
+        // Only a change at the very start of the next year can have come.
+        let latest = if Civil::from_seconds(timestamp.saturating_add(MAX_SHIFT), 0).year > year { year + 1 } else { year };
+        (year - 1..=latest).rev().find_map(|year| yearly.changes(year).into_iter().rfind(has_come)).unwrap_or(last)
     }
 
     /// The transitions after a time, without end if the zone still has daylight saving.

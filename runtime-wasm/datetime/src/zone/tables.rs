@@ -18,7 +18,8 @@ impl Abbreviation {
 
     /// The meanings of an abbreviation in any letter case, the usual one first.
     pub(crate) fn meanings(name: &[u8]) -> impl Iterator<Item = &'static Self> {
-        abbreviations().iter().filter(|entry| entry.local.abbreviation.as_bytes().eq_ignore_ascii_case(name))
+        let candidates = if name.contains(&b'/') { &[] } else { abbreviations() };
+        candidates.iter().filter(|entry| entry.local.abbreviation.as_bytes().eq_ignore_ascii_case(name))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Which classes are declared, and under what names.
 
+use std::cell::OnceCell;
+
 use phpc_core::abi::decl::flag;
 use phpc_core::prelude::*;
 use phpc_core::{builtin, class};
@@ -58,9 +60,11 @@ fn class_alias(ctx: &mut Ctx, name: &Str, alias: &[u8], autoload: bool) -> Resul
 /// The builtin ones first, then the program's in the order of their declaration.
 fn declared(kind: u32) -> Array {
     let is_wanted = |flags: u32| flags & (flag::INTERFACE | flag::TRAIT) == kind;
-    let builtins = builtin::classes().map(|builtin| builtin.decl().class).filter(|decl| is_wanted(decl.flags));
-    let own = class::declared_classes().into_iter().filter(|(_, class)| is_wanted(class.flags()));
-    builtins.map(|decl| Str::from(&decl.name)).chain(own.map(|(name, _)| name)).map(Value::Str).collect()
+    static BUILTINS: Global<OnceCell<Vec<(Str, u32)>>> = Global::new(OnceCell::new());
+    let decode = || builtin::classes().map(|builtin| builtin.decl().class).map(|decl| (Str::from(&decl.name), decl.flags));
+    let builtins = BUILTINS.get_or_init(|| decode().collect()).iter().cloned();
+    let own = class::declared_classes().into_iter().map(|(name, class)| (name, class.flags()));
+    builtins.chain(own).filter(|(_, flags)| is_wanted(*flags)).map(|(name, _)| Value::Str(name)).collect()
 }
 
 #[php_function("get_declared_classes(): array", looks_up_names)]

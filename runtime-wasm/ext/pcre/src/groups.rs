@@ -13,8 +13,16 @@ php_constants! {
 
 impl Matcher<'_> {
     /// A part of the subject in the form that the flags ask for. `None` is a group that did not match.
-    #[inline]
+    #[inline(always)]
     pub fn piece(&self, span: Option<Range<usize>>, flags: i64) -> Value {
+        match span {
+            Some(span) if flags & PREG_OFFSET_CAPTURE == 0 => self.text(span).into(),
+            _ => self.unusual_piece(span, flags),
+        }
+    }
+
+    #[inline(never)]
+    fn unusual_piece(&self, span: Option<Range<usize>>, flags: i64) -> Value {
         let (text, offset) = match span {
             Some(span) => (self.text(span.clone()).into(), span.start as i64),
             None if flags & PREG_UNMATCHED_AS_NULL != 0 => (Value::Null, -1),
@@ -23,10 +31,7 @@ impl Matcher<'_> {
         if flags & PREG_OFFSET_CAPTURE == 0 {
             return text;
         }
-        let mut pair = Array::with_capacity(2);
-        pair.push(text);
-        pair.push(offset);
-        pair.into()
+        Array::list([text, offset.into()].into_iter()).into()
     }
 
     /// The array of the current match, by number and by name.
@@ -34,11 +39,10 @@ impl Matcher<'_> {
         let (captures, names, mark) = (self.captures(), &self.pattern.names, self.mark());
         let count =
             if flags & PREG_UNMATCHED_AS_NULL == 0 { captures.count() } else { self.pattern.regex.group_count() };
-        let mut groups = if names.is_empty() && mark.is_none() {
-            Array::with_capacity(count)
-        } else {
-            Array::with_hash_capacity(count + names.iter().take(count).flatten().count() + 1)
-        };
+        if names.is_empty() && mark.is_none() {
+            return Array::list((0..count).map(|group| self.piece(captures.group(group), flags)));
+        }
+        let mut groups = Array::with_hash_capacity(count + names.iter().take(count).flatten().count() + 1);
         for group in 0..count {
             let span = captures.group(group);
             let value = self.piece(span.clone(), flags);

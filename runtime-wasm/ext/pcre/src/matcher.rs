@@ -25,8 +25,17 @@ struct Borrowed(Option<Box<Captures>>);
 impl Drop for Borrowed {
     #[inline(always)]
     fn drop(&mut self) {
-        SPARE_CAPTURES.set(self.0.take());
+        if let Some(captures) = self.0.take()
+            && let Some(other) = SPARE_CAPTURES.replace(Some(captures))
+        {
+            discard(other);
+        }
     }
+}
+
+#[cold]
+fn discard(captures: Box<Captures>) {
+    drop(captures);
 }
 
 /// Its methods give `None` where the search fails, and `preg_last_error` then says why.

@@ -15,6 +15,7 @@ php_constants! {
 const ORDER_FLAGS: i64 = 0xff;
 
 impl Matcher<'_> {
+    #[inline(always)]
     fn first(&mut self, flags: i64, out: Option<&mut Array>) -> Option<i64> {
         let found = self.advance()?;
         if found && let Some(out) = out {
@@ -61,7 +62,7 @@ fn all_by_group(pattern: &Pattern, matcher: Option<Matcher>, flags: i64, out: &m
 }
 
 /// Does what `preg_match` does from `start`, or `preg_match_all` if `all`. `None` is an error.
-#[inline]
+#[inline(always)]
 pub fn match_into(
     pattern: &Pattern,
     subject: &Str,
@@ -81,6 +82,7 @@ pub fn match_into(
     }
 }
 
+#[inline(always)]
 fn run(
     ctx: &mut Ctx,
     pattern: &Str,

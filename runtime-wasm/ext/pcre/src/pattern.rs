@@ -1,6 +1,6 @@
 //! Patterns as PHP writes them, with delimiters and modifiers, and the cache of compiled ones.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use phpc_core::abi::module::prepare;
@@ -27,6 +27,9 @@ struct Cache {
 
 static CACHE: Global<RefCell<Option<Cache>>> = Global::new(RefCell::new(None));
 
+/// The very strings that were last used, by their hashes, which need no comparing.
+static RECENT: Global<[Cell<Option<(Str, Rc<Pattern>)>>; 256]> = Global::new([const { Cell::new(None) }; _]);
+
 impl Cache {
     fn get(&self, source: &Str) -> Option<Rc<Pattern>> {
         self.patterns.get(self.places.get_str(source)?.as_int()? as usize).cloned()
@@ -43,9 +46,22 @@ impl Cache {
 
 impl Pattern {
     /// The compiled pattern, or `None` after a warning.
+    #[inline(always)]
     pub fn get(ctx: &mut Ctx, source: &Str) -> Result<Option<Rc<Self>>> {
-        let cached = CACHE.borrow().as_ref().and_then(|cache| cache.get(source));
-        if cached.is_some() { Ok(cached) } else { Self::compile_and_cache(ctx, source) }
+        let entry = &RECENT[source.hash_code() as usize % RECENT.len()];
+        let recent = entry.take();
+        let found = recent.as_ref().filter(|(known, _)| known.ptr_eq(source)).map(|(_, pattern)| pattern.clone());
+        std::mem::forget(entry.replace(recent));
+        if found.is_some() { Ok(found) } else { Self::look_up(ctx, source, entry) }
+    }
+
+    #[inline(never)]
+    fn look_up(ctx: &mut Ctx, source: &Str, recent: &Cell<Option<(Str, Rc<Self>)>>) -> Result<Option<Rc<Self>>> {
+        let Some(cached) = CACHE.borrow().as_ref().and_then(|cache| cache.get(source)) else {
+            return Self::compile_and_cache(ctx, source);
+        };
+        recent.set(Some((source.clone(), cached.clone())));
+        Ok(Some(cached))
     }
 
     #[cold]

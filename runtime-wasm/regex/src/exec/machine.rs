@@ -33,6 +33,17 @@ pub enum Outcome {
     Error(MatchError),
 }
 
+impl Outcome {
+    /// From the start of a character.
+    #[inline(always)]
+    pub fn retry(regex: &Regex, subject: &[u8], mut from: usize) -> Self {
+        while regex.utf && subject.get(from).is_some_and(|&byte| unicode::is_continuation(byte)) {
+            from += 1;
+        }
+        Self::RetryFrom(from)
+    }
+}
+
 /// One attempt. What few steps need is kept here, to leave the processor's registers to the rest.
 pub struct Machine<'a> {
     regex: &'a Regex,
@@ -51,10 +62,10 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     pub fn new(regex: &'a Regex, subject: &'a [u8], search: &'a Search, state: &'a mut Captures) -> Self {
         let limit = search.backtrack_limit.min(regex.settings.backtrack_limit.unwrap_or(u32::MAX));
-        state.groups = regex.group_count();
         state.choices.clear();
-        if state.registers.len() < regex.registers as usize {
-            state.add_registers(regex.registers);
+        while state.untrailed > 0 {
+            state.untrailed -= 1;
+            state.registers[state.untrailed] = UNSET;
         }
         let mut machine =
             Self { regex, subject, search, state, bound: 0, retry_from: 0, steps_left: i64::from(limit) - 1 };
@@ -379,10 +390,7 @@ impl<'a> Machine<'a> {
             self.undo(choice.trail as usize);
             (pc, at, self.bound) = (choice.pc as usize, choice.at as usize, choice.bound);
         }
-        while regex.utf && subject.get(self.retry_from).is_some_and(|&byte| unicode::is_continuation(byte)) {
-            self.retry_from += 1;
-        }
-        Outcome::RetryFrom(self.retry_from)
+        Outcome::retry(regex, subject, self.retry_from)
     }
 
     fn accepts_empty(&self, at: usize) -> bool {

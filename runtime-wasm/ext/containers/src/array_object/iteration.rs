@@ -5,16 +5,30 @@ use phpc_core::object::ObjectIterator;
 use phpc_core::prelude::*;
 
 use super::State;
-use super::backing::{Backing, is_hidden};
+use super::backing::{Backing, Storage, is_hidden};
 
 /// Looks at the current element, after moving past properties that are not public.
 #[inline]
 fn at_current<T>(object: &Object, look: impl FnOnce(&Array, usize) -> Option<T>) -> Option<T> {
-    let (state, backing) = (State::of(object), Backing::of(object));
-    let revision = backing.state().revision.get();
-    if state.revision_seen.replace(revision) != revision {
+    let state = State::of(object);
+    if let Storage::Array(array) = &*state.storage.borrow() {
+        catch_up(state, state);
+        return look(array, state.position.find(array)?);
+    }
+    at_current_elsewhere(object, look)
+}
+
+#[inline(always)]
+fn catch_up(state: &State, backing: &State) {
+    if state.revision_seen.replace(backing.revision.get()) != backing.revision.get() {
         state.position.forget_key();
     }
+}
+
+#[inline(never)]
+fn at_current_elsewhere<T>(object: &Object, look: impl FnOnce(&Array, usize) -> Option<T>) -> Option<T> {
+    let (state, backing) = (State::of(object), Backing::of(object));
+    catch_up(state, backing.state());
     let is_object = backing.object().is_some();
     backing.with(|array| {
         let mut position = state.position.find(array)?;
