@@ -20,7 +20,8 @@ pub fn load(engine: &Engine, key: Key, compile: impl FnOnce() -> Result<Compiled
         None => {
             let mut compiled = compile()?;
             let Parts { code, nameless, data } = split(&compiled.wasm)?;
-            let code_key = Key::new(UNITS, &[&engine.identity().to_le_bytes(), &compiled.table_size.to_le_bytes(), &nameless]);
+            let code_key =
+                Key::new(UNITS, &[&engine.identity().to_le_bytes(), &compiled.table_size.to_le_bytes(), &nameless]);
             compiled.wasm = code;
             let code = code_key.read(|| compiled.into_entry(engine))?;
             key.write(&[Key::encode_list(&[code_key]), data.clone()].concat());

@@ -60,7 +60,9 @@ pub(crate) fn admitting_class(ty: &TypeDecl, object: &Object, scope: Option<Clas
             _ => names.iter().all(|name| matching(name).is_some()).then(|| object.class()),
         }
     });
-    by_name.or_else(|| by_keyword(keyword::CALLABLE, &crate::closure::CLOSURE)).or_else(|| by_keyword(keyword::ITERABLE, &TRAVERSABLE))
+    by_name
+        .or_else(|| by_keyword(keyword::CALLABLE, &crate::closure::CLOSURE))
+        .or_else(|| by_keyword(keyword::ITERABLE, &TRAVERSABLE))
 }
 
 /// Whether the value, which is not a reference, passes as it is. `callable` is left to [`conform`].

@@ -116,26 +116,53 @@ impl Regex {
     }
 
     #[inline(never)]
-    fn find_straight(&self, subject: &[u8], search: &Search, last: Option<usize>, captures: &mut Captures) -> Result<bool, MatchError> {
+    fn find_straight(
+        &self,
+        subject: &[u8],
+        search: &Search,
+        last: Option<usize>,
+        captures: &mut Captures,
+    ) -> Result<bool, MatchError> {
         captures.untrailed = captures.untrailed.max(self.state as usize);
         let registers = &mut captures.registers[..];
-        self.scan(subject, search.start, last, #[inline(always)] |at| straight::attempt(self, subject, search.start, at, registers))
+        self.scan(
+            subject,
+            search.start,
+            last,
+            #[inline(always)]
+            |at| straight::attempt(self, subject, search.start, at, registers),
+        )
     }
 
     #[inline(never)]
-    fn find_by_machine(&self, subject: &[u8], search: &Search, last: Option<usize>, captures: &mut Captures) -> Result<bool, MatchError> {
+    fn find_by_machine(
+        &self,
+        subject: &[u8],
+        search: &Search,
+        last: Option<usize>,
+        captures: &mut Captures,
+    ) -> Result<bool, MatchError> {
         captures.search += 1;
-        let found = self.scan(subject, search.start, last, |at| Machine::new(self, subject, search, captures).attempt(at));
+        let found =
+            self.scan(subject, search.start, last, |at| Machine::new(self, subject, search, captures).attempt(at));
         if captures.choices.capacity() + captures.trail.capacity() > 1 << 16 {
             captures.shrink();
         }
         // For an anchored search, looking for the required byte first would cost a lexer a scan for each token.
-        found.or_else(|error| if last.is_some() || self.next_required(subject, search.start).is_some() { Err(error) } else { Ok(false) })
+        found.or_else(|error| {
+            if last.is_some() || self.next_required(subject, search.start).is_some() { Err(error) } else { Ok(false) }
+        })
     }
 
     /// Makes an attempt at each place from `at` to `last` where a match could start, or without `last` only at `at`.
     #[inline(always)]
-    fn scan(&self, subject: &[u8], mut at: usize, last: Option<usize>, mut attempt: impl FnMut(usize) -> Outcome) -> Result<bool, MatchError> {
+    fn scan(
+        &self,
+        subject: &[u8],
+        mut at: usize,
+        last: Option<usize>,
+        mut attempt: impl FnMut(usize) -> Outcome,
+    ) -> Result<bool, MatchError> {
         // Before these positions, the landmark and the required byte have nothing more to tell.
         let (mut landmark_before, mut required_before) = (0, 0);
         loop {

@@ -27,7 +27,8 @@ fn factor_within(node: &mut Node, levels: u32) {
             let mut rest = std::mem::take(branches).into_iter();
             while let [first, others @ ..] = rest.as_slice() {
                 let lengths = others.iter().map(|other| common_length(first, other)).take_while(|&length| length > 0);
-                let (count, length) = lengths.fold((1, usize::MAX), |(count, least), length| (count + 1, least.min(length)));
+                let (count, length) =
+                    lengths.fold((1, usize::MAX), |(count, least), length| (count + 1, least.min(length)));
                 let mut group: Vec<Node> = rest.by_ref().take(count).collect();
                 let mut branch = if count == 1 { group.remove(0) } else { join(group, length) };
                 factor_within(&mut branch, levels - u32::from(count > 1));

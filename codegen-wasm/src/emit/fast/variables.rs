@@ -187,7 +187,10 @@ impl Emitter<'_> {
         let source = self.expect(source, accepted | by_class)?;
         self.when(source, by_class, |this, object| {
             let class = this.class_of(object);
-            if declared.keywords & keyword::STATIC != 0 && declared.classes.is_empty() && this.push_called_class().is_some() {
+            if declared.keywords & keyword::STATIC != 0
+                && declared.classes.is_empty()
+                && this.push_called_class().is_some()
+            {
                 this.code.op().local_get(class).i32_ne();
                 return this.slow_if();
             }

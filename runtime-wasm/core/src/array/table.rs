@@ -653,7 +653,8 @@ impl Table {
             let copy = Self { elements, capacity: self.capacity, mask: self.mask, used: self.used, ..Self::EMPTY };
             // SAFETY: both tables have that many heads.
             unsafe {
-                let heads = slice::from_raw_parts(ptr::from_mut(self.chain(0)).cast(), (self.mask + 1) * size_of::<u32>());
+                let heads =
+                    slice::from_raw_parts(ptr::from_mut(self.chain(0)).cast(), (self.mask + 1) * size_of::<u32>());
                 copy_bytes(heads, ptr::from_mut(copy.chain(0)).cast());
             }
             for position in 0..self.used {

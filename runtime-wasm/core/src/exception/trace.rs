@@ -171,7 +171,8 @@ fn arguments(frame: Frame) -> Array {
     let shown = |position: usize, value: Value| {
         if function.parameter_is(position, flag::SENSITIVE) { crate::class::conceal(value) } else { value }
     };
-    let mut arguments = if frame.argument_count() == 0 { Array::new() } else { Array::with_capacity(frame.argument_count()) };
+    let mut arguments =
+        if frame.argument_count() == 0 { Array::new() } else { Array::with_capacity(frame.argument_count()) };
     frame.for_each_argument(|value| arguments.push(shown(arguments.len(), value)));
     for (key, value) in frame.extra().into_iter().flat_map(Array::iter) {
         if let Key::Str(_) = key {

@@ -94,7 +94,8 @@ extern "C" fn separate(slot: Place) -> usize {
 unsafe extern "C" fn byte(tag: u32, string: u32, key_tag: u32, key: i64) -> *mut Value {
     static SLOTS: Global<[Cell<Value>; 256]> = Global::new([const { Cell::new(Value::Undef) }; _]);
     // SAFETY: as its tag says.
-    let string = (tag == Tag::Str as u32 && key_tag == Tag::Int as u32).then(|| unsafe { borrowed_string(string.into()) });
+    let string =
+        (tag == Tag::Str as u32 && key_tag == Tag::Int as u32).then(|| unsafe { borrowed_string(string.into()) });
     let Some(byte) = string.and_then(|string| crate::dimensions::byte_at(&string, key)) else {
         return slot_or(None, &UNUSUAL);
     };

@@ -102,7 +102,9 @@ pub(crate) const fn short_code(bytes: &[u8]) -> u64 {
     let word = if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
         u32::from_le_bytes(*first) as u64 | (u32::from_le_bytes(*last) as u64) << (8 * (length - 4))
     } else if let [first, ..] = bytes {
-        *first as u64 | (bytes[length / 2] as u64) << (8 * (length / 2)) | (bytes[length - 1] as u64) << (8 * (length - 1))
+        *first as u64
+            | (bytes[length / 2] as u64) << (8 * (length / 2))
+            | (bytes[length - 1] as u64) << (8 * (length - 1))
     } else {
         0
     };

@@ -94,7 +94,8 @@ impl Rules {
         let year = Civil::from_seconds(timestamp, 0).year;
         let has_come = |change: &(i64, LocalType)| change.0 <= timestamp && change.0 > last.0;
         // Only a change at the very start of the next year can have come.
-        let latest = if Civil::from_seconds(timestamp.saturating_add(MAX_SHIFT), 0).year > year { year + 1 } else { year };
+        let latest =
+            if Civil::from_seconds(timestamp.saturating_add(MAX_SHIFT), 0).year > year { year + 1 } else { year };
         (year - 1..=latest).rev().find_map(|year| yearly.changes(year).into_iter().rfind(has_come)).unwrap_or(last)
     }
 

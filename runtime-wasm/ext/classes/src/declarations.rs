@@ -61,7 +61,8 @@ fn class_alias(ctx: &mut Ctx, name: &Str, alias: &[u8], autoload: bool) -> Resul
 fn declared(kind: u32) -> Array {
     let is_wanted = |flags: u32| flags & (flag::INTERFACE | flag::TRAIT) == kind;
     static BUILTINS: Global<OnceCell<Vec<(Str, u32)>>> = Global::new(OnceCell::new());
-    let decode = || builtin::classes().map(|builtin| builtin.decl().class).map(|decl| (Str::from(&decl.name), decl.flags));
+    let decode =
+        || builtin::classes().map(|builtin| builtin.decl().class).map(|decl| (Str::from(&decl.name), decl.flags));
     let builtins = BUILTINS.get_or_init(|| decode().collect()).iter().cloned();
     let own = class::declared_classes().into_iter().map(|(name, class)| (name, class.flags()));
     builtins.chain(own).filter(|(_, flags)| is_wanted(*flags)).map(|(name, _)| Value::Str(name)).collect()

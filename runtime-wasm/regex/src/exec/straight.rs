@@ -40,7 +40,9 @@ pub fn attempt(regex: &Regex, subject: &[u8], search_start: usize, start: usize,
                 let end = at + usize::from(length);
                 (end <= subject.len() && word.accepts(Word::load(subject, at)), end)
             }
-            Inst::Set(table) => (subject.get(at).is_some_and(|&byte| regex.tables[table as usize].is_first(byte)), at + 1),
+            Inst::Set(table) => {
+                (subject.get(at).is_some_and(|&byte| regex.tables[table as usize].is_first(byte)), at + 1)
+            }
             Inst::Assert(assertion) => (text::holds(assertion, subject, at, search_start, regex.utf), at),
             _ => continue,
         };
