@@ -6,6 +6,8 @@ mod cache;
 mod project_commands;
 #[path = "cli/projects.rs"]
 mod projects;
+#[path = "cli/requests.rs"]
+mod requests;
 
 use std::fs;
 use std::io::{Read, Write};

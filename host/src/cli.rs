@@ -15,6 +15,8 @@ pub enum Command {
     Run(Run),
     /// Compile a PHP program to a .wasm, a .cwasm or an executable
     Build(Build),
+    /// Answer one request as a CGI program
+    Cgi(Cgi),
     /// Run .phpt tests
     Test(Test),
     /// Start a project
@@ -51,6 +53,7 @@ impl Command {
 #[command(after_help = "Examples:
   phpc run script.php an-argument
   phpc run -r 'echo PHP_VERSION;'
+  phpc run -q 'id=7' -p 'name=Ada' page.php
   phpc run --dir data --env LANG app.wasm")]
 pub struct Run {
     /// Set an ini setting
@@ -59,6 +62,12 @@ pub struct Run {
     /// Run this code, which has no opening tag
     #[arg(short = 'r', value_name = "CODE", allow_hyphen_values = true)]
     pub code: Option<OsString>,
+    /// Answer a web request with this query string, and print the response
+    #[arg(short, long, value_name = "QUERY")]
+    pub query: Option<OsString>,
+    /// Answer a POST request with this body: a form, unless CONTENT_TYPE is set
+    #[arg(short = 'p', long = "post", value_name = "BODY")]
+    pub body: Option<OsString>,
     /// Give a script no files, variables or processes but those granted
     #[arg(long)]
     pub sandbox: bool,
@@ -83,6 +92,19 @@ pub struct Run {
     /// The script or module, or - for standard input; then its arguments
     #[arg(value_name = "FILE", trailing_var_arg = true)]
     pub arguments: Vec<OsString>,
+}
+
+#[derive(Args)]
+#[command(
+    mut_arg("code", |arg| arg.hide(true)),
+    mut_arg("query", |arg| arg.hide(true)),
+    mut_arg("body", |arg| arg.hide(true)),
+    mut_arg("arguments", |arg| arg.help("The script or module [default: the variable SCRIPT_FILENAME]")),
+    after_help = "Examples:\n  REQUEST_METHOD=GET QUERY_STRING=name=Ada phpc cgi page.php"
+)]
+pub struct Cgi {
+    #[command(flatten)]
+    pub run: Run,
 }
 
 #[derive(Args)]

@@ -4,6 +4,7 @@ pub mod completions;
 pub mod doctor;
 pub mod init;
 pub mod lint;
+pub mod request;
 pub mod run;
 pub mod test;
 pub mod validate_manifest;

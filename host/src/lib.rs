@@ -42,6 +42,7 @@ fn dispatch() -> Result<u8> {
     match Command::of_this_process() {
         Command::Run(options) => commands::run::run(options),
         Command::Build(options) => commands::build::build(&options),
+        Command::Cgi(options) => commands::request::cgi(options),
         Command::Test(options) => commands::test::test(&options),
         Command::Init(options) => commands::init::init(&options),
         Command::Lint(options) => commands::lint::lint(&options),

@@ -2,6 +2,7 @@
 
 mod child;
 mod expectation;
+mod request;
 mod runner;
 
 use std::collections::HashMap;

@@ -11,7 +11,7 @@ use crate::runtime::{NodeId, Runtime};
 
 /// For each node that names builtins, those builtins.
 pub fn edges(runtime: &Runtime) -> Result<HashMap<NodeId, Vec<NodeId>>> {
-    let [functions, classes, constants, ..] = BUILTIN_PREFIXES;
+    let [functions, classes, constants, settings, _] = BUILTIN_PREFIXES;
     let find = |prefix: &str, name: &[u8]| {
         runtime.exports.get(format!("{prefix}{}", String::from_utf8_lossy(name)).as_str())?.node()
     };
@@ -20,7 +20,8 @@ pub fn edges(runtime: &Runtime) -> Result<HashMap<NodeId, Vec<NodeId>>> {
         from.into_iter().for_each(|from| edges.entry(from).or_default().extend(to));
     };
     for (name, target) in runtime.exports_under(DEPENDENCY_PREFIX) {
-        add(target.node(), name.split(' ').next().and_then(|function| find(functions, function.as_bytes())));
+        let name = name.split(' ').next().unwrap_or_default().as_bytes();
+        add(target.node(), find(functions, name).or_else(|| find(settings, name)));
     }
     let mut declarations = crate::builtins_section(runtime.file)?;
     while !declarations.is_empty() {

@@ -7,9 +7,11 @@ use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use phpc_abi::request::{SAPI_SETTING, sapi};
 use phpc_engine::{Effort, Engine, Grant, Module, Process, Rights};
 use phpc_frontend::SourceKind;
 
+use super::request;
 use crate::bundle::{self, Bundle};
 use crate::loader::{Loader, Script};
 use crate::{cli, profile, program, runtime, settings};
@@ -21,9 +23,16 @@ const BEFORE_SCRIPT: [(&str, &str); 3] =
     [("disable_functions", ""), ("short_open_tag", "1"), ("zend.script_encoding", "")];
 
 pub fn run(options: cli::Run) -> Result<u8> {
+    let request = request::of_options(&options)?;
+    run_program(options, request)
+}
+
+/// With the variables of a web request, the program answers that.
+pub fn run_program(options: cli::Run, request: Option<request::Variables>) -> Result<u8> {
     let optimize = !options.no_optimize;
     let engine = Engine::new(if optimize { Effort::Full } else { Effort::Quick })?;
-    let settings = settings::parse(&options.settings);
+    let mut settings = settings::parse(&options.settings);
+    settings.extend(request.is_some().then(|| (SAPI_SETTING.into(), sapi::CGI.into())));
     let loader = Loader::new(&engine, optimize).with_settings(&settings);
 
     let mut arguments = options.arguments.clone();
@@ -31,11 +40,14 @@ pub fn run(options: cli::Run) -> Result<u8> {
     let is_built = options.code.is_none() && path.extension().is_some_and(|end| end == "wasm" || end == "cwasm");
     let is_sandboxed = !options.allow_all
         && (is_built || options.sandbox || !options.directories.is_empty() || !options.variables.is_empty());
-    let (rights, environment) = if is_sandboxed {
+    let (rights, mut environment): (_, Vec<_>) = if is_sandboxed {
         (sandbox(&options.directories)?, options.variables.iter().filter_map(|option| variable(option)).collect())
     } else {
         (Rights::User, env::vars_os().collect())
     };
+    let request = request.unwrap_or_default();
+    environment.retain(|(name, _)| request.iter().all(|(other, _)| other != name));
+    environment.extend(request);
 
     let (module, loader) = if is_built {
         for (name, default) in BEFORE_SCRIPT {

@@ -11,26 +11,15 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::child::{self, Finished};
 use super::expectation::{Expectation, Kind};
+use super::request::{self, Request};
 use super::{Sections, Verdict};
 use crate::files;
 
 /// What php-src's tests take for granted.
 const DEFAULT_SETTINGS: &str = "error_reporting=E_ALL display_errors=1 log_errors=0 html_errors=0 precision=14 \
     serialize_precision=-1 date.timezone=UTC fatal_error_backtraces=0 zend.assertions=1";
-/// These need a web server, a debugger or another test runner.
-const UNSUPPORTED_SECTIONS: [&str; 11] = [
-    "CGI",
-    "GET",
-    "POST",
-    "POST_RAW",
-    "PUT",
-    "GZIP_POST",
-    "DEFLATE_POST",
-    "COOKIE",
-    "EXPECTHEADERS",
-    "PHPDBG",
-    "REDIRECTTEST",
-];
+/// These need a compressed request, a debugger or another test runner.
+const UNSUPPORTED_SECTIONS: [&str; 4] = ["GZIP_POST", "DEFLATE_POST", "PHPDBG", "REDIRECTTEST"];
 
 /// A way to run a test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,7 +123,12 @@ impl Test<'_> {
         for &mode in modes {
             let finished = self.execute(&script, mode);
             self.run_section("CLEAN", "clean.php")?;
-            let output = finished?.output;
+            let mut output = finished?.output;
+            if Request::of(&self.sections).is_some()
+                && let Some(header) = request::take_head(&mut output, &self.sections.text("EXPECTHEADERS"))
+            {
+                bail!("the response lacks the header `{header}`");
+            }
             if expectation.matches(&output) {
                 continue;
             }
@@ -192,13 +186,14 @@ impl Test<'_> {
     fn run_section(&self, name: &str, extension: &str) -> Result<String> {
         let Some(code) = self.sections.get(name) else { return Ok(String::new()) };
         let script = Script::write(self.path.with_extension(extension), code)?;
-        let mut command = self.phpc_run();
+        let mut command = self.phpc("run");
         command.arg(&script.path);
         Ok(String::from_utf8_lossy(&child::run(command, b"", self.runner.timeout)?.output).into())
     }
 
     fn execute(&self, script: &Script, mode: Mode) -> Result<Finished> {
-        let mut command = self.phpc_run();
+        let request = Request::of(&self.sections);
+        let mut command = self.phpc(if request.is_some() { "cgi" } else { "run" });
         match mode {
             Mode::Script => command.arg(&script.path),
             Mode::Unoptimized => command.arg("--no-optimize").arg(&script.path),
@@ -220,7 +215,12 @@ impl Test<'_> {
             }
         };
         command.args(split_words(&self.sections.text("ARGS")));
-        child::run(command, self.sections.get("STDIN").unwrap_or_default(), self.runner.timeout)
+        let mut input = self.sections.get("STDIN").unwrap_or_default();
+        if let Some(Request { variables, body }) = &request {
+            command.envs(variables.clone()).env("SCRIPT_FILENAME", &script.path).envs(self.pairs("ENV"));
+            input = body;
+        }
+        child::run(command, input, self.runner.timeout)
     }
 
     /// The lines of a section that are `key=value`.
@@ -233,9 +233,9 @@ impl Test<'_> {
             .collect()
     }
 
-    fn phpc_run(&self) -> Command {
+    fn phpc(&self, subcommand: &str) -> Command {
         let mut command = Command::new(&self.runner.phpc);
-        command.arg("run").current_dir(self.directory).env("TMPDIR", self.scratch.path()).envs(self.pairs("ENV"));
+        command.arg(subcommand).current_dir(self.directory).env("TMPDIR", self.scratch.path()).envs(self.pairs("ENV"));
         let own = self.pairs("INI").into_iter().map(|(key, value)| format!("{key}={value}"));
         for setting in DEFAULT_SETTINGS.split(' ').map(String::from).chain(self.runner.settings.clone()).chain(own) {
             command.arg("-d").arg(setting);

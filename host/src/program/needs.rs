@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use phpc_abi::decl::{BuiltinClassDecl, flag};
 use phpc_abi::module::feature;
+use phpc_abi::request::{AFTER_ROUTER_SETTING, SCRIPT_SETTING};
 use phpc_frontend::reach::{Reach, takes_name};
 use phpc_link::{Needs, Wanted};
 
@@ -29,7 +30,10 @@ pub fn of(program: &Program) -> Needs {
     let functions = wanted(|reach| reach.unknown_function, functions);
     let classes = wanted(|reach| reach.unknown_class, classes);
     let constants = wanted(|reach| reach.unknown_constant, names(|reach| &reach.constants));
-    let settings = if names_settings || matches!(functions, Wanted::All) { Wanted::All } else { Wanted::default() };
+    // A server chooses among several scripts through settings.
+    let routing = [SCRIPT_SETTING, AFTER_ROUTER_SETTING].into_iter().filter(|_| reaches.len() > 1).map(Vec::from);
+    let settings =
+        if names_settings || matches!(functions, Wanted::All) { Wanted::All } else { Wanted::Named(routing.collect()) };
     Needs { builtins: [functions, classes, constants, settings, Wanted::All], features: features(program), open: false }
 }
 

@@ -6,6 +6,7 @@ pub mod layout;
 pub mod module;
 pub mod ops;
 pub mod primitives;
+pub mod request;
 pub mod service;
 pub mod sqlite;
 pub mod types;

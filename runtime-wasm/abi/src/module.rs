@@ -25,7 +25,8 @@ pub const ENTRY_PREFIX: &str = "call:";
 /// and settings as they are written. The linker gathers the ones that a program can reach into [`BUILTIN_TABLES`].
 pub const BUILTIN_PREFIXES: [&str; 5] = ["function:", "class:", "constant:", "ini:", "extension:"];
 
-/// Followed by a builtin function's name, a space and anything: a static that makes the linker keep that function.
+/// Followed by the name of a builtin function or a setting, a space and anything: a static that makes the linker keep
+/// what it names.
 pub const DEPENDENCY_PREFIX: &str = "uses:";
 
 /// What a module may be without, so that the linker can leave out functions which others name but would never call.

@@ -39,6 +39,10 @@ fn halt_offset(ctx: &Ctx, name: &Str) -> Option<Value> {
     unit.decl.halt_offset.map(Value::from)
 }
 
+fn offered(name: &[u8]) -> Option<&'static builtin::BuiltinConstant> {
+    builtin::constant(name).filter(|_| !crate::request::lacks(name))
+}
+
 pub fn user_constant(name: &Str) -> Option<&'static UserConstant> {
     DEFINED.get(&key(name))
 }
@@ -50,7 +54,7 @@ pub fn user_constants() -> Vec<&'static UserConstant> {
 
 pub fn is_defined(ctx: &Ctx, name: &Str) -> bool {
     user_constant(name).is_some()
-        || builtin::constant(name).is_some()
+        || offered(name).is_some()
         || keyword(name).or_else(|| halt_offset(ctx, name)).is_some()
 }
 
@@ -75,7 +79,7 @@ fn read(ctx: &mut Ctx, name: &Str) -> Result<Option<(Value, bool)>> {
         }
         return Ok(Some((constant.value.clone(), !constant.is_deprecated)));
     }
-    let Some(constant) = builtin::constant(name) else {
+    let Some(constant) = offered(name) else {
         return Ok(keyword(name).or_else(|| halt_offset(ctx, name)).map(|value| (value, true)));
     };
     if let Some((since, message)) = constant.deprecation {

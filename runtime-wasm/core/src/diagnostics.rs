@@ -4,6 +4,7 @@ mod display;
 
 use std::cell::{Cell, RefCell};
 
+pub use self::display::is_displayed;
 use crate::call::resolve::Callback;
 use crate::prelude::*;
 use crate::{ini, output};

@@ -199,8 +199,8 @@ const REMOVED: &str = "allow_call_time_pass_reference asp_tags define_syslog_var
     zend.ze1_compatibility_mode";
 
 /// Applies the settings that the program was started with. As in PHP, unknown names are ignored.
-pub(crate) fn configure(ctx: &mut Ctx) -> Result<()> {
-    for (name, value) in crate::os::settings() {
+pub(crate) fn configure(ctx: &mut Ctx, settings: Vec<(Vec<u8>, Vec<u8>)>) -> Result<()> {
+    for (name, value) in settings {
         if let Some(setting) = find(&name) {
             setting.store(ctx, &setting.configured, Some(value.into()))?;
         } else if leading_int(&value) != 0 && REMOVED.split(' ').any(|removed| removed.as_bytes() == name) {

@@ -31,6 +31,8 @@ pub mod os;
 pub mod output;
 pub mod property;
 mod registry;
+pub mod request;
+pub mod response;
 pub mod scope;
 pub mod types;
 pub mod unit;

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use crate::call::stack;
 use crate::exception::{Pending, uncaught};
 use crate::prelude::*;
-use crate::{ini, object, os, output, scope, unit};
+use crate::{ini, object, os, output, request, response, scope, unit};
 
 /// Fits an engine's stack of 512 KiB.
 const DEFAULT_STACK_BUDGET: u32 = 200 << 10;
@@ -25,18 +25,24 @@ enum Stage {
     Cleanup,
 }
 
-/// Something to do at a stage of the shutdown.
+/// Something to do before the script, or at a stage of the shutdown.
 pub type Task = Box<dyn FnOnce(&mut Ctx) -> Result<()>>;
 
 static STAGE: Global<Cell<Stage>> = Global::new(Cell::new(Stage::Script));
 static HAS_TIMED_OUT: Global<Cell<bool>> = Global::new(Cell::new(false));
 static STATUS: Global<Cell<i32>> = Global::new(Cell::new(0));
+static PREPARATIONS: Global<RefCell<Vec<Option<Task>>>> = Global::new(RefCell::new(Vec::new()));
 static SHUTDOWN_FUNCTIONS: Global<RefCell<Vec<Option<Task>>>> = Global::new(RefCell::new(Vec::new()));
 static CLEANUPS: Global<RefCell<Vec<Option<Task>>>> = Global::new(RefCell::new(Vec::new()));
 
 /// Runs the functions from `register_tick_function`.
 pub type TickHook = fn(&mut Ctx) -> Result<()>;
 pub static TICK_HOOK: Installed<TickHook> = Installed::nothing();
+
+/// Adds a task to run when all settings have their values, before the script.
+pub fn on_start(task: Task) {
+    PREPARATIONS.borrow_mut().push(Some(task));
+}
 
 /// Adds a task to run when the script has ended, before any destructor.
 pub fn on_shutdown(task: Task) {
@@ -61,10 +67,14 @@ extern "C" fn _start() {
     std::panic::set_hook(Box::new(report_panic));
     stack::start(os::stack_budget().unwrap_or(DEFAULT_STACK_BUDGET));
     let ctx = &mut Ctx::enter();
+    let mut settings = os::settings();
+    request::recognize(&mut settings);
     scope::superglobals::define();
     // Only `-d` may name the setting, and it must be linked in for that.
     std::hint::black_box(&MAX_EXECUTION_TIME);
-    let outcome = ini::configure(ctx).and_then(|()| unit::include::run_entry_script(ctx));
+    let outcome = ini::configure(ctx, settings)
+        .and_then(|()| run_tasks(ctx, &PREPARATIONS))
+        .and_then(|()| unit::include::run_entry_script(ctx));
     let _exiting = settle(ctx, outcome);
     finish(ctx)
 }
@@ -109,10 +119,11 @@ pub fn finish(ctx: &mut Ctx) -> ! {
     }
     if begins(Stage::Output) {
         output::finish(ctx);
-        let _exiting = uncaught::settle(ctx);
     }
+    // A response has a head even if it has no body.
+    output::start();
     STAGE.set(Stage::Cleanup);
-    let _exiting = run_tasks(ctx, &CLEANUPS);
+    while run_tasks(ctx, &CLEANUPS).is_err() {}
     output::flush_to_os();
     os::exit(STATUS.get())
 }
@@ -120,6 +131,9 @@ pub fn finish(ctx: &mut Ctx) -> ! {
 /// Gives the program the exit status of a fatal error.
 pub(crate) fn set_failed() {
     STATUS.set(FATAL_STATUS);
+    if !crate::diagnostics::is_displayed() {
+        response::fail();
+    }
 }
 
 /// After a fatal error has been shown: nothing is unwound, and no object that exists is destructed.

@@ -3,9 +3,9 @@
 
 use std::cell::{Cell, OnceCell, UnsafeCell};
 
-use crate::os;
 use crate::prelude::*;
 use crate::value::string::copy_bytes;
+use crate::{lifecycle, os, request, response};
 
 /// Takes all output while it is installed.
 pub struct Interceptor {
@@ -24,6 +24,17 @@ static LENGTH: Global<Cell<usize>> = Global::new(Cell::new(0));
 /// How much may wait: nothing before the first write, and nothing if a person is watching.
 static LIMIT: Global<Cell<usize>> = Global::new(Cell::new(0));
 
+#[derive(Clone, Copy, PartialEq)]
+enum Reader {
+    Present,
+    /// The request wants no body.
+    Uninterested,
+    /// The client has gone.
+    Gone,
+}
+
+static READER: Global<Cell<Reader>> = Global::new(Cell::new(Reader::Present));
+
 type Hook = fn(&mut Ctx) -> Result<()>;
 
 static ORIGIN: Global<OnceCell<(Str, u32)>> = Global::new(OnceCell::new());
@@ -39,15 +50,33 @@ pub fn before_first(hook: Hook) {
     BEFORE_FIRST.set(Some(hook));
 }
 
+/// Begins the output, unless it has begun. In a response, this fixes the headers.
 #[cold]
-fn start() {
+pub fn start() {
+    if ORIGIN.get().is_some() {
+        return;
+    }
     let ctx = &mut Ctx::enter();
+    response::add_default_type();
     if BEFORE_FIRST.replace(None).is_some_and(|hook| hook(ctx).is_err())
         && crate::exception::uncaught::settle(ctx).is_err()
     {
-        crate::lifecycle::finish(ctx);
+        lifecycle::finish(ctx);
     }
-    ORIGIN.get_or_init(|| ctx.location().unwrap_or_default());
+    // The hook may have printed something.
+    if ORIGIN.set(ctx.location().unwrap_or_default()).is_err() {
+        return;
+    }
+    if !os::is_terminal(1) {
+        LIMIT.set(CAPACITY);
+    }
+    if request::exists() {
+        write_past_buffers(&response::head());
+        if request::variable("REQUEST_METHOD").is_some_and(|method| method == "HEAD") {
+            flush_to_os();
+            lose_reader(Reader::Uninterested);
+        }
+    }
 }
 
 impl Ctx {
@@ -69,12 +98,12 @@ pub fn intercept(interceptor: Option<&'static Interceptor>) {
 #[inline(never)]
 pub fn write_past_buffers(bytes: &[u8]) {
     if bytes.len() > LIMIT.get() - LENGTH.get() {
-        if ORIGIN.get().is_none() {
-            start();
+        start();
+        if bytes.len() > LIMIT.get() - LENGTH.get() {
+            flush_to_os();
         }
-        flush_to_os();
-        if LIMIT.get() == 0 && !os::is_terminal(1) {
-            LIMIT.set(CAPACITY);
+        if READER.get() != Reader::Present {
+            return stop_if_abandoned();
         }
         if bytes.len() > LIMIT.get() {
             return write_now(bytes);
@@ -94,9 +123,36 @@ pub fn flush_to_os() {
 }
 
 fn write_now(bytes: &[u8]) {
-    // As for `php`, a reader that has gone away ends the program.
     if os::write_stdout(bytes).is_err() {
-        os::exit(255);
+        // As for `php`, a reader that has gone away ends a command. A request has a session to write first.
+        if !request::exists() {
+            os::exit(255);
+        }
+        lose_reader(Reader::Gone);
+    }
+}
+
+fn lose_reader(reader: Reader) {
+    READER.set(reader);
+    LIMIT.set(0);
+}
+
+/// Whether the client has gone.
+pub fn is_abandoned() -> bool {
+    READER.get() == Reader::Gone
+}
+
+/// Ends the script if the client has gone, unless it has asked to go on.
+pub fn stop_if_abandoned() {
+    if is_abandoned() && !response::IGNORE_USER_ABORT.flag() && !lifecycle::is_shutting_down() {
+        lifecycle::abort(&mut Ctx::enter());
+    }
+}
+
+/// Leaves the request unanswered, unless the answer has begun.
+pub fn withhold() {
+    if ORIGIN.set(Default::default()).is_ok() {
+        lose_reader(Reader::Uninterested);
     }
 }
 
@@ -113,10 +169,10 @@ pub(crate) fn discard_buffers(ctx: &mut Ctx) {
     }
 }
 
-/// Ends the `ob_*` buffers and flushes.
+/// Ends the `ob_*` buffers.
 pub fn finish(ctx: &mut Ctx) {
     if let Some(interceptor) = INTERCEPTOR.get() {
         (interceptor.finish)(ctx);
     }
-    flush_to_os();
+    let _exiting = crate::exception::uncaught::settle(ctx);
 }

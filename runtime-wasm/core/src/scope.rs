@@ -8,7 +8,9 @@ use std::cell::{Cell, OnceCell, RefCell, UnsafeCell};
 
 use phpc_abi::layout::frame::HAS_SCOPE;
 
-pub use self::superglobals::initial_environment;
+pub use self::superglobals::{
+    REQUEST_VARIABLES, RequestVariables, VARIABLES_ORDER, initial_environment, is_wanted, start_time,
+};
 use crate::prelude::*;
 
 pub(crate) struct Variable {

@@ -41,6 +41,7 @@ extensions! {
     "processes" processes
     "random" random
     "reflection" reflection
+    "request" request
     "serialize" serialize
     "spl" spl
     "spl_files" spl_files

@@ -2,10 +2,10 @@
 
 use crate::prelude::*;
 
-/// A builtin function that the linker keeps if it keeps the code that names it.
+/// A builtin function or a setting that the linker keeps if it keeps the code that names it.
 pub struct Dependency(#[doc(hidden)] pub &'static str);
 
-/// The [`Dependency`] on a function, by its name in lower case.
+/// The [`Dependency`] on a function or a setting, by its name in lower case.
 #[macro_export]
 macro_rules! dependency {
     ($name:literal) => {{

@@ -16,9 +16,8 @@ pub fn disable(name: Str) {
 /// By a name in any case, with no leading backslash.
 pub fn find(name: &Str) -> Option<Func> {
     let key = name.to_lowercase();
-    DECLARED
-        .get(&key)
-        .or_else(|| Some(crate::builtin::function(&key).filter(|_| !DISABLED.borrow().contains(&key))?.function()))
+    let is_offered = || !DISABLED.borrow().contains(&key) && !crate::request::lacks(&key);
+    DECLARED.get(&key).or_else(|| Some(crate::builtin::function(&key).filter(|_| is_offered())?.function()))
 }
 
 /// The user's functions, in the order of their declaration.

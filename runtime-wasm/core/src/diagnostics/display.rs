@@ -14,6 +14,15 @@ ini_settings! {
     static APPEND = "error_append_string", None;
 }
 
+fn is_on_stderr() -> bool {
+    DISPLAY_ERRORS.text().to_lowercase() == "stderr" || DISPLAY_ERRORS.int() == 2
+}
+
+/// Whether `display_errors` is on.
+pub fn is_displayed() -> bool {
+    is_on_stderr() || DISPLAY_ERRORS.text().to_lowercase() == "stdout" || DISPLAY_ERRORS.flag()
+}
+
 pub(super) fn show(ctx: &mut Ctx, diagnostic: Diagnostic) -> Result<()> {
     let Diagnostic { level, message, file, line, trace } = diagnostic;
     let trace = match trace {
@@ -24,15 +33,13 @@ pub(super) fn show(ctx: &mut Ctx, diagnostic: Diagnostic) -> Result<()> {
     if LOG_ERRORS.flag() {
         log(ctx, &text!("PHP {}:  {}", label, plain));
     }
-    let display = DISPLAY_ERRORS.text().to_lowercase();
-    let is_on_stderr = display == "stderr" || DISPLAY_ERRORS.int() == 2;
-    if !is_on_stderr && display != "stdout" && !DISPLAY_ERRORS.flag() {
+    if !is_displayed() {
         return Ok(());
     }
     let shown = if HTML_ERRORS.flag() {
         let message = if level & (level::ERROR | level::PARSE) != 0 { escape_html(&message) } else { message };
         text!("<br />\n<b>{}</b>:  {} in <b>{}</b> on line <b>{}</b><br />{}\n", label, message, file, line, trace)
-    } else if is_on_stderr {
+    } else if is_on_stderr() {
         output::write_stderr(&text!("{}: {}\n", label, plain));
         return Ok(());
     } else {

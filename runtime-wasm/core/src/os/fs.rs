@@ -109,7 +109,9 @@ static mut DIRECTORY: Option<Vec<u8>> = None;
 
 fn own_directory() -> Option<Vec<u8>> {
     // SAFETY: there is one thread, and no borrow of the static outlives a statement.
-    unsafe { (&raw const DIRECTORY).as_ref()?.clone() }
+    let known = unsafe { (&raw const DIRECTORY).as_ref()?.clone() };
+    // A server's requests share one process, and so cannot share its directory.
+    known.or_else(|| crate::request::exists().then(|| service::reply(Request::WorkingDirectory, &mut []).ok())?)
 }
 
 pub fn working_directory() -> Result<Vec<u8>> {
@@ -126,8 +128,8 @@ pub fn change_directory(path: &[u8]) -> Result<()> {
         return Err(Errno::NOTDIR);
     }
     let own = match native(Request::ChangeDirectory, &mut [Bytes(&target)]) {
-        Ok(()) => None,
-        Err(Errno::NOSYS | Errno::NOENT) => Some(target),
+        Ok(()) if !crate::request::exists() => None,
+        Ok(()) | Err(Errno::NOSYS | Errno::NOENT) => Some(target),
         Err(error) => return Err(error),
     };
     // SAFETY: as in `own_directory`.

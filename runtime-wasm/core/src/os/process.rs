@@ -40,19 +40,12 @@ pub fn settings() -> Vec<(Vec<u8>, Vec<u8>)> {
     std::iter::from_fn(|| texts.next().zip(texts.next())).collect()
 }
 
-fn write_all(descriptor: u32, mut bytes: &[u8]) -> Result<()> {
-    while !bytes.is_empty() {
-        bytes = &bytes[fs::Descriptor(descriptor).write(bytes)?..];
-    }
-    Ok(())
-}
-
 pub fn write_stdout(bytes: &[u8]) -> Result<()> {
-    write_all(1, bytes)
+    fs::Descriptor(1).write_all(bytes)
 }
 
 pub fn write_stderr(bytes: &[u8]) -> Result<()> {
-    write_all(2, bytes)
+    fs::Descriptor(2).write_all(bytes)
 }
 
 pub fn is_terminal(descriptor: u32) -> bool {

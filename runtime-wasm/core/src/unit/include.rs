@@ -52,6 +52,11 @@ fn prepared(path: &[u8]) -> Option<&'static Unit> {
     FIND_PREPARED.get()?(path)
 }
 
+/// Gives the script to run in place of the entry script.
+pub static CHOOSE_SCRIPT: Installed<fn(&mut Ctx) -> Result<&'static Unit>> = Installed::nothing();
+/// Is given what the script returns.
+pub static AFTER_SCRIPT: Installed<fn(&mut Ctx, Value) -> Result<()>> = Installed::nothing();
+
 /// A unit that can be run again, if the source is still the same.
 struct Known {
     unit: &'static Unit,
@@ -127,7 +132,10 @@ fn run(ctx: &mut Ctx, unit: &'static Unit, variables: &Scope, inclusion: Option<
 }
 
 pub(crate) fn run_entry_script(ctx: &mut Ctx) -> Result<()> {
-    let unit = prepared(b"").unwrap_or_else(|| Unit::load(os::entry_unit()));
+    let unit = match CHOOSE_SCRIPT.get() {
+        Some(choose) => choose(ctx)?,
+        None => prepared(b"").unwrap_or_else(|| Unit::load(os::entry_unit())),
+    };
     if unit.path.starts_with(b"/") {
         record(&unit.path);
         remember(unit.path.clone(), unit, None);
@@ -135,11 +143,23 @@ pub(crate) fn run_entry_script(ctx: &mut Ctx) -> Result<()> {
     if let Some(prelude) = os::compiled_unit(phpc_abi::module::PRELUDE_PATH.as_bytes()) {
         run(ctx, Unit::load(prelude), scope::globals(), None)?;
     }
-    let run_script = |ctx: &mut Ctx| run(ctx, unit, scope::globals(), None).map(drop);
+    let run_script = |ctx: &mut Ctx| {
+        let result = run(ctx, unit, scope::globals(), None)?;
+        AFTER_SCRIPT.get().map_or(Ok(()), |after| after(ctx, result))
+    };
     match SURROUND_SCRIPT.get() {
         Some(surround) => surround(ctx, &run_script),
         None => run_script(ctx),
     }
+}
+
+/// The script at a path, from the module or else from the host's compiler.
+pub fn load_script(ctx: &mut Ctx, path: &[u8]) -> Result<Option<&'static Unit>> {
+    let Ok(path) = os::fs::real_path(path).map(Str::from) else { return Ok(None) };
+    if let Some(loaded) = os::compiled_unit(&path) {
+        return Ok(Some(Unit::load(loaded)));
+    }
+    os::fs::read(&path).ok().map(|source| compile(ctx, &source.into(), &path, SourceKind::File)).transpose()
 }
 
 fn compile(ctx: &mut Ctx, source: &Str, path: &Str, kind: SourceKind) -> Result<&'static Unit> {

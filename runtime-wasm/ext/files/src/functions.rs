@@ -8,5 +8,5 @@ mod formatted;
 pub mod handles;
 pub mod links;
 mod metadata;
-mod paths;
+pub mod paths;
 pub mod status;

@@ -15,8 +15,9 @@ mod report;
 mod stream;
 mod wrapper;
 
-pub use backend::{Access, Backend, Memory, Plain};
+pub use backend::{Access, Backend, Memory, Plain, create_temporary_file, temporary_directory};
 pub use functions::contents::{read_file, read_on_include_path};
+pub use functions::paths::publish;
 pub use stream::{Stream, Traits};
 pub use wrapper::{Opening, forget_statuses, open};
 

@@ -12,6 +12,7 @@ mod sanitizing;
 use phpc_core::ini::access;
 use phpc_core::prelude::*;
 use phpc_core::scope;
+use phpc_request::{Source, original};
 
 use self::constants::*;
 use self::filter::{FILTERS, Filter};
@@ -92,7 +93,7 @@ fn filter_var_array(ctx: &mut Ctx, array: &Array, options: &Value, adds_empty: b
     Ok(filtered.into())
 }
 
-/// The variables that came from outside. On the command line there is no request.
+/// The variables that came from outside.
 fn input(ctx: &mut Ctx, source: i64) -> Result<Option<Array>> {
     match source {
         INPUT_ENV => Ok(Some(scope::initial_environment())),
@@ -100,7 +101,9 @@ fn input(ctx: &mut Ctx, source: i64) -> Result<Option<Array>> {
             let server = scope::superglobal(&literal!("_SERVER")).unwrap_or_default().to_array(ctx)?;
             Ok(Some(server.iter().filter_map(|(name, value)| Some((name, value.as_str()?.into()))).collect()))
         }
-        INPUT_GET | INPUT_POST | INPUT_COOKIE => Ok(None),
+        INPUT_GET => Ok(original(Source::Query)),
+        INPUT_POST => Ok(original(Source::Form)),
+        INPUT_COOKIE => Ok(original(Source::Cookies)),
         _ => Err(ctx.argument_value_error(1, "must be an INPUT_* constant")),
     }
 }

@@ -9,7 +9,6 @@ mod calling;
 mod constants;
 mod environment;
 mod errors;
-mod headers;
 mod inventory;
 mod options;
 mod platform;
@@ -21,7 +20,6 @@ mod ticks;
 mod xml_errors;
 
 pub use environment::environment;
-pub use headers::content_type;
 use phpc_core::prelude::*;
 pub use platform::{PHP_VERSION, php_uname};
 pub use process::{getmypid, getmyuid};

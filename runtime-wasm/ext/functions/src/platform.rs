@@ -5,7 +5,7 @@ use phpc_core::prelude::*;
 
 php_constants! {
     extension = "Core";
-    pub const PHP_VERSION: &str = "8.5.9";
+    pub const PHP_VERSION: &str = phpc_core::response::PHP_VERSION;
     const PHP_MAJOR_VERSION: i64 = 8;
     const PHP_MINOR_VERSION: i64 = 5;
     const PHP_RELEASE_VERSION: i64 = 9;
@@ -18,7 +18,6 @@ php_constants! {
     const ZEND_DEBUG_BUILD: bool = false;
     const PHP_OS: &str = "Linux";
     const PHP_OS_FAMILY: &str = "Linux";
-    const PHP_SAPI: &str = "cli";
     const PHP_EOL: &str = "\n";
     const PHP_MAXPATHLEN: i64 = 4096;
     const PHP_FD_SETSIZE: i64 = 1024;
@@ -45,14 +44,6 @@ php_constants! {
     const PHP_LOCALSTATEDIR: &str = "";
     const PHP_CONFIG_FILE_PATH: &str = "";
     const PHP_CONFIG_FILE_SCAN_DIR: &str = "";
-    const UPLOAD_ERR_OK: i64 = 0;
-    const UPLOAD_ERR_INI_SIZE: i64 = 1;
-    const UPLOAD_ERR_FORM_SIZE: i64 = 2;
-    const UPLOAD_ERR_PARTIAL: i64 = 3;
-    const UPLOAD_ERR_NO_FILE: i64 = 4;
-    const UPLOAD_ERR_NO_TMP_DIR: i64 = 6;
-    const UPLOAD_ERR_CANT_WRITE: i64 = 7;
-    const UPLOAD_ERR_EXTENSION: i64 = 8;
 }
 
 #[php_constant("PHP_BINARY", extension = "Core")]
@@ -65,9 +56,14 @@ fn zend_version() -> Str {
     text!("{}.{}.{}", PHP_MAJOR_VERSION - 4, PHP_MINOR_VERSION, PHP_RELEASE_VERSION)
 }
 
+#[php_constant("PHP_SAPI", extension = "Core")]
+fn sapi() -> Str {
+    phpc_core::request::sapi()
+}
+
 #[php_function("php_sapi_name(): string|false")]
-fn php_sapi_name() -> &'static str {
-    PHP_SAPI
+fn php_sapi_name() -> Str {
+    sapi()
 }
 
 /// The fields of `uname`. Without the user's own rights, they describe the engine and not the machine.

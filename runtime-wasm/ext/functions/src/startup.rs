@@ -14,27 +14,16 @@ ini_settings! {
     static OPEN_BASEDIR = "open_basedir", None, on_change = refuse_base_directory;
 
     static AUTO_GLOBALS_JIT = "auto_globals_jit", "1", access = PER_DIRECTORY | SYSTEM;
-    static DEFAULT_MIME_TYPE = "default_mimetype", "text/html", on_change = ini::is_one_line;
     static DEFAULT_SOCKET_TIMEOUT = "default_socket_timeout", "60", extension = "standard";
     static DISPLAY_STARTUP_ERRORS = "display_startup_errors", "1";
     static DOCUMENT_ROOT = "doc_root", None, access = SYSTEM;
     static ENABLE_DL = "enable_dl", "1", access = SYSTEM;
-    static ENABLE_POST_DATA_READING = "enable_post_data_reading", "1", access = PER_DIRECTORY | SYSTEM;
     static EXTENSION_DIRECTORY = "extension_dir", "", access = SYSTEM;
-    static EXPOSE_PHP = "expose_php", "1", access = SYSTEM;
-    static FILE_UPLOADS = "file_uploads", "1", access = SYSTEM;
     static FROM = "from", None, extension = "standard";
     static IMPLICIT_FLUSH = "implicit_flush", "1";
-    static MAX_FILE_UPLOADS = "max_file_uploads", "20", access = PER_DIRECTORY | SYSTEM;
     static MAX_INPUT_TIME = "max_input_time", "-1", access = PER_DIRECTORY | SYSTEM;
-    static MAX_MULTIPART_BODY_PARTS = "max_multipart_body_parts", "-1", access = PER_DIRECTORY | SYSTEM;
-    static POST_MAX_SIZE = "post_max_size", "8M", access = PER_DIRECTORY | SYSTEM;
-    static REGISTER_ARGUMENTS = "register_argc_argv", "0", access = PER_DIRECTORY | SYSTEM;
     static REPORT_MEMORY_LEAKS = "report_memleaks", "1", on_change = warn_of_leak_reports;
     static REPORT_ZEND_DEBUG = "report_zend_debug", "0";
-    static REQUEST_ORDER = "request_order", None, access = PER_DIRECTORY | SYSTEM;
-    static UPLOAD_MAX_FILE_SIZE = "upload_max_filesize", "2M", access = PER_DIRECTORY | SYSTEM;
-    static UPLOAD_DIRECTORY = "upload_tmp_dir", None, access = SYSTEM;
     static USER_AGENT = "user_agent", None, extension = "standard";
     static USER_DIRECTORY = "user_dir", None, access = SYSTEM;
     static USER_INI_FILE = "user_ini.filename", ".user.ini", access = SYSTEM;

@@ -91,7 +91,7 @@ fn mb_parse_str(ctx: &mut Ctx, query: &[u8], result: &Ref) -> Result<bool> {
 }
 
 fn converts_response(ctx: &mut Ctx) -> Result<bool> {
-    let Some(content_type) = phpc_functions::content_type() else { return Ok(true) };
+    let Some(content_type) = phpc_core::response::header("Content-Type") else { return Ok(true) };
     let pattern = text!("\x01{}\x01i", CONVERTED_TYPES.text().trim_ascii());
     Ok(phpc_core::dependency!("preg_match").call(ctx, &[pattern.into(), content_type.into()])?.as_int() == Some(1))
 }

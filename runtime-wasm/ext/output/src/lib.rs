@@ -5,9 +5,10 @@
 mod rewriting;
 mod stack;
 
+use phpc_core::abi::request::sapi;
 use phpc_core::ini::{self, access};
-use phpc_core::output;
 use phpc_core::prelude::*;
+use phpc_core::{output, request};
 
 use self::stack::{Buffer, Handler};
 
@@ -158,10 +159,14 @@ fn ob_get_status(is_full: bool) -> Array {
 /// Standard output is always flushed before the delay could show, so there is nothing to turn on or off.
 #[php_function("ob_implicit_flush(bool $enable = true): void")]
 fn ob_implicit_flush(_enable: bool) {
-    flush();
+    output::flush_to_os();
 }
 
 #[php_function("flush(): void")]
 fn flush() {
+    if request::exists() && request::sapi() != sapi::CGI {
+        output::start();
+    }
     output::flush_to_os();
+    output::stop_if_abandoned();
 }

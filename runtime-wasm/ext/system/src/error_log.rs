@@ -10,13 +10,10 @@ ini_settings! {
     static ERROR_LOG_MODE = "error_log_mode", "0644";
 }
 
-fn append_to_file(path: &[u8], mode: u32, mut bytes: &[u8]) -> os::Result<()> {
+fn append_to_file(path: &[u8], mode: u32, bytes: &[u8]) -> os::Result<()> {
     output::flush_to_os();
     let file = os::fs::open_file(path, open::WRITE | open::CREATE | open::APPEND, mode)?;
-    while !bytes.is_empty() {
-        bytes = &bytes[file.write(bytes).inspect_err(|_| _ = file.close())?..];
-    }
-    file.close()
+    file.write_all(bytes).and(file.close())
 }
 
 fn change_log(_: &mut Ctx, path: &Str) -> Result<bool> {

@@ -1,44 +1,10 @@
-//! What PHP asks of the server that it runs in, answered as its command line does: there is no request.
+//! What PHP asks of the server that it runs in, besides the request.
 
 use std::cell::RefCell;
 
-use phpc_core::ini;
 use phpc_core::prelude::*;
 
 static TITLE: Global<RefCell<Option<Str>>> = Global::new(RefCell::new(None));
-
-#[php_function("is_uploaded_file(path $filename): bool")]
-fn is_uploaded_file(_path: &[u8]) -> bool {
-    false
-}
-
-#[php_function("move_uploaded_file(string $from, path $to): bool")]
-fn move_uploaded_file(from: &[u8], _to: &[u8]) -> bool {
-    is_uploaded_file(from)
-}
-
-#[php_function("request_parse_body(?array $options = null): array")]
-fn request_parse_body(ctx: &mut Ctx, options: Option<&Array>) -> Result<Array> {
-    const LIMITS: [&str; 5] =
-        ["max_file_uploads", "max_input_vars", "max_multipart_body_parts", "post_max_size", "upload_max_filesize"];
-    for (key, value) in options.into_iter().flatten() {
-        let fault = match (key, value.to_plain()) {
-            (Key::Int(_), _) => text!("integer key"),
-            (Key::Str(name), _) if name.is_empty() => text!("empty string key"),
-            (Key::Str(name), _) if !LIMITS.iter().any(|limit| name.eq_ignore_ascii_case(limit.as_bytes())) => {
-                text!("key \"{}\"", name)
-            }
-            (_, Value::Int(_)) => continue,
-            (_, Value::Str(size)) => {
-                ini::parse_quantity(&size).1.map_or(Ok(()), |complaint| ctx.warning(complaint))?;
-                continue;
-            }
-            (_, other) => text!("{} value", other.type_name()),
-        };
-        return Err(ctx.value_error(text!("Invalid {} in $options argument", fault)));
-    }
-    Err(ctx.throw(&REQUEST_PARSE_BODY_EXCEPTION, "Request does not provide a content type"))
-}
 
 #[php_function("dl(path $extension_filename): bool")]
 fn dl(ctx: &mut Ctx, name: &[u8]) -> Result<bool> {

@@ -13,7 +13,9 @@ mod uuencode;
 pub use address::{parse_ipv4, parse_ipv6};
 pub use components::Url;
 pub use percent::{rawurldecode, rawurlencode, urldecode, urlencode};
-pub use query::{INPUT_SEPARATORS, OUTPUT_SEPARATOR, parse_query};
+pub use query::{
+    INPUT_SEPARATORS, MAX_NESTING, MAX_VARIABLES, OUTPUT_SEPARATOR, Stored, parse_query, store, too_many_variables,
+};
 
 /// The byte that two hexadecimal digits at the start of `text` stand for.
 pub fn hex_pair(text: &[u8]) -> Option<u8> {

@@ -18,8 +18,8 @@ const AT_START: u32 = access::SYSTEM | access::PER_DIRECTORY;
 ini_settings! {
     pub static OUTPUT_SEPARATOR = "arg_separator.output", "&", on_change = is_not_empty;
     pub static INPUT_SEPARATORS = "arg_separator.input", "&", access = AT_START, on_change = is_not_empty;
-    static MAX_VARIABLES = "max_input_vars", "1000", access = AT_START;
-    static MAX_NESTING = "max_input_nesting_level", "64", access = AT_START;
+    pub static MAX_VARIABLES = "max_input_vars", "1000", access = AT_START;
+    pub static MAX_NESTING = "max_input_nesting_level", "64", access = AT_START;
 }
 
 fn is_not_empty(_: &mut Ctx, value: &Str) -> Result<bool> {
@@ -39,16 +39,17 @@ pub fn parse_query(ctx: &mut Ctx, query: &[u8]) -> Result<Array> {
     let pairs = cut(query, 0).0.split(|byte| separators.contains(byte)).filter(|pair| !pair.is_empty());
     for (pair, number) in pairs.zip(1..) {
         if number > most {
-            ctx.warning(text!(
-                "Input variables exceeded {}. To increase the limit change max_input_vars in php.ini.",
-                most
-            ))?;
+            ctx.warning(too_many_variables(most))?;
             break;
         }
         let (name, value) = cut(pair, b'=');
-        store(&mut variables, &urldecode(name), urldecode(value.unwrap_or_default()));
+        store(&mut variables, &urldecode(name), urldecode(value.unwrap_or_default()).into(), true);
     }
     Ok(variables)
+}
+
+pub fn too_many_variables(most: i64) -> Str {
+    text!("Input variables exceeded {}. To increase the limit change max_input_vars in php.ini.", most)
 }
 
 /// The keys of a name such as `a[b][]`. One that appends is `None`.
@@ -70,27 +71,45 @@ fn keys_of(name: &[u8]) -> Vec<Option<Key>> {
     keys
 }
 
-fn store(variables: &mut Array, name: &[u8], value: Str) {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stored {
+    Yes,
+    No,
+    TooDeep,
+}
+
+/// Whether a key would claim the guarantees of a cookie's prefix, which the browser has not seen in the name.
+fn forges_prefix(name: &[u8], key: &Key) -> bool {
+    let forges = |key: &Str, prefix: &[u8]| key.starts_with(prefix) && !name.starts_with(prefix);
+    matches!(key, Key::Str(key) if forges(key, b"__Host-") || forges(key, b"__Secure-"))
+}
+
+/// Stores a value under a name such as `a[b][]`. Unless it `replaces`, a plain name that is there keeps its value.
+pub fn store(variables: &mut Array, name: &[u8], value: Value, replaces: bool) -> Stored {
     let keys = keys_of(name);
-    let Some((last, path)) = keys.split_last() else { return };
+    let Some((last, path)) = keys.split_last() else { return Stored::No };
     if path.len() as i64 > MAX_NESTING.int() {
         if let Some(base) = &keys[0] {
             variables.remove(base);
         }
-        return;
+        return Stored::TooDeep;
+    }
+    let is_taken = !replaces && path.is_empty() && last.as_ref().is_some_and(|key| variables.contains_key(key));
+    if is_taken || keys.iter().flatten().any(|key| forges_prefix(name, key)) {
+        return Stored::No;
     }
     let mut array = variables;
     for key in path {
-        let Some(inner) = element(array, key.as_ref()) else { return };
+        let Some(inner) = element(array, key.as_ref()) else { return Stored::No };
         if inner.as_array().is_none() {
             inner.set(Array::new().into());
         }
-        let Value::Array(inner) = inner else { return };
+        let Value::Array(inner) = inner else { return Stored::No };
         array = inner;
     }
-    if let Some(element) = element(array, last.as_ref()) {
-        element.set(value.into());
-    }
+    let Some(element) = element(array, last.as_ref()) else { return Stored::No };
+    element.set(value);
+    Stored::Yes
 }
 
 fn element<'a>(array: &'a mut Array, key: Option<&Key>) -> Option<&'a mut Value> {

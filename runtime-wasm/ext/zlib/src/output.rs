@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use phpc_core::prelude::*;
-use phpc_core::{ini, output, scope};
+use phpc_core::{ini, output, request, response, scope};
 
 use crate::{Compression, Compressor, Flush, GZIP, ZLIB};
 
@@ -54,9 +54,17 @@ fn start(ctx: &mut Ctx, value: &Str) -> Result<bool> {
 
 #[php_function("ob_gzhandler(string $data, int $flags): string|false")]
 fn ob_gzhandler(data: &[u8], flags: i64) -> Option<Vec<u8>> {
-    let ((_, window), mut compressor) = (coding()?, COMPRESSOR.borrow_mut());
+    let ((name, window), mut compressor) = (coding()?, COMPRESSOR.borrow_mut());
     if IS_BY_SETTING.get() && flags & START != 0 && !COMPRESSION.flag() {
         return None;
+    }
+    if flags & START != 0 && flags != START | CLEAN | FINAL && request::exists() {
+        // The client could not be told.
+        if output::origin().is_some() {
+            return None;
+        }
+        response::add(text!("Content-Encoding: {}", name), true);
+        response::add(literal!("Vary: Accept-Encoding"), false);
     }
     compressor.take_if(|_| flags & (START | CLEAN) != 0);
     if flags & CLEAN != 0 {

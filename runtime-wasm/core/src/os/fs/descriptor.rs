@@ -49,6 +49,13 @@ impl Descriptor {
         }
     }
 
+    pub fn write_all(self, mut bytes: &[u8]) -> Result<()> {
+        while !bytes.is_empty() {
+            bytes = &bytes[self.write(bytes)?..];
+        }
+        Ok(())
+    }
+
     /// `whence` is 0 for the start, 1 for the current position and 2 for the end.
     pub fn seek(self, offset: i64, whence: i64) -> Result<i64> {
         if is_native() {

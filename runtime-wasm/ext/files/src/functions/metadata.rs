@@ -128,7 +128,7 @@ fn lchgrp(ctx: &mut Ctx, filename: &[u8], group: &Value) -> Result<bool> {
 }
 
 #[php_function("umask(?int $mask = null): int")]
-fn umask(mask: Option<i64>) -> i64 {
+pub(super) fn umask(mask: Option<i64>) -> i64 {
     /// WASI has no mask, so there it is only remembered.
     static REMEMBERED: Global<std::cell::Cell<i64>> = Global::new(std::cell::Cell::new(0o022));
     let replace = |mask| {

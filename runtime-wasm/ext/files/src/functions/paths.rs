@@ -62,6 +62,20 @@ fn rename_plain(ctx: &mut Ctx, from: &[u8], to: &[u8]) -> Result<bool> {
     succeeded(ctx, &[from, to].join(&b','), outcome)
 }
 
+/// Moves a temporary file to any path or URL, where it gets the mode of a new file.
+pub fn publish(ctx: &mut Ctx, from: &Str, to: &Str) -> Result<bool> {
+    if fs::rename(from, to).is_ok() {
+        // Not every file system has modes.
+        metadata::set_mode(to, 0o666 & !metadata::umask(None)).ok();
+    } else if contents::copy(ctx, from, to, None)? {
+        fs::unlink(from).ok();
+    } else {
+        return Ok(false);
+    }
+    crate::forget_statuses();
+    Ok(true)
+}
+
 #[php_function("rename(path $from, path $to, ?resource $context = null): bool")]
 fn rename(ctx: &mut Ctx, from: &[u8], to: &[u8], context: Option<&Resource>) -> Result<bool> {
     let target = match (locate(ctx, from)?, locate(ctx, to)?) {

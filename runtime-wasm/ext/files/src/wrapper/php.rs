@@ -7,6 +7,7 @@ use phpc_core::os::fs::Descriptor;
 use phpc_core::os::service::{self, Request};
 use phpc_core::os::{self, Errno};
 use phpc_core::prelude::*;
+use phpc_core::request;
 use phpc_url::urldecode;
 
 use super::registry::ALLOW_URL_INCLUDE;
@@ -41,6 +42,8 @@ fn standard_error() -> Resource {
 
 /// WASI cannot copy a descriptor, so there a standard one is shared.
 fn duplicate(number: u32) -> os::Result<Plain> {
+    // A server's own output is its log, and must not get into the response.
+    let number = if number == 1 && request::exists() { 2 } else { number };
     match service::request(Request::Duplicate, &mut [Descriptor(number).argument()]) {
         Err(Errno::NOSYS) if (number as usize) < STANDARD_NAMES.len() => Ok(Plain::new(Descriptor(number)).borrowed()),
         copy => Ok(Plain::new(Descriptor(copy? as u32))),
@@ -85,7 +88,7 @@ pub(super) fn open(ctx: &mut Ctx, url: &[u8], mode: &[u8], opening: &Opening) ->
     } else if is("output") {
         Ok(Stream::new(Printer, b"wb", Traits { seekable: false, ..Traits::SEEKABLE }))
     } else if is("input") {
-        Ok(Stream::new(Memory::new("Input", Access::Read, Str::new()), b"rb", Traits::SEEKABLE))
+        Ok(Stream::new(Memory::new("Input", Access::Read, request::body()), b"rb", Traits::SEEKABLE))
     } else if let Some(number) = STANDARD_NAMES.into_iter().position(is) {
         duplicate(number as u32).map(|plain| plain.into_stream(mode)).or(Err(UNEXPLAINED.into()))
     } else if let Some(number) = strip_prefix_ignoring_case(name, "fd/") {

@@ -1,0 +1,19 @@
+//! The settings by which a host has a program answer a web request. The request itself and the response pass as in
+//! CGI/1.1.
+
+/// Makes the run a request. Its value is one of [`sapi`].
+pub const SAPI_SETTING: &str = "phpc.sapi";
+/// The path of a script to run in place of the entry script.
+pub const SCRIPT_SETTING: &str = "phpc.script";
+/// Makes the script a router. If that returns false, the script at this path runs next. If the value is [`NO_SCRIPT`]
+/// the program ends without any output, not even a head.
+pub const AFTER_ROUTER_SETTING: &str = "phpc.after_router";
+pub const NO_SCRIPT: &str = "-";
+
+/// PHP's names for the kinds of server.
+pub mod sapi {
+    pub const CGI: &str = "cgi-fcgi";
+    pub const FASTCGI: &str = "fpm-fcgi";
+    /// The variables before `GATEWAY_INTERFACE` are the environment, and those after it are `$_SERVER`.
+    pub const BUILT_IN: &str = "cli-server";
+}
