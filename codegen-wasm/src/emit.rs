@@ -10,6 +10,7 @@ pub mod frame;
 pub mod general;
 mod group;
 mod moves;
+mod shortcut;
 pub mod slots;
 mod source;
 mod speculation;
@@ -90,7 +91,9 @@ struct Emitter<'a> {
 pub fn emit<'a>(context: &'a Context<'a>, id: VersionId, layouts: &'a Layouts, module: &'a mut ModuleBuilder) -> Code {
     let version = context.version(id);
     let mut emitter = Emitter::new(context, id, &version, layouts, module);
-    if emitter.subject.is_frameless() {
+    if version.entry == Entry::Shortcut {
+        emitter.shortcut();
+    } else if emitter.subject.is_frameless() {
         emitter.frameless_function();
     } else {
         emitter.body();

@@ -18,7 +18,7 @@ use phpc_frontend::builtins::Builtins;
 use phpc_frontend::ir::{self, Action, BlockId, FunctionId, Operand, Temp, Terminator};
 
 pub use demands::Demands;
-pub use frameless::{FramelessFunctions, is_pure};
+pub use frameless::{FramelessFunctions, is_pure, takes_shortcut};
 pub use groups::{Group, groups, is_numeric};
 pub use liveness::live_variables;
 pub use loops::{Gate, speculate};

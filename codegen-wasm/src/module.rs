@@ -121,7 +121,7 @@ pub fn compile(unit: &Unit, builtins: &Builtins, options: Options) -> ProgramMod
     for (index, prepared) in context.functions.iter().enumerate() {
         let id = FunctionId(index as u32);
         // The entries come first among the module's functions, so their numbers are their places in the table.
-        let code = context.find(id, &Entry::Uniform).map(|uniform| decl::Code {
+        let code = context.entry_of(id).map(|uniform| decl::Code {
             entry: defined.number(uniform),
             resume_entry: context.find(id, &Entry::Resume).map_or(0, |body| defined.number(body)),
             frame_size: layouts.frame_size(id),

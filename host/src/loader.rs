@@ -159,6 +159,10 @@ impl phpc_engine::Compiler for Loader {
         Ok(unit)
     }
 
+    fn finish(&mut self) {
+        self.prefetch = None;
+    }
+
     fn make_resumable(&mut self) -> Result<Option<(Module, Vec<Module>)>> {
         if self.fits.is_some() {
             return Ok(None);

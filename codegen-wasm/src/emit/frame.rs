@@ -16,11 +16,11 @@ use crate::infer::context::{Entry, Version};
 use crate::infer::ty::{Repr, Ty};
 
 /// The parameter that has the address of the result slot.
-const RESULT: u32 = 1;
+pub const RESULT: u32 = 1;
 /// With more slots than this, a loop clears them.
 const MAX_UNROLLED_CLEARS: u32 = 24;
 /// With more counted variables than this, the runtime releases them.
-const MAX_INLINE_RELEASES: usize = 20;
+const MAX_INLINE_RELEASES: usize = 32;
 /// With more optional parameters than this, the runtime marks the missing ones.
 const MAX_INLINE_OPTIONALS: u32 = 3;
 
@@ -49,7 +49,7 @@ pub fn signature(version: &Version) -> (Vec<ValType>, Vec<ValType>) {
     let mut parameters = vec![I32];
     parameters.extend((returned == Repr::Slot && !matches!(version.entry, Entry::Frameless(_))).then_some(I32));
     match &version.entry {
-        Entry::Uniform => {}
+        Entry::Uniform | Entry::Shortcut => {}
         Entry::Resume => parameters.push(I32),
         Entry::Typed(arguments) | Entry::Frameless(arguments) => {
             parameters.extend(arguments.iter().flat_map(|&tags| wasm_types(Ty::of(tags).repr())))
@@ -88,6 +88,11 @@ impl Emitter<'_> {
             let whole = (self.frame_size - frame::SLOTS) / value::SIZE;
             self.clear_slots(first, if decl.flags & flag::GENERATOR != 0 { whole } else { self.slots.counted_end });
         }
+        self.load_from_frame();
+    }
+
+    /// Fills the locals that the body has turned out to want.
+    pub fn load_from_frame(&mut self) {
         if let Some(caches) = self.locals.existing(Purpose::Caches, I32) {
             self.load_word(Address::from(FRAME, frame::FUNCTION));
             self.code.op().i32_load(at(function::CACHES)).local_set(caches);
@@ -155,6 +160,9 @@ impl Emitter<'_> {
         let storage = self.unboxed(Purpose::Returned, returned_repr(self.version));
         match storage {
             Some(storage) => Source { storage, ty: Ty::of(self.version.returns) },
+            None if self.version.entry == Entry::Shortcut => {
+                Source::memory(Address::from(RESULT, 0), Ty::of(self.version.returns))
+            }
             None => Source::memory(Address::from(if self.subject.is_frameless() { FRAME } else { RESULT }, 0), Ty::ALL),
         }
     }

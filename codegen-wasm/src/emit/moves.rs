@@ -158,11 +158,15 @@ impl Emitter<'_> {
         self.transfer(home, Source::memory(Address::of_slot(slot), ty));
     }
 
-    /// Adds to the count of a value, if it has one.
+    /// As [`Self::count`], except in a frameless body, which keeps no counts.
     pub fn adjust_count(&mut self, source: Source, by: i32) {
-        if self.subject.is_frameless() {
-            return;
+        if !self.subject.is_frameless() {
+            self.count(source, by);
         }
+    }
+
+    /// Adds to the count of a value, if it has one.
+    pub fn count(&mut self, source: Source, by: i32) {
         self.when(source, Tags::COUNTED, |this, source| {
             let pointer = this.pointer(source);
             let count = at(counted::COUNT);

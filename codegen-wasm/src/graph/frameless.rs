@@ -3,7 +3,7 @@
 
 use phpc_abi::decl::flag;
 use phpc_abi::ops::{Op, Output};
-use phpc_frontend::ir::{Action, Block, FunctionId, Operand, Unit};
+use phpc_frontend::ir::{Action, Block, FunctionId, Instruction, Operand, Unit};
 
 use super::demands::Demands;
 use super::groups::only_reads;
@@ -11,6 +11,7 @@ use super::structure::{Item, structure};
 use super::{ENTRY, Graph, Role};
 
 const MAX_INSTRUCTIONS: usize = 120;
+const MAX_SHORTCUT_INSTRUCTIONS: usize = 24;
 
 /// For each function of a unit, whether it can be tried that way.
 pub struct FramelessFunctions(Vec<bool>);
@@ -45,6 +46,22 @@ pub fn is_pure(action: &Action, operands: &[Operand]) -> bool {
         Action::CallFunction(_) => true,
         _ => only_reads(action, operands.len()),
     }
+}
+
+/// Whether a method or a closure, which no call names, is to try that way first by itself. Getters are such.
+pub fn takes_shortcut(unit: &Unit, id: FunctionId) -> bool {
+    let function = &unit.functions[id.index()];
+    let steps = || function.body.iter().flat_map(|body| &body.blocks).flat_map(|block| &block.instructions);
+    // The ordinary call must find the arguments as they were.
+    let assigns_parameter = |step: &Instruction| {
+        matches!(step.action, Action::Op(Op::Assign | Op::AssignOp | Op::IncDec))
+            && matches!(step.operands[0], Operand::Var(var) if var.0 < function.decl.param_count)
+    };
+    (function.class.is_some() || function.decl.flags & flag::CLOSURE != 0)
+        && function.decl.flags & flag::INITIALIZER == 0
+        && steps().count() <= MAX_SHORTCUT_INSTRUCTIONS
+        && !steps().any(assigns_parameter)
+        && callees_if_pure(unit, id).is_some_and(|callees| callees.is_empty())
 }
 
 fn callees_if_pure(unit: &Unit, id: FunctionId) -> Option<Vec<FunctionId>> {

@@ -16,7 +16,9 @@ use super::state::State;
 use super::ty::{Repr, Ty};
 use super::{Analysis, Subject};
 use crate::Options;
-use crate::graph::{Demands, FramelessFunctions, Graph, live_variables, often_reference, speculate, takes_reference};
+use crate::graph::{
+    Demands, FramelessFunctions, Graph, live_variables, often_reference, speculate, takes_reference, takes_shortcut,
+};
 
 /// Past these a body keeps its general form, so that the time to compile it stays in proportion to its size.
 const MAX_OPTIMIZED_STEPS: usize = 6_000;
@@ -41,6 +43,7 @@ pub struct PreparedFunction<'a> {
     pub generator_body: Option<PreparedBody>,
     /// With what it demands of its parameters.
     frameless_body: Option<(PreparedBody, Demands)>,
+    has_shortcut: bool,
     /// Whether it calls none of the unit's functions directly.
     pub is_leaf: bool,
     /// By variable: whether the function itself makes it a reference, so that fast paths should read through one.
@@ -69,6 +72,8 @@ pub enum Entry {
     Typed(Vec<Tags>),
     /// Likewise, for the attempt that [`FramelessFunctions`] allow.
     Frameless(Vec<Tags>),
+    /// Stands in for the uniform entry, which it calls if the frameless body gives up.
+    Shortcut,
     /// A generator's body.
     Resume,
 }
@@ -141,11 +146,17 @@ impl<'a> Context<'a> {
         self.versions.borrow().find(function, entry)
     }
 
+    /// The version that is called through the table.
+    pub fn entry_of(&self, function: FunctionId) -> Option<VersionId> {
+        let shortcut = self.find(function, &Entry::Shortcut).filter(|&id| self.version(id).returns != Tags::NONE);
+        shortcut.or_else(|| self.find(function, &Entry::Uniform))
+    }
+
     pub fn subject(&'a self, version: &Version) -> Subject<'a> {
         let unit_function = &self.functions[version.function.index()];
         let body = match version.entry {
             Entry::Resume => unit_function.generator_body.as_ref(),
-            Entry::Frameless(_) => unit_function.frameless_body.as_ref().map(|(body, _)| body),
+            Entry::Frameless(_) | Entry::Shortcut => unit_function.frameless_body.as_ref().map(|(body, _)| body),
             _ => unit_function.body.as_ref(),
         };
         Subject { context: self, unit_function, body: body.expect("only bodies have versions") }
@@ -240,6 +251,9 @@ impl<'a> Context<'a> {
             for (_, entry) in bodies.into_iter().filter(|(body, _)| body.is_some()) {
                 self.versions.borrow_mut().add(FunctionId(index as u32), entry);
             }
+            if prepared.has_shortcut {
+                self.versions.borrow_mut().add(FunctionId(index as u32), Entry::Shortcut);
+            }
         }
         // Newest first, so that a caller is analysed again only once its callees have settled.
         while let Some(id) = self.next_pending() {
@@ -274,6 +288,7 @@ impl<'a> Context<'a> {
             Entry::Typed(parameters) | Entry::Frameless(parameters) => {
                 parameters.iter().zip(&mut state.variables).for_each(|(tags, ty)| *ty = Ty::of(*tags))
             }
+            Entry::Shortcut => state.variables[..function.decl.param_count as usize].fill(Ty::ANY),
             Entry::Uniform => {
                 for (index, ty) in state.variables.iter_mut().enumerate().take(function.decl.param_count as usize) {
                     *ty = if takes_reference(function.decl.ref_mask, index) {
@@ -344,11 +359,22 @@ fn prepare<'a>(
     let body = function.body.as_ref().map(&mut prepare_body);
     let generator_body = function.generator_body.as_ref().map(&mut prepare_body);
     let steps = || body.iter().chain(&generator_body).flat_map(|body| &body.graph.nodes).flat_map(|node| &node.steps);
-    let frameless_body = body.as_ref().filter(|_| frameless.contains(id)).map(|body| {
+    let has_shortcut = optimize && takes_shortcut(unit, id);
+    let frameless_body = body.as_ref().filter(|_| has_shortcut || frameless.contains(id)).map(|body| {
         let demands = Demands::of(function, steps());
         (PreparedBody { graph: body.graph.frameless(&demands), live_variables: body.live_variables.clone() }, demands)
     });
     let is_leaf = !steps().any(|step| matches!(step.action, Action::CallFunction(_)));
     let often_reference = often_reference(function, steps());
-    PreparedFunction { function, body, generator_body, frameless_body, is_leaf, often_reference, shared, caches }
+    PreparedFunction {
+        function,
+        body,
+        generator_body,
+        frameless_body,
+        has_shortcut,
+        is_leaf,
+        often_reference,
+        shared,
+        caches,
+    }
 }

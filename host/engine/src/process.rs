@@ -45,6 +45,9 @@ pub trait Compiler: Send {
 
     /// The resumable twins of the runtime and of each unit compiled so far, unless the program is a built one.
     fn make_resumable(&mut self) -> Result<Option<(Module, Vec<Module>)>>;
+
+    /// The program has ended.
+    fn finish(&mut self) {}
 }
 
 /// A directory that a sandboxed program may use, and the absolute path by which it sees it.
@@ -154,7 +157,13 @@ impl Process {
         let mut loaded = Loaded::new(&link(engine, module)?, self)?;
         let memory = loaded.runtime.memory;
         prefer_huge_pages(memory.data_ptr(&loaded.store).wrapping_add(memory.data_size(&loaded.store)));
-        loaded.run()
+        let status = loaded.run();
+        let state = loaded.store.data_mut();
+        state.services.end_request();
+        state.process.compiler.finish();
+        // Unmapping hundreds of modules one by one takes far longer than the exit that comes next.
+        std::mem::forget(loaded);
+        status
     }
 }
 

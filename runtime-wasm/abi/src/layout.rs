@@ -126,6 +126,8 @@ pub mod callee {
 pub mod iterator {
     /// In a packed array, one more than the index of the current element; zero before the first.
     pub const POSITION: u32 = 4;
+    /// Straight after `IterNext` on what is not an array: the slot of a generator's value, or zero.
+    pub const YIELDED: u32 = 12;
 }
 
 /// The state of a generator.

@@ -52,9 +52,9 @@ primitives! {
     RecallMethod recall_method(cache: Word, class: Word);
     /// Moves the cache of a property to a class that has the very same declaration, and says whether it did.
     AdoptClass adopt_class(cache: Word, class: Word);
-    /// For a loop that is not over an array: the slot of a generator's current value, or with `key` its key, if that
-    /// can be read as it is. Otherwise a slot tagged `Ref`.
-    Yielded yielded(iterator: Word, key: Word);
+    /// For a loop that is not over an array: the slot of a generator's current key, if that can be read as it is.
+    /// Otherwise a slot tagged `Ref`.
+    YieldedKey yielded_key(iterator: Word);
     /// The callee slot that a closure holds, or zero for any other object, and for a closure that goes to `__call`.
     ClosureTarget closure_target(object: Word);
     /// Appends to the string in a slot, and gives the slot. It releases the suffix if that is `owned`.

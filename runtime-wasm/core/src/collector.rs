@@ -12,6 +12,9 @@ use crate::{memory, object, os};
 
 /// The least growth of memory between two collections.
 const LEAST_GROWTH: usize = 2 << 20;
+/// Memory may grow by this much for each value that a collection examined in vain. That pays for the next, yet comes
+/// while the garbage is still in the processor's cache.
+const GROWTH_PER_VALUE: usize = 32;
 pub const CANDIDATES: usize = 10_000;
 
 ini_settings! {
@@ -60,7 +63,7 @@ pub(crate) fn note_allocation() {
     fn schedule() {
         THRESHOLD.set(usize::MAX);
         object::schedule(|ctx| {
-            postpone(false);
+            postpone(memory::usage());
             if ENABLED.flag() && is_worthwhile() { collect(ctx).map(drop) } else { Ok(()) }
         });
     }
@@ -74,26 +77,26 @@ fn is_worthwhile() -> bool {
     object::live_count() > CANDIDATES || memory::usage() > memory::headroom().min(8 * LEAST_GROWTH)
 }
 
-/// Sets the next threshold: further off after a collection that freed little, but short of `memory_limit`.
-fn postpone(was_fruitless: bool) {
-    let usage = memory::usage();
-    let growth = usage.max(LEAST_GROWTH).saturating_mul(if was_fruitless { 3 } else { 1 });
+/// Sets the next threshold, short of `memory_limit`.
+fn postpone(growth: usize) {
+    let (usage, growth) = (memory::usage(), growth.max(LEAST_GROWTH));
     THRESHOLD.set(usage.saturating_add(growth.min(memory::headroom() / 2).max(usage / 16)));
 }
 
 /// Frees cyclic garbage, and gives the number of arrays and objects in it. It fails if a destructor throws.
 pub fn collect(ctx: &mut Ctx) -> Result<u32> {
-    let (before, start, usage) = (statistics(), os::monotonic(), memory::usage());
+    let (before, start) = (statistics(), os::monotonic());
     if before.is_running {
         return Ok(0);
     }
     STATISTICS.set(Statistics { is_running: true, ..before });
-    let (mut count, mut runs, mut outcome) = (0, 0, Ok(()));
+    let (mut count, mut runs, mut survivors, mut outcome) = (0, 0, 0, Ok(()));
     // What a destructor can reach waits for a second run, since the destructor may keep it.
     while runs < 2 {
         let garbage = memory::without_limit(|| graph::find_garbage(WEAK_ENTRIES.get(), &ORPHANS.borrow()));
         runs += 1;
         count += garbage.count;
+        survivors = garbage.survivors;
         ORPHANS.take();
         free(garbage.dead);
         let is_done = garbage.to_destruct.is_empty();
@@ -113,7 +116,11 @@ pub fn collect(ctx: &mut Ctx) -> Result<u32> {
         collected: before.collected.wrapping_add(count),
         nanoseconds: before.nanoseconds + (os::monotonic() - start),
     });
-    postpone(memory::usage() > usage - usage / 4);
+    postpone(survivors.saturating_mul(GROWTH_PER_VALUE).max(LEAST_GROWTH).saturating_mul(if count == 0 {
+        3
+    } else {
+        1
+    }));
     outcome.map(|()| count)
 }
 

@@ -266,25 +266,35 @@ impl Generator {
     }
 
     /// Runs to the next value or to the end.
-    #[inline]
+    #[inline(never)]
     fn resume(&self, ctx: &mut Ctx) -> Result<()> {
-        let Some(frame) = self.frame.get() else { return Ok(()) };
-        self.is_at_first_yield.set(false);
-        if self.stop.get() == Stop::Yield && self.path.is_unused() {
-            frame.header().previous.set(Some(ctx.frame()));
-            self.run(ctx, frame)?;
-            return if self.stop.get() == Stop::YieldFrom { self.drive(ctx) } else { Ok(()) };
-        }
-        self.drive(ctx)
+        self.resume_inline(ctx)
     }
 
-    /// One round of `foreach`: says whether there is a value.
-    #[inline]
-    pub(crate) fn advance(&self, ctx: &mut Ctx, has_begun: bool) -> Result<bool> {
-        if has_begun {
-            self.resume(ctx)?;
+    #[inline(always)]
+    fn resume_inline(&self, ctx: &mut Ctx) -> Result<()> {
+        let Some(own_frame) = self.frame.get() else { return Ok(()) };
+        self.is_at_first_yield.set(false);
+        let is_alone = self.stop.get() == Stop::Yield && self.path.is_unused();
+        // The leaf may run code that drives it through another generator, which would drop it from this path.
+        let leaf = if is_alone { None } else { self.linked_leaf().cloned() };
+        let runner = leaf.as_ref().map_or(self, Self::of_known);
+        let Some(frame) = runner.frame.get().filter(|_| is_alone || leaf.is_some()) else { return self.drive(ctx) };
+        own_frame.header().previous.set(Some(ctx.frame()));
+        match runner.run(ctx, frame) {
+            Ok(()) if runner.stop.get() == Stop::Yield && (is_alone || !runner.is_finished()) => Ok(()),
+            Err(thrown) if is_alone => Err(thrown),
+            outcome => self.drive_on(ctx, leaf, outcome),
         }
-        Ok(self.yielder(ctx)?.is_some())
+    }
+
+    /// One round of `foreach`: gives the slot of the value, if there is one.
+    #[inline(always)]
+    pub(crate) fn advance(&self, ctx: &mut Ctx, has_begun: bool) -> Result<Option<&Value>> {
+        if has_begun {
+            self.resume_inline(ctx)?;
+        }
+        Ok(self.yielder(ctx)?.map(|yielder| yielder.value.peek()))
     }
 
     /// Runs to the first value, unless that has been done.
@@ -309,10 +319,10 @@ impl Generator {
         }
     }
 
-    /// The slot of the current value or key, likewise.
+    /// The slot of the current key, likewise.
     #[inline(always)]
-    pub(crate) fn ready_slot(&self, wants_key: bool) -> Option<&Value> {
-        self.ready_yielder().map(|yielder| if wants_key { yielder.key.peek() } else { yielder.value.peek() })
+    pub(crate) fn ready_key(&self) -> Option<&Value> {
+        self.ready_yielder().map(|yielder| yielder.key.peek())
     }
 
     /// The generator whose key and value are this one's, unless this one has finished.

@@ -11,16 +11,18 @@ use crate::prelude::*;
 use crate::value::ResourceData;
 
 /// The slot of a loop: a value, with a position where a value has padding.
-#[repr(C)]
+#[repr(C, align(8))]
 pub struct Iter {
     tag: u32,
     /// One more than the position of the current element; for other loops, [`BEGUN`] and the address of the
     /// generator, if the loop is over one and by value.
     position: usize,
-    payload: u64,
+    payload: usize,
+    yielded: *const Value,
 }
 
 const _: () = assert!(offset_of!(Iter, position) == layout::iterator::POSITION as usize);
+const _: () = assert!(offset_of!(Iter, yielded) == layout::iterator::YIELDED as usize);
 
 const BEGUN: usize = 1;
 
@@ -29,8 +31,8 @@ impl Iter {
     #[inline]
     fn new(value: Value) -> Self {
         let value = ManuallyDrop::new(value);
-        let payload = value.counter().map_or(0, |count| count.as_ptr() as u64);
-        Self { tag: value.tag() as u32, position: 0, payload }
+        let payload = value.counter().map_or(0, |count| count.as_ptr() as usize);
+        Self { tag: value.tag() as u32, position: 0, payload, yielded: std::ptr::null() }
     }
 
     #[inline(always)]
@@ -145,6 +147,7 @@ pub fn iter_start_by_ref(ctx: &mut Ctx, source: Operand) -> Result<Iter> {
     Ok(Iter::new(Resource::with_id(0, Loop(Box::new(state), None)).into()))
 }
 
+#[inline(always)]
 pub fn iter_next(ctx: &mut Ctx, iter: &mut Iter) -> Result<bool> {
     if let Value::Array(array) = iter.value() {
         return Ok(array.seek(iter.position).map(|position| iter.position = position + 1).is_some());
@@ -152,7 +155,10 @@ pub fn iter_next(ctx: &mut Ctx, iter: &mut Iter) -> Result<bool> {
     let has_begun = iter.position & BEGUN != 0;
     iter.position |= BEGUN;
     if let Some(generator) = iter.generator() {
-        return generator.advance(ctx, has_begun);
+        let value = generator.advance(ctx, has_begun)?.map(std::ptr::from_ref);
+        // A destructor, which runs before the value is read, could move the generator on.
+        iter.yielded = value.filter(|_| !object::destructors_due()).unwrap_or_default();
+        return Ok(value.is_some());
     }
     iter.with_iterator(|iterator| {
         if has_begun {

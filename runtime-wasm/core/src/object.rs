@@ -305,6 +305,11 @@ impl Object {
         self.change_dynamic(|properties| std::mem::replace(properties.entry(&key), value));
     }
 
+    #[inline(always)]
+    pub(crate) fn has_only_slots(&self) -> bool {
+        self.peek_dynamic().is_none() && self.native().is_none() && !self.is_lazy_or_proxy()
+    }
+
     /// Shows the cycle collector what the object holds.
     pub fn visit(&self, visit: &mut dyn FnMut(&Value)) {
         self.slots().iter().for_each(|slot| visit(slot.peek()));
@@ -323,7 +328,9 @@ impl Object {
     /// Drops what the object holds, to break a cycle of garbage.
     pub fn clear(&self) {
         self.notify_watchers();
-        (0..self.slots().len()).for_each(|index| self.set_slot(index, Value::Undef));
+        for (index, slot) in self.slots().iter().enumerate() {
+            if slot.peek().is_ref() { self.set_slot(index, Value::Undef) } else { slot.replace(Value::Undef).release() }
+        }
         self.replace_dynamic(None);
         if let Some(native) = self.native() {
             native.clear();

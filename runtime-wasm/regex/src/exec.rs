@@ -130,7 +130,7 @@ impl Regex {
             search.start,
             last,
             #[inline(always)]
-            |at| straight::attempt(self, subject, search.start, at, registers),
+            |at| straight::attempt(self, subject, search, at, registers),
         )
     }
 
@@ -143,8 +143,13 @@ impl Regex {
         captures: &mut Captures,
     ) -> Result<bool, MatchError> {
         captures.search += 1;
-        let found =
-            self.scan(subject, search.start, last, |at| Machine::new(self, subject, search, captures).attempt(at));
+        let found = self.scan(
+            subject,
+            search.start,
+            last,
+            #[inline(always)]
+            |at| Machine::new(self, subject, search, captures).attempt(at),
+        );
         if captures.choices.capacity() + captures.trail.capacity() > 1 << 16 {
             captures.shrink();
         }
@@ -189,6 +194,11 @@ impl Regex {
                 Outcome::RetryFrom(_) | Outcome::Committed => return Ok(false),
             }
         }
+    }
+
+    fn accepts_empty(&self, search: &Search, at: usize) -> bool {
+        let not_at_start = search.not_empty_at_start || self.settings.not_empty_at_start;
+        !(self.settings.not_empty || not_at_start && at == search.start)
     }
 
     #[inline(never)]

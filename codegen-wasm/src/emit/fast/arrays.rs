@@ -177,8 +177,7 @@ impl Emitter<'_> {
     }
 
     fn may_index_string(&mut self, step: &Step, container: Source) -> bool {
-        let both = Tags::STR | Tags::ARRAY;
-        container.ty.likely(both) == both
+        container.ty.likely(Tags::STR | Tags::ARRAY).intersects(Tags::STR)
             && self.source(step.operands[KEY]).ty.value().likely(Tags::KEY).intersects(Tags::INT)
             && step.op() != Some(Op::ListRead)
             && !self.owns(step, 0)
@@ -187,10 +186,15 @@ impl Emitter<'_> {
 
     fn element_or_byte(&mut self, container: Source, key: Source) -> Source {
         let (found, other) = (self.code.block(), self.code.block());
-        let array = self.narrow_or_branch(container, Tags::ARRAY, other, Odds::Unlikely);
-        let array = self.pointer(array);
-        let element = self.element(array, key, Primitive::Find);
-        self.code.branch(found);
+        let element = if container.ty.may_be(Tags::ARRAY) {
+            let array = self.narrow_or_branch(container, Tags::ARRAY, other, Odds::Unlikely);
+            let array = self.pointer(array);
+            let element = self.element(array, key, Primitive::Find);
+            self.code.branch(found);
+            element
+        } else {
+            Source::memory(Address::from(self.locals.scratch(wasm_encoder::ValType::I32), 0), Ty::ALL)
+        };
         self.code.end();
         self.push_tag(container);
         self.push_pointer(container);

@@ -53,7 +53,9 @@ impl Emitter<'_> {
         self.code.end();
         self.code.end();
         let body = std::mem::replace(&mut self.code, before);
-        if let Some(caches) = self.locals.existing(Purpose::Caches, I32) {
+        if self.version.entry == Entry::Shortcut {
+            self.load_from_frame();
+        } else if let Some(caches) = self.locals.existing(Purpose::Caches, I32) {
             self.load_word(Address { base: Base::Unit, offset: self.module.function_pointer(self.version.function) });
             self.code.op().i32_load(at(function::CACHES)).local_set(caches);
         }

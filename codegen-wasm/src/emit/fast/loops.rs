@@ -70,10 +70,14 @@ impl Emitter<'_> {
         self.attempt.result.slot()?;
         let (done, array) = (self.code.block(), self.code.block());
         self.narrow_or_branch(iterator, Tags::ALL.without(Tags::ARRAY), array, Odds::Even);
-        self.push_address(iterator.address()?);
-        self.code.constant(wants_key.into());
-        self.call_primitive(Primitive::Yielded);
-        let slot = Source::memory(Address::from(self.keep_word(), 0), Ty::ALL);
+        let slot = if wants_key {
+            self.push_address(iterator.address()?);
+            self.call_primitive(Primitive::YieldedKey);
+            self.keep_word()
+        } else {
+            self.expect_filled(iterator.address()?.plus(iterator::YIELDED))
+        };
+        let slot = Source::memory(Address::from(slot, 0), Ty::ALL);
         let value = self.expect(slot, Tags::ANY)?;
         self.give_copy(value);
         self.code.branch(done);

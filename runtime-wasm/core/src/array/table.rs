@@ -257,8 +257,13 @@ impl Table {
         self.search(hash_int(key), |bucket| bucket.number == key && bucket.name.is_none())
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn find_str(&self, name: &Str) -> Option<Place> {
+        self.find_str_inline(name)
+    }
+
+    #[inline(always)]
+    pub fn find_str_inline(&self, name: &Str) -> Option<Place> {
         let hash = name.hash_code();
         self.search(hash as usize, |bucket| {
             bucket.name.as_ref().is_some_and(|own| {

@@ -30,7 +30,8 @@ impl<T: 'static> Table<T> {
 }
 
 fn find(rows: &'static [BuiltinRow], name: &[u8]) -> Option<&'static BuiltinRow> {
-    rows.binary_search_by(|row| row.name().cmp(name)).ok().map(|index| &rows[index])
+    // Most comparisons end at the first byte, before a call of `memcmp` would have begun.
+    rows.binary_search_by(|row| row.name().iter().cmp(name)).ok().map(|index| &rows[index])
 }
 
 macro_rules! lookups {

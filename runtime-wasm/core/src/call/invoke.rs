@@ -124,6 +124,35 @@ impl Ctx {
         run(frame).map(Value::into_plain)
     }
 
+    /// Calls a function that compares two values. What it returns is most often an integer, which needs no release.
+    #[inline(always)]
+    pub fn call_to_compare(
+        &mut self,
+        callable: &Callable,
+        left: &Value,
+        right: &Value,
+    ) -> Result<std::result::Result<i64, Value>> {
+        let function = callable.target();
+        let mut result = MaybeUninit::uninit();
+        if function.ref_mask != 0 || destructors_due() || left.is_ref() || right.is_ref() {
+            result.write(self.call(callable, &[left.clone(), right.clone()])?);
+        } else {
+            let frame = push(self, function, callable.owner_word(), callable.receiver(), 2)?;
+            // SAFETY: `push` made room for the arguments, and the frame is then complete.
+            unsafe {
+                frame.slot(0).write(left.clone());
+                frame.slot(1).write(right.clone());
+                stack::run_above(|| (function.entry)(frame, result.as_mut_ptr()))?;
+            }
+        }
+        // SAFETY: an entry that succeeds has written the result.
+        Ok(match unsafe { result.assume_init_ref() } {
+            Value::Int(order) => Ok(*order),
+            // SAFETY: as above.
+            _ => Err(unsafe { result.assume_init() }.into_plain()),
+        })
+    }
+
     /// The same as `call`, but a function that returns by reference gives that reference.
     #[inline(never)]
     pub fn call_raw(&mut self, callable: &Callable, arguments: &[Value]) -> Result<Value> {

@@ -50,14 +50,33 @@ impl Node {
         self.count().get() & ALIVE != 0
     }
 
+    /// Gives the number of values that it looked at.
     #[inline(always)]
-    fn for_each_child(self, mut action: impl FnMut(Node)) {
+    fn for_each_child(self, mut action: impl FnMut(Node)) -> usize {
         let mut visit = |value: &Value| Self::of(value).into_iter().for_each(&mut action);
         match &*self.value() {
-            Value::Array(array) => array.values().for_each(visit),
-            Value::Object(object) => object.visit(&mut visit),
-            Value::Resource(resource) => resource.visit_values(&mut visit),
-            other => visit(other.peek()),
+            Value::Array(array) => {
+                array.values().for_each(visit);
+                array.len()
+            }
+            Value::Object(object) if object.has_only_slots() => {
+                object.slots().iter().for_each(|slot| visit(slot.peek()));
+                object.slots().len()
+            }
+            Value::Ref(reference) => {
+                visit(reference.peek());
+                1
+            }
+            other => {
+                let mut count = 0;
+                let mut visit = |value: &Value| {
+                    count += 1;
+                    visit(value)
+                };
+                other.as_object().inspect(|object| object.visit(&mut visit));
+                other.as_resource().inspect(|resource| resource.visit_values(&mut visit));
+                count
+            }
         }
     }
 }
@@ -77,6 +96,7 @@ struct Graph {
     pending: Vec<Node>,
     /// In the order of their keys' ids.
     weak: Vec<WeakEntry>,
+    survivors: usize,
 }
 
 impl Graph {
@@ -111,7 +131,7 @@ impl Graph {
     #[inline(never)]
     fn spread(&mut self) {
         while let Some(node) = self.pending.pop() {
-            node.for_each_child(|child| self.give_count(child));
+            self.survivors += 2 + node.for_each_child(|child| self.give_count(child));
         }
     }
 
@@ -122,7 +142,7 @@ impl Graph {
                 has_spread |= self.give_count_of_entry(index);
                 // Going on to the entries of each key at once keeps a chain of them from taking a round each.
                 while let Some(node) = self.pending.pop() {
-                    node.for_each_child(|child| self.give_count(child));
+                    self.survivors += 2 + node.for_each_child(|child| self.give_count(child));
                     let Some(id) = node.value().as_object().map(Object::id) else { continue };
                     let first = self.weak.partition_point(|entry| entry.key_id < id);
                     let count = self.weak[first..].iter().take_while(|entry| entry.key_id == id).count();
@@ -148,6 +168,8 @@ pub(super) struct Garbage {
     pub count: u32,
     /// The ids of the objects that have been marked as condemned.
     pub to_destruct: Vec<u32>,
+    /// The values that were examined and are alive. A node counts for two.
+    pub survivors: usize,
 }
 
 /// The handles in `orphans` keep nothing alive.
@@ -205,6 +227,7 @@ pub(super) fn find_garbage(weak_entries: Option<WeakEntries>, orphans: &[Object]
         garbage.dead.push(value);
     }
     garbage.count -= tables_of_properties;
+    garbage.survivors = graph.survivors;
     let uncounted = graph.weak.iter().filter_map(|entry| entry.value).chain(orphans.iter().map(Node::of_object));
     uncounted.for_each(|node| node.count().update(|count| count + 1));
     nodes.iter().for_each(|node| node.count().update(|count| count & !(KNOWN | ALIVE)));

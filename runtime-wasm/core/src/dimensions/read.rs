@@ -11,6 +11,7 @@ fn look_up<'a>(container: &'a Operand, key: &Operand) -> Option<Option<&'a Value
     match key.raw() {
         Value::Int(index) => Some(array.get_int(*index)),
         Value::Str(name) => Some(array.get_symbol(name)),
+        &Value::Float(index) if f64::from(index as i32) == index => Some(array.get_int(index as i64)),
         _ => None,
     }
 }

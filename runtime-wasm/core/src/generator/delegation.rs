@@ -249,17 +249,24 @@ impl Generator {
         outcome
     }
 
-    fn run_leaves(&self, ctx: &mut Ctx) -> Result<()> {
+    /// The ready leaf, if it can be run with nothing else to see to.
+    #[inline(always)]
+    pub(super) fn linked_leaf(&self) -> Option<&Object> {
         let is_linked =
             self.path.driver.get() == self.handle.get() && self.path.takeovers_seen.get() == TAKEOVERS.get();
-        if let Some(leaf) = self.ready_leaf().filter(|_| is_linked && !self.is_newly_delegating.get()).cloned()
-            && let Some(frame) = Self::of_known(&leaf).frame.get()
-        {
-            link(self, Some(ctx.frame()));
-            if self.run_leaf(ctx, Self::of_known(&leaf), frame)? {
-                return Ok(());
-            }
+        self.ready_leaf().filter(|_| is_linked && !self.is_newly_delegating.get() && !object::destructors_due())
+    }
+
+    /// Goes on after a run that gave no value, of the leaf or else of this generator.
+    #[inline(never)]
+    pub(super) fn drive_on(&self, ctx: &mut Ctx, leaf: Option<Object>, outcome: Result<()>) -> Result<()> {
+        if let Some(leaf) = leaf {
+            self.take_outcome(ctx, Self::of_known(&leaf), outcome)?;
         }
+        self.drive(ctx)
+    }
+
+    fn run_leaves(&self, ctx: &mut Ctx) -> Result<()> {
         loop {
             let leaf = self.leaf();
             let Some(frame) = leaf.frame.get() else { return Ok(()) };
@@ -288,12 +295,17 @@ impl Generator {
     }
 
     /// Says whether the leaf gave a value.
-    #[inline(always)]
     fn run_leaf(&self, ctx: &mut Ctx, leaf: &Self, frame: Frame) -> Result<bool> {
         if object::destructors_due() {
             object::run_destructors(ctx)?;
         }
-        match leaf.run(ctx, frame) {
+        let outcome = leaf.run(ctx, frame);
+        self.take_outcome(ctx, leaf, outcome)
+    }
+
+    /// Says the same, and passes what the leaf threw to the generator that delegated to it.
+    fn take_outcome(&self, ctx: &mut Ctx, leaf: &Self, outcome: Result<()>) -> Result<bool> {
+        match outcome {
             Ok(()) => Ok(leaf.stop.get() == Stop::Yield && !leaf.is_finished()),
             Err(thrown) if std::ptr::eq(leaf, self) || !leaf.is_finished() => Err(thrown),
             Err(thrown) => {
@@ -307,11 +319,12 @@ impl Generator {
         }
     }
 
+    #[inline(always)]
     pub(super) fn send(&self, ctx: &mut Ctx, value: Value) -> Result<()> {
         if let Some(leaf) = self.yielder(ctx)?.filter(|leaf| leaf.stop.get() == Stop::Yield) {
             leaf.sent.set(value);
         }
-        self.resume(ctx)
+        self.resume_inline(ctx)
     }
 
     pub(super) fn throw_into(&self, ctx: &mut Ctx, exception: Object) -> Result<()> {

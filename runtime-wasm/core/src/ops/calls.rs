@@ -61,6 +61,11 @@ pub fn method(ctx: &mut Ctx, object: Operand, name: Operand, cache: &Cache) -> R
 #[inline(never)]
 fn find_method(ctx: &mut Ctx, object: Operand, name: Operand, cache: &Cache) -> Result<Callable> {
     let is_cacheable = is_literal(ctx, &name);
+    if let (false, Value::Object(object), Value::Str(name)) = (is_cacheable, object.peek(), name.peek())
+        && let MethodLookup::Found(function) = class::find_method(object.class(), name, ctx.frame().scope())
+    {
+        return Ok(Callable::method(function, object));
+    }
     let name = method_name(ctx, name)?;
     let object = match object.read(ctx)? {
         Value::Object(object) => object,

@@ -59,12 +59,28 @@ fn finish<T>(outcome: impl Outcome<T>, impure: bool, word: impl FnOnce(T) -> u32
     if impure && destructors_due() && destructors_fail(std::ptr::null_mut()) { failure } else { word }
 }
 
+/// What an operation gives in a slot.
+trait Output: Sized {
+    fn discard(self) {}
+}
+
+impl Output for Callable {}
+
+impl Output for Iter {}
+
+impl Output for Value {
+    #[inline(always)]
+    fn discard(self) {
+        self.release();
+    }
+}
+
 /// The status of an operation whose output goes in a slot, which is null if the output is not wanted.
 #[inline(always)]
-unsafe fn finish_in<T>(outcome: impl Outcome<T>, impure: bool, slot: *mut T) -> u32 {
+unsafe fn finish_in<T: Output>(outcome: impl Outcome<T>, impure: bool, slot: *mut T) -> u32 {
     let Ok(output) = outcome.into_result() else { return finish::<()>(Thrown, impure, |()| 0, 1) };
     if slot.is_null() {
-        drop(output);
+        output.discard();
         return finish((), impure, |()| 0, 1);
     }
     // SAFETY: the caller passes a slot that holds nothing.

@@ -39,7 +39,7 @@ unsafe fn borrowed_string(payload: i64) -> ManuallyDrop<Str> {
 fn find_by_string(array: &Array, key: &Str) -> Option<Place> {
     match Key::integer_in(key) {
         Some(index) => array.table().find_int(index),
-        None => array.table().find_str(key),
+        None => array.table().find_str_inline(key),
     }
 }
 
@@ -62,7 +62,7 @@ extern "C" fn find_str(array: ManuallyDrop<Array>, key: ManuallyDrop<Str>) -> *m
 
 #[unsafe(export_name = "op:find_name")]
 extern "C" fn find_name(array: ManuallyDrop<Array>, key: ManuallyDrop<Str>) -> *mut Value {
-    slot_or(array.table().find_str(&key), &ABSENT)
+    slot_or(array.table().find_str_inline(&key), &ABSENT)
 }
 
 #[unsafe(export_name = "op:entry")]
@@ -143,9 +143,9 @@ extern "C" fn adopt_class(cache: &Cache, class: Class) -> u32 {
     crate::property::cache::declaration_in(cache, class).is_some().into()
 }
 
-#[unsafe(export_name = "op:yielded")]
-extern "C" fn yielded(iterator: &Iter, key: u32) -> *const Value {
-    let slot = iterator.generator().and_then(|generator| generator.ready_slot(key != 0));
+#[unsafe(export_name = "op:yielded_key")]
+extern "C" fn yielded_key(iterator: &Iter) -> *const Value {
+    let slot = iterator.generator().and_then(|generator| generator.ready_key());
     slot.map_or(slot_or(None, &UNUSUAL), std::ptr::from_ref)
 }
 

@@ -22,11 +22,19 @@ enum Use {
 }
 
 /// Reads the name, and fills the cache if the site may use the property's slot.
+#[inline(always)]
 fn resolve(ctx: &mut Ctx, value: &Value, name: Operand, usage: Use, cache: &Cache) -> Result<Str> {
-    let scope = ctx.frame().scope();
     if let (Value::Object(object), Value::Str(text)) = (value, name.raw())
-        && !object.class().slot_properties().is_empty()
         && name.is_literal(ctx)
+    {
+        fill_cache(object, text, ctx.frame().scope(), usage, cache);
+    }
+    name.read_str(ctx)
+}
+
+#[inline(never)]
+fn fill_cache(object: &Object, text: &Str, scope: Option<Class>, usage: Use, cache: &Cache) {
+    if !object.class().slot_properties().is_empty()
         && let Found::Declared(property @ Property { slot: Some(_), .. }) = lookup(object.class(), text, scope)
         && match usage {
             Use::Read => property.hook(Hook::Get).is_none(),
@@ -37,7 +45,6 @@ fn resolve(ctx: &mut Ctx, value: &Value, name: Operand, usage: Use, cache: &Cach
     {
         cache::fill(cache, object.class(), property);
     }
-    name.read_str(ctx)
 }
 
 /// The object and the name of a property to be changed. `action` words the error for any other value.
@@ -66,6 +73,15 @@ fn cached_value<'a>(cache: &Cache, object: &'a Operand) -> Option<&'a Value> {
     cache::slot_in(cache, object.peek()).map(|(slot, _)| slot.peek().peek()).filter(|value| !value.is_undef())
 }
 
+/// For a name that is not known when compiling: the property's slot, if anyone may use it and it has a value.
+#[inline(always)]
+fn public_slot<'a>(object: &'a Value, name: &Value) -> Option<(&'a Slot, &'static Property)> {
+    let object = object.as_object().filter(|object| object.native().is_none() && !object.class().has_hooks())?;
+    let restricted = flag::PRIVATE | flag::PROTECTED | flag::STATIC | flag::READONLY | super::SET_VISIBILITY;
+    let property = object.class().property(name.as_str()?).filter(|own| !own.is(restricted) && !own.shadows_private)?;
+    Some((object.slots().get(property.slot? as usize).filter(|slot| !slot.is_vacant())?, property))
+}
+
 #[inline]
 pub fn prop_read(ctx: &mut Ctx, object: Operand, name: Operand, cache: &Cache) -> Result<Value> {
     match cached_value(cache, &object) {
@@ -84,6 +100,11 @@ pub fn prop_read_quiet(ctx: &mut Ctx, object: Operand, name: Operand, cache: &Ca
 
 #[inline(never)]
 fn read(ctx: &mut Ctx, object: Operand, name: Operand, mode: DimMode, cache: &Cache) -> Result<Value> {
+    if !name.is_literal(ctx)
+        && let Some((slot, _)) = public_slot(object.peek(), name.peek())
+    {
+        return Ok(slot.peek().to_plain());
+    }
     let container = if mode == DimMode::Quiet { object.read_quiet() } else { object.read(ctx)? };
     let name = resolve(ctx, &container, name, Use::Read, cache)?;
     match &container {
@@ -116,6 +137,11 @@ pub fn prop_place(
 ) -> Result<Place> {
     let access = Access::from_immediate(access);
     if let Some((slot, property)) = cache::slot_in(cache, container.get().peek()).filter(|(slot, _)| !slot.is_vacant())
+    {
+        return property.prepare_place(ctx, slot, access).map(|()| slot.place());
+    }
+    if !name.is_literal(ctx)
+        && let Some((slot, property)) = public_slot(container.get().peek(), name.peek())
     {
         return property.prepare_place(ctx, slot, access).map(|()| slot.place());
     }

@@ -89,9 +89,9 @@ pub fn by_user(ctx: &mut Ctx, variable: &Ref, kind: Kind, callback: &Callable) -
     sort_with(ctx, variable, kind, &mut |ctx, values| {
         hybrid::stable_order(values.len(), &mut |left, right| {
             let (left, right) = (&values[left], &values[right]);
-            match ctx.call_moving(callback, [left.clone(), right.clone()])? {
-                Value::Int(order) => Ok(order.signum() as i32),
-                Value::Bool(is_greater) => {
+            match ctx.call_to_compare(callback, left, right)? {
+                Ok(order) => Ok(order.signum() as i32),
+                Err(Value::Bool(is_greater)) => {
                     if !std::mem::replace(&mut has_warned, true) {
                         ctx.builtin_deprecated(
                             "Returning bool from comparison function is deprecated, return an integer less than, equal to, or greater than zero",
@@ -99,7 +99,7 @@ pub fn by_user(ctx: &mut Ctx, variable: &Ref, kind: Kind, callback: &Callable) -
                     }
                     if is_greater { Ok(1) } else { by_callback(ctx, callback, right, left).map(|order| -order) }
                 }
-                other => Ok(other.to_int(ctx)?.signum() as i32),
+                Err(other) => Ok(other.to_int(ctx)?.signum() as i32),
             }
         })
     })

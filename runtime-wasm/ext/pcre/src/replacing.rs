@@ -58,7 +58,7 @@ fn replace_each(
         }
         let span = matcher.captures().span();
         let out = out.get_or_insert_with(|| Str::with_capacity(subject.len()));
-        out.push_bytes(&subject[copied..span.start]);
+        out.push_parts([&subject[copied..span.start]]);
         write(&matcher, out)?;
         copied = span.end;
     }
@@ -72,8 +72,13 @@ fn replace_each(
 
 /// Does what `preg_replace` does with one pattern and one subject, adding to `count`. `None` is an error.
 pub fn replace(pattern: &Pattern, template: &[u8], subject: &Str, limit: i64, count: &mut i64) -> Result<Option<Str>> {
+    let is_plain = !template.iter().any(|byte| matches!(byte, b'\\' | b'$'));
     replace_each(pattern, subject, limit, count, |matcher, out| {
-        expand(template, matcher, out);
+        if is_plain {
+            out.push_parts([template])
+        } else {
+            expand(template, matcher, out)
+        }
         Ok(())
     })
 }
@@ -161,7 +166,7 @@ impl Replacer {
             Replacement::Callback(callback, flags) => {
                 let Some(pattern) = Pattern::get(ctx, &source)? else { return Ok(None) };
                 replace_each(&pattern, subject, self.limit, &mut self.count, |matcher, out| {
-                    out.push_bytes(&ctx.call(callback, &[matcher.groups(flags).into()])?.into_str(ctx)?);
+                    out.push_bytes(&ctx.call_moving(callback, [matcher.groups(flags).into()])?.into_str(ctx)?);
                     Ok(())
                 })
             }

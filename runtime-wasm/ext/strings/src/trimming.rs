@@ -12,10 +12,14 @@ fn trim_where(string: &Str, left: bool, right: bool, removed: impl Fn(u8) -> boo
     part(string, start..string.len() - trailing)
 }
 
+#[inline(always)]
 fn trim_ends(ctx: &mut Ctx, string: &Str, characters: Option<&[u8]>, left: bool, right: bool) -> Result<Str> {
     Ok(match characters {
         None => trim_where(string, left, right, |byte| matches!(byte, b' ' | b'\t'..=b'\x0b' | b'\r' | 0)),
         Some(&[only]) => trim_where(string, left, right, |byte| byte == only),
+        Some(&[one, other]) if [one, other] != *b".." => {
+            trim_where(string, left, right, |byte| byte == one || byte == other)
+        }
         Some(list) => {
             let set = ByteSet::with_ranges(ctx, list)?;
             trim_where(string, left, right, |byte| set.contains(byte))

@@ -1,6 +1,7 @@
 //! `parse_url`, which takes far more than any standard allows.
 
 use phpc_core::prelude::*;
+use phpc_strings::scan;
 
 php_constants! {
     const PHP_URL_SCHEME: i64 = 0;
@@ -27,7 +28,8 @@ pub struct Url<'a> {
 
 /// What comes before the first `separator`, and what comes after it if there is one.
 pub(crate) fn cut(text: &[u8], separator: u8) -> (&[u8], Option<&[u8]>) {
-    text.iter().position(|&byte| byte == separator).map_or((text, None), |at| (&text[..at], Some(&text[at + 1..])))
+    let (before, rest) = scan::split(text, |lanes| lanes.is(separator));
+    (before, rest.get(1..))
 }
 
 /// The digits that `text` starts with, if they are few enough for a port and only a path follows.
@@ -112,7 +114,7 @@ impl<'a> Url<'a> {
 
 fn printable(part: &[u8]) -> Str {
     let mut part = Str::from(part);
-    if part.iter().any(u8::is_ascii_control) {
+    if scan::until(&part, |lanes| lanes.is_in(0..=0x1f) | lanes.is(0x7f)) < part.len() {
         part.make_mut().iter_mut().filter(|byte| byte.is_ascii_control()).for_each(|byte| *byte = b'_');
     }
     part
@@ -121,21 +123,21 @@ fn printable(part: &[u8]) -> Str {
 #[php_function("parse_url(string $url, int $component = -1): array|string|int|false|null")]
 fn parse_url(ctx: &mut Ctx, url: &[u8], component: i64) -> Result<Value> {
     let Some(url) = Url::parse(url) else { return Ok(false.into()) };
-    let text = |part: Option<&[u8]>| part.map(printable).map(Value::Str);
     // In the order of the constants.
-    let parts = [
-        (literal!("scheme"), text(url.scheme)),
-        (literal!("host"), text(url.host)),
-        (literal!("port"), url.port.map(|port| Value::Int(port.into()))),
-        (literal!("user"), text(url.user)),
-        (literal!("pass"), text(url.pass)),
-        (literal!("path"), text(url.path)),
-        (literal!("query"), text(url.query)),
-        (literal!("fragment"), text(url.fragment)),
-    ];
+    let texts = [url.scheme, url.host, None, url.user, url.pass, url.path, url.query, url.fragment];
+    let part = |component: i64| match component {
+        PHP_URL_PORT => url.port.map(|port| Value::Int(port.into())),
+        _ => texts[component as usize].map(printable).map(Value::Str),
+    };
     match component {
-        ..0 => Ok(parts.into_iter().filter_map(|(name, part)| Some((Key::Str(name), part?))).collect::<Array>().into()),
-        PHP_URL_SCHEME..=PHP_URL_FRAGMENT => Ok(parts[component as usize].1.clone().into()),
+        ..0 => {
+            let names = ["scheme", "host", "port", "user", "pass", "path", "query", "fragment"].into_iter().zip(0..);
+            Ok(names
+                .filter_map(|(name, component)| Some((Key::from(name), part(component)?)))
+                .collect::<Array>()
+                .into())
+        }
+        PHP_URL_SCHEME..=PHP_URL_FRAGMENT => Ok(part(component).into()),
         _ => Err(ctx.argument_value_error(2, text!("must be a valid URL component identifier, {} given", component))),
     }
 }

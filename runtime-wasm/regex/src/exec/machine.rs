@@ -373,7 +373,7 @@ impl<'a> Machine<'a> {
                 }
                 Inst::Marked(_) | Inst::Fail => {}
                 Inst::Match => {
-                    if self.get(0) != at as u32 || self.accepts_empty(at) {
+                    if self.get(0) != at as u32 || regex.accepts_empty(self.search, at) {
                         self.state.registers[1] = at as u32;
                         if self.search.depth_limit == u32::MAX {
                             return Outcome::Matched;
@@ -391,12 +391,6 @@ impl<'a> Machine<'a> {
             (pc, at, self.bound) = (choice.pc as usize, choice.at as usize, choice.bound);
         }
         Outcome::retry(regex, subject, self.retry_from)
-    }
-
-    fn accepts_empty(&self, at: usize) -> bool {
-        let settings = &self.regex.settings;
-        let not_at_start = self.search.not_empty_at_start || settings.not_empty_at_start;
-        !(settings.not_empty || not_at_start && at == self.search.start)
     }
 
     #[inline(never)]

@@ -2,7 +2,7 @@
 //! setting up the machine would take longer than matching them.
 
 use super::machine::Outcome;
-use super::text;
+use super::{Search, text};
 use crate::program::{Inst, Regex};
 use crate::table::Word;
 
@@ -15,12 +15,12 @@ pub fn is_straight(regex: &Regex) -> bool {
         _ => false,
     };
     let is_saved = |register| steps.iter().any(|step| matches!(step, Inst::Save(saved) if *saved == register));
-    // No match is empty, and each sets all groups.
-    regex.min_length > 0 && regex.state <= 32 && (0..steps.len()).all(is_step) && (2..regex.state).all(is_saved)
+    // Each match sets all groups.
+    regex.state <= 32 && (0..steps.len()).all(is_step) && (2..regex.state).all(is_saved)
 }
 
 #[inline(always)]
-pub fn attempt(regex: &Regex, subject: &[u8], search_start: usize, start: usize, registers: &mut [u32]) -> Outcome {
+pub fn attempt(regex: &Regex, subject: &[u8], search: &Search, start: usize, registers: &mut [u32]) -> Outcome {
     let (mut at, mut retry_from) = (start, start + 1);
     for inst in &regex.code {
         let (holds, end) = match *inst {
@@ -43,13 +43,16 @@ pub fn attempt(regex: &Regex, subject: &[u8], search_start: usize, start: usize,
             Inst::Set(table) => {
                 (subject.get(at).is_some_and(|&byte| regex.tables[table as usize].is_first(byte)), at + 1)
             }
-            Inst::Assert(assertion) => (text::holds(assertion, subject, at, search_start, regex.utf), at),
+            Inst::Assert(assertion) => (text::holds(assertion, subject, at, search.start, regex.utf), at),
             _ => continue,
         };
         if !holds {
             return Outcome::retry(regex, subject, retry_from);
         }
         at = end;
+    }
+    if at == start && !regex.accepts_empty(search, at) {
+        return Outcome::retry(regex, subject, retry_from);
     }
     (registers[0], registers[1]) = (start as u32, at as u32);
     Outcome::Matched
