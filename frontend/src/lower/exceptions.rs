@@ -46,9 +46,9 @@ impl Lowerer<'_, '_> {
         self.end_unreachable();
     }
 
-    pub(super) fn silence(&mut self, operand: &Expr) -> Operand {
+    pub(super) fn silence<T>(&mut self, operand: impl FnOnce(&mut Self) -> T) -> T {
         let level = self.emit(Op::BeginSilence, []);
-        let (handler, value) = self.guard(|this| this.value_now(operand));
+        let (handler, value) = self.guard(operand);
         let end = self.new_block();
         self.jump(end);
         self.start(handler);

@@ -47,7 +47,7 @@ impl Lowerer<'_, '_> {
             ExprKind::NullCoalesce(coalesce) => self.coalesce(coalesce.left, coalesce.right),
             ExprKind::Match(matching) => self.match_expression(matching),
             ExprKind::Cast(kind, operand) => self.cast(*kind, operand, expr.span),
-            ExprKind::ErrorSuppress(operand) => self.silence(operand),
+            ExprKind::ErrorSuppress(operand) => self.silence(|this| this.value_now(operand)),
             ExprKind::Isset(variables) if variables.len() == 1 => self.is_set(&variables[0], false),
             ExprKind::Isset(_) => self.condition_value(expr),
             ExprKind::Empty(operand) => {
@@ -121,6 +121,7 @@ impl Lowerer<'_, '_> {
                 self.start(end);
             }
             ExprKind::Variable(_) if variable_name(expr) != Some("this") => {}
+            ExprKind::ErrorSuppress(operand) if is_call(bare(operand)) => self.silence(|this| this.effect(operand)),
             _ if is_call(expr) => {
                 let null = self.null();
                 self.chain(null, |this| this.call_expression(expr, false));

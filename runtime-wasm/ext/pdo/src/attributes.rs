@@ -92,7 +92,6 @@ impl Database {
                 ctx.argument_value_error(argument, text!("{} must be one of the PDO::{}_* constants", subject, prefix))
             ),
         };
-        self.status.set(Some(SqlState::NONE));
         match attribute {
             pdo::ATTR_ERRMODE => self.error_mode.set(one_of_three(ctx, "Error mode", "ERRMODE")?),
             pdo::ATTR_CASE => self.case.set(one_of_three(ctx, "Case folding mode", "CASE")?),
@@ -107,6 +106,14 @@ impl Database {
             pdo::ATTR_STATEMENT_CLASS => {
                 _ = self.statement_class.replace(StatementClass::parse(ctx, value, Some(argument))?)
             }
+            _ => return self.set_driver_attribute(ctx, attribute, value),
+        }
+        Ok(true)
+    }
+
+    fn set_driver_attribute(&self, ctx: &mut Ctx, attribute: i64, value: &Value) -> Result<bool> {
+        self.status.set(Some(SqlState::NONE));
+        match attribute {
             pdo::ATTR_TIMEOUT => {
                 let seconds = integer(ctx, value)?;
                 self.connection.set_busy_timeout(ctx, seconds.wrapping_mul(1000))?;

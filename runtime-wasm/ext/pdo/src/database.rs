@@ -50,7 +50,7 @@ impl Database {
     }
 
     fn execute(&self, ctx: &mut Ctx, sql: &[u8]) -> Result<bool> {
-        match self.connection.execute(ctx, sql)? {
+        match self.connection.execute(ctx, sql).inspect_err(|_| _ = self.note_failure(ctx, &self.status))? {
             code::OK => Ok(true),
             _ => self.report_failure(ctx, &self.status).map(|()| false),
         }
@@ -314,12 +314,9 @@ pub mod pdo {
         statement::new(ctx, this, database, &class, sql, |ctx, prepared| {
             prepared.status.set(Some(SqlState::NONE));
             mode.map_or(Ok(()), |mode| prepared.set_fetch_mode(ctx, mode, 2, arguments))?;
-            let has_run = prepared.run(ctx)?;
-            if !has_run {
-                prepared.database.status.set(prepared.status.get());
-                prepared.report(ctx)?;
-            }
-            Ok(has_run)
+            let has_run = prepared.run(ctx);
+            prepared.database.status.set(prepared.status.get());
+            has_run.and_then(|has_run| prepared.report(ctx).map(|()| has_run))
         })
     }
 
@@ -342,6 +339,7 @@ pub mod pdo {
 
     #[php_method("setAttribute(int $attribute, mixed $value): tentative bool")]
     fn set_attribute(ctx: &mut Ctx, database: This<Database>, attribute: i64, value: &Value) -> Result<bool> {
+        database.status.set(Some(SqlState::NONE));
         database.set_attribute(ctx, attribute, value, 2)
     }
 }

@@ -54,9 +54,7 @@ impl Database {
     pub fn note_failure(&self, ctx: &mut Ctx, status: &Status) -> Result<()> {
         let failure = self.connection.last_failure(ctx)?;
         status.set(Some(SqlState::of(failure.code)));
-        if failure.code != code::OK {
-            self.last_failure.replace(Some(failure));
-        }
+        self.last_failure.replace(Some(failure).filter(|failure| failure.code != code::OK));
         Ok(())
     }
 

@@ -37,8 +37,8 @@ impl Dialect for Callbacks {
         )))
     }
 
-    fn final_row(&self, rows: i64) -> i64 {
-        rows + 1
+    fn aggregate_arguments(&self, context: Value, rows: i64, _: bool) -> [Value; 2] {
+        [Ref::new(context).into(), (rows + 1).into()]
     }
 }
 

@@ -261,6 +261,9 @@ mod pdo_statement {
             return Err(ctx.argument_value_error(1, "must be greater than or equal to 0"));
         }
         prepared.status.set(Some(SqlState::NONE));
+        if prepared.statement.is_empty() {
+            return Ok(None);
+        }
         let (columns, index) = (prepared.statement.columns(ctx)?, usize::try_from(index).unwrap_or(usize::MAX));
         let (Some(column), Some(name)) = (columns.get(index), prepared.names().get(index).cloned()) else {
             return prepared.database.report_failure(ctx, &prepared.status).map(|()| None);

@@ -90,7 +90,7 @@ impl Backend for Blob {
     fn seek(&self, _: &mut Ctx, stream: &Stream, offset: i64, whence: i64) -> Result<bool> {
         let target = if whence == SEEK_SET { offset } else { offset.saturating_add(self.size) };
         let is_inside = (0..=self.size).contains(&target);
-        self.position.set(if whence == SEEK_SET && offset < 0 { self.size } else { target.clamp(0, self.size) });
+        self.position.set(target.clamp(0, self.size));
         stream.set_position(if is_inside { target } else { -1 });
         Ok(is_inside)
     }

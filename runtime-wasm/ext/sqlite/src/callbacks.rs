@@ -18,8 +18,8 @@ pub trait Dialect {
     /// What it means that the authorizer returned something other than a verdict.
     fn refuse_verdict(&self, ctx: &mut Ctx, returned: &Value) -> Result<()>;
 
-    /// The number of the row that an aggregate's last callback is given.
-    fn final_row(&self, rows: i64) -> i64;
+    /// What a callback of an aggregate is given first, once that has seen so many rows.
+    fn aggregate_arguments(&self, context: Value, rows: i64, is_end: bool) -> [Value; 2];
 }
 
 /// The rows that an aggregate has seen so far.
@@ -62,13 +62,14 @@ impl Callbacks {
             Callback::Function => self.call(ctx, id, data.map(value_of))?,
             Callback::AggregateStep => {
                 let Group { number, rows, context } = self.take_group(number());
-                let context = self.call(ctx, id, [context, (rows + 1).into()].into_iter().chain(data.map(value_of)))?;
+                let first = self.dialect.aggregate_arguments(context, rows, false);
+ let context = self.call(ctx, id, first.into_iter().chain(data.map(value_of)))?;
                 self.groups.borrow_mut().push(Group { number, rows: rows + 1, context });
                 Value::Null
             }
             Callback::AggregateEnd => {
                 let Group { rows, context, .. } = self.take_group(number());
-                self.call(ctx, id + 1, [context, self.dialect.final_row(rows).into()].into_iter())?
+                self.call(ctx, id + 1, self.dialect.aggregate_arguments(context, rows, true).into_iter())?
             }
             Callback::Compare => match self.call(ctx, id, data.map(value_of))? {
                 Value::Int(order) => order.signum().into(),

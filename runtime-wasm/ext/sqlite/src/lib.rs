@@ -19,13 +19,13 @@ pub mod code {
     pub const ERROR: i64 = 1;
     pub const BUSY: i64 = 5;
     pub const LOCKED: i64 = 6;
+    pub const NO_MEMORY: i64 = 7;
     pub const INTERRUPT: i64 = 9;
     pub const NOT_FOUND: i64 = 12;
     pub const TOO_BIG: i64 = 18;
     pub const CONSTRAINT: i64 = 19;
     pub const MISUSE: i64 = 21;
     pub const NO_LARGE_FILES: i64 = 22;
-    pub const RANGE: i64 = 25;
     pub const ROW: i64 = 100;
     pub const DONE: i64 = 101;
 }

@@ -20,6 +20,8 @@ ini_settings! {
     static DEFENSIVE = "sqlite3.defensive", "1", extension = "sqlite3", access = access::USER;
 }
 
+const CANNOT_PREPARE: &str = "Unable to prepare statement: ";
+
 #[derive(Default)]
 struct State {
     connection: RefCell<Option<Rc<Connection>>>,
@@ -62,9 +64,16 @@ impl Database {
         self.reporter.report_failure(ctx, &self.connection, lead)
     }
 
+    /// If a callback's exception has made SQLite fail, that failure is thrown with the exception as its cause.
+    fn wrap_exception(&self, ctx: &mut Ctx, lead: &str) {
+        if self.reporter.throws.get() && self.connection.last_failure(ctx).is_ok_and(|last| last.code != code::OK) {
+            _ = self.report(ctx, lead);
+        }
+    }
+
     pub fn prepare(&self, ctx: &mut Ctx, sql: &[u8]) -> Result<Option<Statement>> {
-        match Statement::prepare(ctx, &self.connection, sql)? {
-            None => self.report(ctx, "Unable to prepare statement: ").map(|()| None),
+        match Statement::prepare(ctx, &self.connection, sql).inspect_err(|_| self.wrap_exception(ctx, CANNOT_PREPARE))? {
+            None => self.report(ctx, CANNOT_PREPARE).map(|()| None),
             prepared => Ok(prepared),
         }
     }
@@ -80,7 +89,8 @@ impl Database {
     }
 
     fn execute(&self, ctx: &mut Ctx, sql: &[u8]) -> Result<bool> {
-        if self.connection.execute(ctx, sql)? == code::OK { Ok(true) } else { self.report(ctx, "").map(|()| false) }
+        let code = self.connection.execute(ctx, sql).inspect_err(|_| self.wrap_exception(ctx, ""))?;
+ if code == code::OK { Ok(true) } else { self.report(ctx, "").map(|()| false) }
     }
 
     /// Nothing is prepared if the text is empty, or if nobody wants its rows: then all of its statements are run.
@@ -139,7 +149,7 @@ mod sqlite3 {
     fn open_database(ctx: &mut Ctx, this: &Object, name: &[u8], flags: i64, _key: &[u8]) -> Result<()> {
         let state = state(this);
         if state.connection.borrow().is_some() {
-            return Err(ctx.throw(&EXCEPTION, "Already initialised DB object"));
+            return Err(ctx.throw(&EXCEPTION, "Already initialised DB Object"));
         }
         let connection = Connection::open(ctx, name, flags & !open::URI, state.reporter.clone())?
             .map_err(|failure| ctx.throw(&EXCEPTION, text!("Unable to open database: {}", failure.message)))?;

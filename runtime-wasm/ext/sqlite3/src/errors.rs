@@ -42,8 +42,8 @@ impl Dialect for Reporter {
         self.report(ctx, 0, text!("The authorizer callback returned an invalid {}", fault))
     }
 
-    fn final_row(&self, _: i64) -> i64 {
-        0
+    fn aggregate_arguments(&self, context: Value, rows: i64, is_end: bool) -> [Value; 2] {
+        [context, if is_end { 0 } else { rows + 1 }.into()]
     }
 }
 

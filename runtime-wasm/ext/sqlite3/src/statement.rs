@@ -105,6 +105,10 @@ impl Prepared {
         }
         match outcome {
             code::ROW | code::DONE => Ok(Some(result::new(&self.object, is_for_one_result))),
+            // PHP asks for the message of no connection.
+            _ if self.statement.is_empty() => {
+                self.reporter().report(ctx, code::NO_MEMORY, text!("{}out of memory", CANNOT_EXECUTE)).map(|()| None)
+            }
             _ => self.report(ctx, CANNOT_EXECUTE).map(|()| None),
         }
     }
@@ -120,7 +124,7 @@ impl Prepared {
         if position < 1 {
             return Ok(false);
         }
-        let kind = kind.unwrap_or_else(|| match &*value.plain() {
+        let kind = kind.unwrap_or_else(|| match value {
             Value::Int(_) | Value::Bool(_) => SQLITE3_INTEGER,
             Value::Float(_) => SQLITE3_FLOAT,
             Value::Null => SQLITE3_NULL,
@@ -135,24 +139,17 @@ impl Prepared {
         Ok(true)
     }
 
-    /// Gives whether all could be bound.
+    /// Gives whether the statement can be run.
     fn bind_all(&self, ctx: &mut Ctx) -> Result<bool> {
-        let (parameters, mut is_whole) = (state(&self.object).parameters.borrow().clone(), true);
-        for parameter in &parameters {
-            if let Some((code, fault)) = self.bind(ctx, parameter)? {
-                self.reporter().report(ctx, code, fault)?;
-                is_whole = false;
-            }
-        }
-        Ok(is_whole)
+        let parameters = state(&self.object).parameters.borrow().clone();
+        parameters.iter().try_fold(true, |is_whole, parameter| Ok(self.bind(ctx, parameter)? && is_whole))
     }
 
-    /// Gives the code and the message of a failure.
     fn bind(
         &self,
         ctx: &mut Ctx,
         &Parameter { position, kind, ref value, .. }: &Parameter,
-    ) -> Result<Option<(i64, Str)>> {
+    ) -> Result<bool> {
         let bytes;
         let datum = match (kind, &*value.plain()) {
             (SQLITE3_NULL, _) | (_, Value::Null) => Datum::Null,
@@ -166,7 +163,7 @@ impl Prepared {
                 bytes = value.to_str(ctx)?;
                 if kind == SQLITE3_BLOB { Datum::Blob(&bytes) } else { Datum::Text(&bytes) }
             }
-            _ => return Ok(Some((0, text!("Unknown parameter type: {} for parameter {}", kind, position)))),
+            _ => return self.reporter().report(ctx, 0, text!("Unknown parameter type: {} for parameter {}", kind, position)).map(|()| false),
         };
         // A bound variable keeps the number that it was turned into.
         match (value, datum) {
@@ -174,10 +171,10 @@ impl Prepared {
             (Value::Ref(variable), Datum::Float(number)) => variable.assign(ctx, number)?,
             _ => {}
         }
-        Ok(match self.statement.bind(ctx, position, datum)? {
-            code::OK | code::RANGE => None,
-            code => Some((code, text!("Unable to bind parameter number {}", position))),
-        })
+        match self.statement.bind(ctx, position, datum)? {
+            code::OK => Ok(true),
+            code => self.reporter().report(ctx, code, text!("Unable to bind parameter number {}", position)).map(|()| true),
+        }
     }
 }
 
@@ -204,8 +201,8 @@ mod sqlite3_stmt {
     }
 
     #[php_method("bindParam(string|int $param, mixed &$var, int $type = SQLITE3_TEXT): tentative bool")]
-    fn bind_param(ctx: &mut Ctx, prepared: Prepared, which: &Value, variable: &Ref, kind: Option<i64>) -> Result<bool> {
-        prepared.remember(ctx, which, variable.clone().into(), kind)
+    fn bind_param(ctx: &mut Ctx, prepared: Prepared, which: &Value, variable: &Ref, kind: i64) -> Result<bool> {
+        prepared.remember(ctx, which, variable.clone().into(), Some(kind))
     }
 
     #[php_method("bindValue(string|int $param, mixed $value, int $type = SQLITE3_TEXT): tentative bool")]
@@ -252,7 +249,7 @@ mod sqlite3_stmt {
     fn reset(ctx: &mut Ctx, prepared: Prepared) -> Result<bool> {
         match prepared.statement.reset(ctx)? {
             code::OK => Ok(true),
-            _ => prepared.report(ctx, "Unable to reset prepared statement: ").map(|()| false),
+            _ => prepared.report(ctx, "Unable to reset statement: ").map(|()| false),
         }
     }
 

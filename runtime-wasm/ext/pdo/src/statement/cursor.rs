@@ -84,7 +84,7 @@ impl Prepared {
 
     /// Gives whether there is a row, or nothing after a failure, which it notes.
     fn step(&self, ctx: &mut Ctx) -> Result<Option<bool>> {
-        let outcome = self.statement.step(ctx)?;
+        let outcome = self.statement.step(ctx).inspect_err(|_| _ = self.database.note_failure(ctx, &self.status))?;
         if matches!(outcome, code::DONE | code::ERROR) {
             self.statement.reset(ctx)?;
         }

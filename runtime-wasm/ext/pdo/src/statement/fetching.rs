@@ -3,8 +3,8 @@
 use phpc_core::class::Magic;
 use phpc_core::prelude::*;
 
-use super::Prepared;
 use super::mode::Mode;
+use super::{PDO_STATEMENT, Prepared};
 use crate::database::pdo;
 use crate::errors::SqlState;
 use crate::row;
@@ -22,7 +22,8 @@ impl Prepared {
     pub(super) fn fetch_all(&self, ctx: &mut Ctx, this: &Object, mode: &Mode) -> Result<Array> {
         let mut all = Array::new();
         while self.advance(ctx)? && self.add_row(ctx, this, mode, &mut all)?.is_some() {}
-        self.report(ctx).map(|()| all)
+        self.report(ctx)?;
+        Ok(if self.status.get() == Some(SqlState::NONE) { all } else { Array::new() })
     }
 
     fn add_row(&self, ctx: &mut Ctx, this: &Object, mode: &Mode, all: &mut Array) -> Result<Option<()>> {
@@ -32,14 +33,12 @@ impl Prepared {
         if !mode.has(pdo::FETCH_GROUP | pdo::FETCH_UNIQUE) {
             return Ok(self.shape(ctx, this, mode, 0)?.map(|row| all.push(row)));
         }
-        let (key_column, row) = match (mode.style(), mode.column) {
-            (pdo::FETCH_COLUMN, None) => (0, Some(self.value(ctx, 1, None)?)),
-            (pdo::FETCH_COLUMN, Some(column)) if !mode.has(pdo::FETCH_UNIQUE) => {
-                (column, Some(self.value(ctx, 0, None)?))
-            }
-            _ => (0, self.shape(ctx, this, mode, 1)?),
+        let key_column = match mode.style() {
+            pdo::FETCH_COLUMN if mode.groups_by_column() => mode.column.unwrap_or(0),
+            _ => mode.has(pdo::FETCH_CLASSTYPE).into(),
         };
-        let (Some(row), key) = (row, self.key(ctx, key_column)?) else { return Ok(None) };
+        let key = self.key(ctx, key_column)?;
+        let Some(row) = self.shape(ctx, this, mode, 1)? else { return Ok(None) };
         match all.entry(&key) {
             place if mode.has(pdo::FETCH_UNIQUE) => place.set(row),
             Value::Array(group) => group.push(row),
@@ -69,11 +68,12 @@ impl Prepared {
         Ok(Some(match mode.style() {
             pdo::FETCH_BOUND => true.into(),
             pdo::FETCH_LAZY => row::of(ctx, this)?.into(),
-            pdo::FETCH_COLUMN => self.value(ctx, mode.column.unwrap_or(0), None)?,
+            pdo::FETCH_COLUMN if mode.groups_by_column() && mode.column.is_some() => self.value(ctx, 0, None)?,
+            pdo::FETCH_COLUMN => self.value(ctx, mode.column.unwrap_or(first as i64), None)?,
             pdo::FETCH_KEY_PAIR => return Ok(self.pair(ctx)?.map(|pair| Array::from_iter([pair]).into())),
             pdo::FETCH_OBJ => self.fill(ctx, Object::new_std(), None, first)?.into(),
             pdo::FETCH_INTO => match &mode.subject {
-                Value::Object(object) => self.fill(ctx, object.clone(), None, first)?.into(),
+                Value::Object(object) => self.fill(ctx, object.clone(), Some(PDO_STATEMENT.class()), first)?.into(),
                 _ => return self.fail(ctx, "No fetch-into object specified."),
             },
             pdo::FETCH_CLASS => return self.instance(ctx, mode, first),
@@ -123,13 +123,10 @@ impl Prepared {
     }
 
     fn instance(&self, ctx: &mut Ctx, mode: &Mode, mut first: usize) -> Result<Option<Value>> {
-        let mut take_text = |ctx: &mut Ctx| {
-            first += 1;
-            self.value(ctx, first as i64 - 1, None)?.into_str(ctx)
-        };
         let class = match mode.class {
             _ if mode.has(pdo::FETCH_CLASSTYPE) => {
-                let name = take_text(ctx)?;
+                let name = self.value(ctx, 0, None)?.into_str(ctx)?;
+                first += 1;
                 ctx.load_class(&name)?.unwrap_or(STD_CLASS.class())
             }
             Some(class) => class,
@@ -145,7 +142,8 @@ impl Prepared {
         }
         let object = ctx.instantiate(class)?;
         if mode.has(pdo::FETCH_SERIALIZE) {
-            let text = take_text(ctx)?;
+            let text = self.value(ctx, first as i64, None)?.into_str(ctx)?;
+            first += 1;
             ctx.call_method(&object, "unserialize", &[text.into()])?;
         } else if mode.has(pdo::FETCH_PROPS_LATE) {
             construct(ctx, &object)?;

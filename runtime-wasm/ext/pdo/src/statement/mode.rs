@@ -36,6 +36,11 @@ impl Mode {
         self.how & flags != 0
     }
 
+    /// Whether the chosen column gives the keys, and the first one the values.
+    pub fn groups_by_column(&self) -> bool {
+        self.has(pdo::FETCH_GROUP) && !self.has(pdo::FETCH_UNIQUE)
+    }
+
     /// `number` is that of the builtin's argument which names the class.
     pub fn of_class(ctx: &mut Ctx, how: i64, class: Class, arguments: Option<&Array>, number: usize) -> Result<Self> {
         if class.magic(Magic::Construct).is_none() && arguments.is_some_and(|arguments| !arguments.is_empty()) {
