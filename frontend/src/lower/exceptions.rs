@@ -13,7 +13,7 @@ use super::builder::Merge;
 use super::jumps::{Exit, Region, RegionKind};
 use super::paths::Root;
 use crate::ir::{BlockId, Operand, Terminator, Var};
-use crate::syntax::{CatchClause, Expr, Span, Stmt, TryCatchStmt};
+use crate::syntax::{CatchClause, Span, Stmt, TryCatchStmt};
 
 pub struct Finally {
     entry: Merge,

@@ -157,3 +157,33 @@ numbered! {
         Authorize,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Datum, decode, encode};
+
+    #[test]
+    fn messages_round_trip_and_damaged_ones_stay_in_bounds() {
+        let mut seed = 1_u64;
+        let mut random = || {
+            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+            (seed >> 33) as usize
+        };
+        let bytes: Vec<u8> = (0..=255).collect();
+        for _ in 0..5000 {
+            let mut datum = || match (random() % 5, random()) {
+                (0, _) => Datum::Null,
+                (1, number) => Datum::Int(-(number as i64)),
+                (2, number) => Datum::Float(number as f64 / 7.0),
+                (3, length) => Datum::Text(&bytes[..length % 20]),
+                (_, length) => Datum::Blob(&bytes[..length % 20]),
+            };
+            let data = [datum(), datum(), datum()];
+            let mut message = encode(data);
+            assert_eq!(decode(&message).collect::<Vec<_>>(), data);
+            let place = random() % message.len();
+            message[place] = random() as u8;
+            assert!(message.starts_with(&encode(decode(&message))));
+        }
+    }
+}

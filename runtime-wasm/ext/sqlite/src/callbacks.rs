@@ -63,7 +63,7 @@ impl Callbacks {
             Callback::AggregateStep => {
                 let Group { number, rows, context } = self.take_group(number());
                 let first = self.dialect.aggregate_arguments(context, rows, false);
- let context = self.call(ctx, id, first.into_iter().chain(data.map(value_of)))?;
+                let context = self.call(ctx, id, first.into_iter().chain(data.map(value_of)))?;
                 self.groups.borrow_mut().push(Group { number, rows: rows + 1, context });
                 Value::Null
             }

@@ -72,7 +72,9 @@ impl Database {
     }
 
     pub fn prepare(&self, ctx: &mut Ctx, sql: &[u8]) -> Result<Option<Statement>> {
-        match Statement::prepare(ctx, &self.connection, sql).inspect_err(|_| self.wrap_exception(ctx, CANNOT_PREPARE))? {
+        match Statement::prepare(ctx, &self.connection, sql)
+            .inspect_err(|_| self.wrap_exception(ctx, CANNOT_PREPARE))?
+        {
             None => self.report(ctx, CANNOT_PREPARE).map(|()| None),
             prepared => Ok(prepared),
         }
@@ -90,7 +92,7 @@ impl Database {
 
     fn execute(&self, ctx: &mut Ctx, sql: &[u8]) -> Result<bool> {
         let code = self.connection.execute(ctx, sql).inspect_err(|_| self.wrap_exception(ctx, ""))?;
- if code == code::OK { Ok(true) } else { self.report(ctx, "").map(|()| false) }
+        if code == code::OK { Ok(true) } else { self.report(ctx, "").map(|()| false) }
     }
 
     /// Nothing is prepared if the text is empty, or if nobody wants its rows: then all of its statements are run.

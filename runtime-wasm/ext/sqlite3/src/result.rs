@@ -125,7 +125,7 @@ mod sqlite3_result {
 
     #[php_method("fetchArray(int $mode = SQLITE3_BOTH): tentative array|false")]
     fn fetch_array(ctx: &mut Ctx, this: &Object, rows: Rows, mode: i64) -> Result<Option<Array>> {
- Ok(if let Fetched::Row(row) = rows.fetch(ctx, this, mode)? { Some(row) } else { None })
+        Ok(if let Fetched::Row(row) = rows.fetch(ctx, this, mode)? { Some(row) } else { None })
     }
 
     #[php_method("fetchAll(int $mode = SQLITE3_BOTH): array|false")]

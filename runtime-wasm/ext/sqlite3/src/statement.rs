@@ -106,7 +106,7 @@ impl Prepared {
         match outcome {
             code::ROW | code::DONE => Ok(Some(result::new(&self.object, is_for_one_result))),
             // PHP asks for the message of no connection.
-            _ if self.statement.is_empty() => {
+            _ if self.statement.is_empty() && !is_for_one_result => {
                 self.reporter().report(ctx, code::NO_MEMORY, text!("{}out of memory", CANNOT_EXECUTE)).map(|()| None)
             }
             _ => self.report(ctx, CANNOT_EXECUTE).map(|()| None),
@@ -145,11 +145,7 @@ impl Prepared {
         parameters.iter().try_fold(true, |is_whole, parameter| Ok(self.bind(ctx, parameter)? && is_whole))
     }
 
-    fn bind(
-        &self,
-        ctx: &mut Ctx,
-        &Parameter { position, kind, ref value, .. }: &Parameter,
-    ) -> Result<bool> {
+    fn bind(&self, ctx: &mut Ctx, &Parameter { position, kind, ref value, .. }: &Parameter) -> Result<bool> {
         let bytes;
         let datum = match (kind, &*value.plain()) {
             (SQLITE3_NULL, _) | (_, Value::Null) => Datum::Null,
@@ -163,7 +159,12 @@ impl Prepared {
                 bytes = value.to_str(ctx)?;
                 if kind == SQLITE3_BLOB { Datum::Blob(&bytes) } else { Datum::Text(&bytes) }
             }
-            _ => return self.reporter().report(ctx, 0, text!("Unknown parameter type: {} for parameter {}", kind, position)).map(|()| false),
+            _ => {
+                return self
+                    .reporter()
+                    .report(ctx, 0, text!("Unknown parameter type: {} for parameter {}", kind, position))
+                    .map(|()| false);
+            }
         };
         // A bound variable keeps the number that it was turned into.
         match (value, datum) {
@@ -173,7 +174,9 @@ impl Prepared {
         }
         match self.statement.bind(ctx, position, datum)? {
             code::OK => Ok(true),
-            code => self.reporter().report(ctx, code, text!("Unable to bind parameter number {}", position)).map(|()| true),
+            code => {
+                self.reporter().report(ctx, code, text!("Unable to bind parameter number {}", position)).map(|()| true)
+            }
         }
     }
 }
