@@ -20,6 +20,10 @@ const VERSION: u64 = 1;
 /// A bundle larger than this is hashed the first time that it runs, and not again while the file stays the same.
 const ALWAYS_CHECKED: u64 = 1 << 20;
 
+/// An empty custom section. Just before the interface's, it makes an executable a server.
+const SERVER_SECTION: &[u8] = b"\0\x0c\x0bphpc.server";
+const INTERFACE_SECTION_SIZE: u64 = 49;
+
 fn interface_section() -> Vec<u8> {
     let name = b"phpc.interface";
     [&[0, (1 + name.len() + runtime::INTERFACE.len()) as u8, name.len() as u8], &name[..], &*runtime::INTERFACE]
@@ -29,6 +33,11 @@ fn interface_section() -> Vec<u8> {
 /// Marks a linked module with the interface of its runtime.
 pub fn stamp(wasm: &mut Vec<u8>) {
     wasm.extend(interface_section());
+}
+
+/// Comes just before [`stamp`].
+pub fn mark_as_server(wasm: &mut Vec<u8>) {
+    wasm.extend(SERVER_SECTION);
 }
 
 /// Whether this compiler's code can be linked into the module that ends with these bytes.
@@ -129,6 +138,12 @@ impl Bundle {
     pub fn has_our_interface(&self) -> bool {
         let length = self.footer.wasm_length.min(64);
         self.read(self.length() - length, length).is_ok_and(|end| has_our_interface(&end))
+    }
+
+    pub fn is_server(&self) -> bool {
+        let length = SERVER_SECTION.len() as u64;
+        let start = self.length().saturating_sub(length + INTERFACE_SECTION_SIZE);
+        self.read(start, length).is_ok_and(|section| section == SERVER_SECTION)
     }
 
     fn verify(&self) -> Result<()> {

@@ -1,11 +1,15 @@
 //! The command line.
 
+mod server;
+
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+pub use self::server::{Deploy, Deployed, FastCgi, Serve, Server};
 use crate::commands::init::Profile;
+use crate::sandbox::Sandbox;
 
 /// Compiles PHP ahead of time to WebAssembly.
 #[derive(Parser)]
@@ -17,6 +21,12 @@ pub enum Command {
     Build(Build),
     /// Answer one request as a CGI program
     Cgi(Cgi),
+    /// Serve a web application over HTTP, as `php -S` does
+    Serve(Serve),
+    /// Serve a web application over FastCGI, as php-fpm does
+    Fcgi(FastCgi),
+    /// Write a folder that serves a web application without phpc or PHP
+    Deploy(Deploy),
     /// Run .phpt tests
     Test(Test),
     /// Start a project
@@ -42,7 +52,9 @@ impl Command {
             [b'-', b'd' | b'n' | b'r', ..] | b"-" => true,
             _ => !word.to_str().is_some_and(Self::has_subcommand) && Path::new(word).is_file(),
         };
-        if words.get(1).is_some_and(is_for_php) {
+        if let Some(word) = words.get_mut(1).filter(|word| *word == "-S") {
+            *word = "serve".into();
+        } else if words.get(1).is_some_and(is_for_php) {
             words.insert(1, "run".into());
         }
         Self::parse_from(words)
@@ -68,18 +80,8 @@ pub struct Run {
     /// Answer a POST request with this body: a form, unless CONTENT_TYPE is set
     #[arg(short = 'p', long = "post", value_name = "BODY")]
     pub body: Option<OsString>,
-    /// Give a script no files, variables or processes but those granted
-    #[arg(long)]
-    pub sandbox: bool,
-    /// Grant a directory, at its own path or at GUEST. Implies --sandbox
-    #[arg(long = "dir", value_name = "HOST[::GUEST]")]
-    pub directories: Vec<String>,
-    /// Grant an environment variable, or set one. Implies --sandbox
-    #[arg(long = "env", value_name = "NAME[=VALUE]")]
-    pub variables: Vec<OsString>,
-    /// Give a built module all of your rights, as a script has
-    #[arg(long, conflicts_with_all = ["sandbox", "directories", "variables"])]
-    pub allow_all: bool,
+    #[command(flatten)]
+    pub sandbox: Sandbox,
     /// Compile quickly to slow code
     #[arg(long)]
     pub no_optimize: bool,

@@ -14,6 +14,8 @@ mod profile;
 mod program;
 mod project;
 mod runtime;
+mod sandbox;
+mod server;
 mod settings;
 
 use std::process::ExitCode;
@@ -37,12 +39,19 @@ pub fn main() -> ExitCode {
 
 fn dispatch() -> Result<u8> {
     if let Some(bundle) = Bundle::in_this_executable()? {
-        return commands::run::run_executable(bundle);
+        return if bundle.is_server() {
+            commands::serve::run_deployed(bundle)
+        } else {
+            commands::run::run_executable(bundle)
+        };
     }
     match Command::of_this_process() {
         Command::Run(options) => commands::run::run(options),
         Command::Build(options) => commands::build::build(&options),
         Command::Cgi(options) => commands::request::cgi(options),
+        Command::Serve(options) => commands::serve::serve(options, None),
+        Command::Fcgi(options) => commands::serve::fcgi(options, None),
+        Command::Deploy(options) => commands::deploy::deploy(&options),
         Command::Test(options) => commands::test::test(&options),
         Command::Init(options) => commands::init::init(&options),
         Command::Lint(options) => commands::lint::lint(&options),

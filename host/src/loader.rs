@@ -3,6 +3,7 @@
 mod entry;
 mod eval;
 mod prefetch;
+mod shared;
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
@@ -14,6 +15,7 @@ use phpc_engine::{Engine, Module, Unit};
 use phpc_frontend::{Dialect, Source, SourceKind};
 
 use self::prefetch::Prefetch;
+pub use self::shared::SharedUnits;
 use crate::cache::Key;
 use crate::{compiler, runtime};
 
@@ -72,6 +74,7 @@ pub struct Loader {
     /// Each plain unit that has been handed out, in order.
     history: Vec<Arc<Job>>,
     prefetch: Option<Prefetch>,
+    shared: Option<SharedUnits>,
 }
 
 impl Loader {
@@ -87,6 +90,7 @@ impl Loader {
             loaded: HashMap::new(),
             history: Vec::new(),
             prefetch: None,
+            shared: None,
         }
     }
 
@@ -100,6 +104,10 @@ impl Loader {
     pub fn for_script(self, script: Script) -> Self {
         let prefetch = script.path.starts_with(b"/").then(|| Prefetch::start(&self.engine, &script.path));
         Self { entry: Some(script), prefetch, ..self }
+    }
+
+    pub fn sharing(self, units: &SharedUnits) -> Self {
+        Self { shared: Some(units.clone()), ..self }
     }
 
     pub fn for_built_module(self, fits: impl Fn() -> bool + Send + 'static) -> Self {
@@ -121,10 +129,14 @@ impl Loader {
         );
 
         let prefetch = self.prefetch.as_mut().filter(|_| !options.entry_script && *kind != SourceKind::Eval);
-        let unit = match prefetch.and_then(|prefetch| prefetch.take(key)) {
-            Some(unit) => unit,
-            None if *kind == SourceKind::Eval => eval::load(&self.engine, key, || self.compile_job(&job, form))?,
-            None => entry::decode(&self.engine, &key.read(|| self.compile_job(&job, form)?.into_entry(&self.engine))?)?,
+        let prefetched = prefetch.and_then(|prefetch| prefetch.take(key));
+        let load =
+            || entry::decode(&self.engine, &key.read(|| self.compile_job(&job, form)?.into_entry(&self.engine))?);
+        let unit = match (prefetched, &self.shared) {
+            (Some(unit), _) => unit,
+            _ if *kind == SourceKind::Eval => eval::load(&self.engine, key, || self.compile_job(&job, form))?,
+            (None, Some(shared)) => shared.get([how.as_bytes(), path].concat(), key, load)?,
+            (None, None) => load()?,
         };
         Ok(self.loaded.entry(key).or_insert((unit, job)).clone())
     }

@@ -14,6 +14,7 @@ mod usage;
 mod warnings;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -28,6 +29,7 @@ use self::facts::Facts;
 pub use self::lint::lint_requirements;
 pub use self::tree::is_code;
 use crate::cache::Key;
+use crate::project::Project;
 use crate::{compiler, runtime};
 
 /// The compiler recurses as deeply as the source nests.
@@ -94,6 +96,18 @@ pub struct Settings {
     pub names: bool,
 }
 
+/// The autoloader that a build would write for the project, if it needs one.
+pub fn prelude_of(project: &Project, root: &Path) -> Result<Option<Vec<u8>>> {
+    if project.autoloaded.is_empty() && project.preloaded.is_empty() {
+        return Ok(None);
+    }
+    let own =
+        Project { autoloaded: project.autoloaded.clone(), preloaded: project.preloaded.clone(), ..Project::default() };
+    let mut program =
+        discover(&Inputs { entry: project.require_entry()?, project: &own, root, prefix: None, output: None })?;
+    Ok(program.scripts.pop().map(|prelude| prelude.code))
+}
+
 /// Maps items on every core.
 fn in_parallel<T: Send, U: Send>(
     items: Vec<T>,
@@ -133,6 +147,10 @@ impl Program {
             fibers: settings.fibers || self.scripts.iter().any(|script| script.facts.makes_fibers),
             names: settings.names,
         })
+    }
+
+    pub fn script_paths(&self) -> impl Iterator<Item = &[u8]> {
+        self.scripts.iter().map(|script| &script.path[..])
     }
 
     pub fn link(&self, settings: Settings) -> Result<Vec<u8>> {

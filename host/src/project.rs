@@ -38,6 +38,10 @@ struct Manifest {
 pub struct Project {
     pub entry: Option<PathBuf>,
     pub output: Option<PathBuf>,
+    /// The document root.
+    pub public: Option<PathBuf>,
+    /// The script for requests that no file answers, if that is not the entry.
+    pub index: Option<PathBuf>,
     /// Files of code, and folders to search for them.
     pub code: Vec<PathBuf>,
     pub assets: Vec<PathBuf>,
@@ -53,6 +57,11 @@ pub struct Project {
     pub extensions: Vec<String>,
 }
 
+/// Whether a folder that is to be served is a project, and not itself the document root.
+pub fn is_web_project(folder: &Path) -> bool {
+    folder.join(MANIFEST).exists() || folder.join(COMPOSER_MANIFEST).exists() && folder.join(USUAL_PUBLIC).is_dir()
+}
+
 impl Project {
     pub fn read(root: &Path) -> Result<Self> {
         ensure!(root.is_dir(), "{} is not a folder", root.display());
@@ -66,6 +75,7 @@ impl Project {
         let all = |paths: &mut dyn Iterator<Item = &PathBuf>| paths.map(existing).collect::<Result<Vec<_>>>();
         let mut project = Self {
             entry: manifest.entry.as_ref().or(manifest.index.as_ref()).map(existing).transpose()?,
+            index: manifest.index.as_ref().map(existing).transpose()?,
             output: manifest.binary.map(|path| root.join(path)),
             code: all(&mut manifest.includes.0.iter().chain(&manifest.index))?,
             assets: all(&mut manifest.assets.0.iter())?,
@@ -80,7 +90,19 @@ impl Project {
         let public = root.join(manifest.public.as_deref().unwrap_or(USUAL_PUBLIC.as_ref()));
         let usual = [public.join(USUAL_ENTRY), root.join(USUAL_ENTRY)].into_iter().find(|path| path.is_file());
         project.entry = project.entry.or(usual);
+        project.public = public.is_dir().then_some(public);
         Ok(project)
+    }
+
+    /// A folder that is served as it is.
+    pub fn of_document_root(folder: &Path) -> Result<Self> {
+        let entry = folder.join(USUAL_ENTRY);
+        ensure!(entry.is_file(), "{} has neither {MANIFEST} nor {USUAL_ENTRY}", folder.display());
+        Ok(Self { entry: Some(entry), public: Some(folder.into()), ..Self::default() })
+    }
+
+    pub fn front_controller(&self) -> Option<&Path> {
+        self.index.as_deref().or(self.entry.as_deref())
     }
 
     pub fn require_entry(&self) -> Result<&Path> {

@@ -25,6 +25,16 @@ pub fn parse(options: &[OsString]) -> Settings {
     settings
 }
 
+/// A size as an ini file has it, such as `8M`.
+pub fn quantity(text: &[u8]) -> Option<u64> {
+    let text = str::from_utf8(text).ok()?.trim().to_ascii_lowercase();
+    let (number, shift) = match text.strip_suffix(['k', 'm', 'g']) {
+        Some(number) => (number, 10 * (1 + "kmg".find(&text[number.len()..])?)),
+        None => (&*text, 0),
+    };
+    number.trim_end().parse::<u64>().ok()?.checked_mul(1 << shift)
+}
+
 type Constants<'a> = &'a dyn Fn(&[u8]) -> Option<i64>;
 
 fn value(text: &[u8], constants: Constants<'_>) -> Vec<u8> {

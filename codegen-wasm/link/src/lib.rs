@@ -5,6 +5,7 @@
 //! the runtime finds builtins and files by name. The runtime that `phpc run` loads is the same thing with no program
 //! and with everything kept.
 
+mod embedded;
 mod error;
 mod explain;
 mod expression;
@@ -24,6 +25,7 @@ use phpc_abi::module::BUILTINS_SECTION;
 use phpc_codegen_wasm::ProgramModule;
 use wasmparser::{Chunk, Parser, Payload};
 
+pub use crate::embedded::embedded_files;
 pub use crate::error::Error;
 use crate::error::{Result, malformed};
 use crate::fibers::Role;
@@ -71,6 +73,9 @@ fn merge(runtime: &'static [u8], program: &Program) -> Result<Vec<u8>> {
     let (runtime, units, live) = analyse(runtime, program)?;
     let mut merger = Merger::place(&runtime, &live, &units, program)?;
     let mut module = merger.write(&program.needs)?;
+    if !program.embedded.is_empty() {
+        module.section(&embedded::section(&merger));
+    }
     if program.names {
         module.section(&validate::name_section(&merger.origins));
     }
@@ -122,7 +127,7 @@ pub fn builtins_section(runtime: &'static [u8]) -> Result<&'static [u8]> {
 }
 
 /// Finds a section without reading the code.
-fn custom_section<'a>(mut wasm: &'a [u8], name: &str) -> Result<Option<&'a [u8]>> {
+pub fn custom_section<'a>(mut wasm: &'a [u8], name: &str) -> Result<Option<&'a [u8]>> {
     let mut parser = Parser::new(0);
     while let Chunk::Parsed { consumed, payload } = parser.parse(wasm, true)? {
         wasm = &wasm[consumed..];

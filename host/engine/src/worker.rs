@@ -8,7 +8,8 @@
 mod prepared;
 mod snapshot;
 
-use std::mem::take;
+use std::mem::{MaybeUninit, take};
+use std::ptr::null_mut;
 
 use anyhow::{Context, Result};
 use phpc_abi::module::{FRAMES, STACK_POINTER, fiber, prepare};
@@ -55,6 +56,8 @@ impl Worker {
         finish(outcome);
         if has_exited && instance.restore().context("cannot get ready for the next request")? {
             self.instance = Some(instance);
+        } else {
+            release_stack();
         }
         Ok(())
     }
@@ -71,6 +74,22 @@ impl Worker {
         let mut instance = Instance { loaded, clean };
         instance.save()?;
         Ok(instance)
+    }
+}
+
+/// Gives back the pages of this thread's stack that a deep recursion has touched.
+fn release_stack() {
+    /// For the frames of the calls below.
+    const MARGIN: usize = 1 << 20;
+    let (mut attributes, mut bottom, mut size) = (MaybeUninit::uninit(), null_mut(), 0);
+    // SAFETY: the attributes are used only once they are filled, and no frame lies that far below this one.
+    unsafe {
+        if libc::pthread_getattr_np(libc::pthread_self(), attributes.as_mut_ptr()) == 0 {
+            libc::pthread_attr_getstack(attributes.as_ptr(), &mut bottom, &mut size);
+            libc::pthread_attr_destroy(attributes.as_mut_ptr());
+            let unused = (&raw const size).addr().saturating_sub(bottom.addr() + MARGIN).min(size);
+            libc::madvise(bottom, unused, libc::MADV_DONTNEED);
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! `phpc build`.
 
-mod output;
+pub mod output;
 
 use std::io::IsTerminal;
 use std::os::unix::ffi::OsStrExt;
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use phpc_codegen_wasm::Options;
-use phpc_frontend::Source;
+use phpc_frontend::{Source, ir};
 
 use self::output::Output;
 use crate::cli::{self, Stage};
@@ -16,6 +16,7 @@ use crate::diagnostics::Report;
 use crate::program::{self, Inputs, Settings};
 use crate::project::Project;
 use crate::runtime::BUILTINS;
+use crate::server::site::stored;
 use crate::{compiler, diagnostics, files};
 
 pub fn build(options: &cli::Build) -> Result<u8> {
@@ -28,14 +29,7 @@ pub fn build(options: &cli::Build) -> Result<u8> {
     let output =
         Output::choose(entry, options.output.as_deref().or(project.output.as_deref()), options.target.as_deref())?;
 
-    let code = files::read(entry)?;
-    let path = entry.canonicalize().with_context(|| format!("cannot resolve {}", entry.display()))?;
-    let unit = compiler::lower(&Source::file(&code, path.as_os_str().as_bytes()))?;
-    let report = Report { path: entry.into(), findings: diagnostics::of(&unit, &code), source: code };
-    eprint!("{}", report.render(std::io::stderr().is_terminal()));
-    if diagnostics::is_rejected(&unit) {
-        return Ok(1);
-    }
+    let Some(unit) = check_entry(entry)? else { return Ok(1) };
     let settings = Settings { optimize: !options.no_optimize, fibers: options.fibers, names: options.names };
     match options.emit {
         Some(Stage::Ir) => return emit(options, &unit.to_string()),
@@ -53,18 +47,30 @@ pub fn build(options: &cli::Build) -> Result<u8> {
 
     let root = match &options.project {
         Some(folder) => folder.canonicalize()?,
-        None => root_of(&path),
+        None => root_of(&entry.canonicalize()?),
     };
-    let program =
-        program::discover(&Inputs { entry, project: &project, root: &root, prefix, output: Some(output.path()) })?;
+    let inputs = Inputs { entry, project: &project, root: &root, prefix, output: Some(output.path()) };
+    let program = program::discover(&inputs)?;
     for warning in program.warnings(prefix.unwrap_or(&root), output.is_portable()) {
         eprintln!("phpc: warning: {warning}");
     }
     if options.emit == Some(Stage::Map) {
         return emit(options, &program.explain(settings)?);
     }
-    output.write(program.link(settings)?, settings.optimize)?;
+    let mut wasm = program.link(settings)?;
+    stored::describe(&mut wasm, &inputs, &program, false)?;
+    output.write(wasm, settings.optimize)?;
     Ok(0)
+}
+
+/// Shows the script's mistakes, and gives nothing if PHP would reject it.
+pub fn check_entry(entry: &Path) -> Result<Option<ir::Unit>> {
+    let code = files::read(entry)?;
+    let path = entry.canonicalize().with_context(|| format!("cannot resolve {}", entry.display()))?;
+    let unit = compiler::lower(&Source::file(&code, path.as_os_str().as_bytes()))?;
+    let report = Report { path: entry.into(), findings: diagnostics::of(&unit, &code), source: code };
+    eprint!("{}", report.render(std::io::stderr().is_terminal()));
+    Ok(Some(unit).filter(|unit| !diagnostics::is_rejected(unit)))
 }
 
 fn is_plain_absolute(path: &Path) -> bool {

@@ -40,6 +40,61 @@ const PROFILES: &[Profile] = &[
             "packages/text-table/composer.json", "packages/text-table/src/Table.php",
         ),
     },
+    Profile {
+        name: "web-page",
+        about: "A web page with a query",
+        commands: &["phpc serve"],
+        files: example!("web-page": ".gitignore", "phpc.json", "public/index.php"),
+    },
+    Profile {
+        name: "static-site",
+        about: "A static site, with a page for missing files",
+        commands: &["phpc serve"],
+        files: example!("static-site":
+            ".gitignore", "phpc.json", "public/about/index.html", "public/index.html", "public/not-found.php",
+            "public/style.css",
+        ),
+    },
+    Profile {
+        name: "json-api",
+        about: "A stateless JSON API",
+        commands: &["phpc serve"],
+        files: example!("json-api": ".gitignore", "phpc.json", "public/index.php"),
+    },
+    Profile {
+        name: "login",
+        about: "A login with a session",
+        commands: &["phpc serve"],
+        files: example!("login": ".gitignore", "phpc.json", "public/index.php"),
+    },
+    Profile {
+        name: "upload",
+        about: "A file upload",
+        commands: &["phpc serve"],
+        files: example!("upload": ".gitignore", "phpc.json", "public/index.php"),
+    },
+    Profile {
+        name: "error-page",
+        about: "Pages for exceptions and fatal errors",
+        commands: &["phpc serve"],
+        files: example!("error-page": ".gitignore", "phpc.json", "public/index.php"),
+    },
+    Profile {
+        name: "notes",
+        about: "A small web application with routes, templates and SQLite",
+        commands: &["phpc serve"],
+        files: example!("notes":
+            ".gitignore", "phpc.json", "public/index.php", "public/style.css", "src/Application.php",
+            "src/Store.php", "templates/error.php", "templates/layout.php", "templates/login.php",
+            "templates/notes.php",
+        ),
+    },
+    Profile {
+        name: "fastcgi",
+        about: "A page behind nginx",
+        commands: &["phpc fcgi &", "nginx -p \"$PWD\" -c nginx.conf"],
+        files: example!("fastcgi": ".gitignore", "nginx.conf", "phpc.json", "public/index.php"),
+    },
 ];
 
 impl ValueEnum for Profile {

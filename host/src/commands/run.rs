@@ -1,14 +1,14 @@
 //! `phpc run`, and what a built executable does.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::path::{Component, Path, PathBuf};
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use phpc_abi::request::{SAPI_SETTING, sapi};
-use phpc_engine::{Effort, Engine, Grant, Module, Process, Rights};
+use phpc_engine::{Effort, Engine, Module, Process, Rights};
 use phpc_frontend::SourceKind;
 
 use super::request;
@@ -37,14 +37,8 @@ pub fn run_program(options: cli::Run, request: Option<request::Variables>) -> Re
 
     let mut arguments = options.arguments.clone();
     let path = PathBuf::from(arguments.first().cloned().unwrap_or_default());
-    let is_built = options.code.is_none() && path.extension().is_some_and(|end| end == "wasm" || end == "cwasm");
-    let is_sandboxed = !options.allow_all
-        && (is_built || options.sandbox || !options.directories.is_empty() || !options.variables.is_empty());
-    let (rights, mut environment): (_, Vec<_>) = if is_sandboxed {
-        (sandbox(&options.directories)?, options.variables.iter().filter_map(|option| variable(option)).collect())
-    } else {
-        (Rights::User, env::vars_os().collect())
-    };
+    let is_built = options.code.is_none() && is_built(&path);
+    let (rights, mut environment) = options.sandbox.choose(is_built)?;
     let request = request.unwrap_or_default();
     environment.retain(|(name, _)| request.iter().all(|(other, _)| other != name));
     environment.extend(request);
@@ -55,7 +49,8 @@ pub fn run_program(options: cli::Run, request: Option<request::Variables>) -> Re
                 eprintln!("phpc: warning: {name} comes too late for code that is already built");
             }
         }
-        load_built(&engine, &path, loader).with_context(|| path.display().to_string())?
+        let (module, fits) = load_built(&engine, &path).with_context(|| path.display().to_string())?;
+        (module, loader.for_built_module(move || fits))
     } else {
         let Some(script) = read_script(options.code, &mut arguments)? else {
             writeln!(io::stdout(), "Could not open input file: {}", path.display())?;
@@ -80,23 +75,28 @@ pub fn run_executable(bundle: Bundle) -> Result<u8> {
         .run(&engine, &module)
 }
 
-fn load_built(engine: &Engine, path: &Path, loader: Loader) -> Result<(Module, Loader)> {
+pub fn is_built(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end == "wasm" || end == "cwasm")
+}
+
+/// Also gives whether this compiler's code can be linked into the module.
+pub fn load_built(engine: &Engine, path: &Path) -> Result<(Module, bool)> {
     let bundle = path.extension().is_some_and(|end| end == "cwasm").then(|| Bundle::open(path)).transpose()?;
     let load =
         |wasm: &[u8]| bundle.as_ref().map_or_else(|| bundle::load_wasm(engine, wasm), |bundle| bundle.load(engine));
     let wasm = match &bundle {
         Some(bundle) if bundle.has_our_interface() => {
-            return Ok((bundle.load(engine)?, loader.for_built_module(|| true)));
+            return Ok((bundle.load(engine)?, true));
         }
         Some(bundle) => bundle.wasm()?,
         None => fs::read(path)?,
     };
     if bundle::has_our_interface(&wasm) {
-        return Ok((load(&wasm)?, loader.for_built_module(|| true)));
+        return Ok((load(&wasm)?, true));
     }
     Ok(match program::rebuild(&wasm)? {
-        Some(rebuilt) => (bundle::load_wasm(engine, &rebuilt)?, loader.for_built_module(|| true)),
-        None => (load(&wasm)?, loader.for_built_module(|| false)),
+        Some(rebuilt) => (bundle::load_wasm(engine, &rebuilt)?, true),
+        None => (load(&wasm)?, false),
     })
 }
 
@@ -120,27 +120,4 @@ fn read_script(code: Option<OsString>, arguments: &mut Vec<OsString>) -> Result<
     // A pipe, such as /dev/stdin, can be read but has no real path.
     let real_path = path.canonicalize().unwrap_or_else(|_| path.into()).into_os_string().into_vec();
     Ok(fs::read(path).ok().map(|code| Script { code, path: real_path, kind: SourceKind::File }))
-}
-
-/// A directory without a guest path is granted at its own. Relative paths then mean what they do outside; otherwise
-/// they start from the root.
-fn sandbox(directories: &[String]) -> Result<Rights> {
-    let keeps_paths = directories.iter().any(|option| !option.contains("::"));
-    let working_directory = if keeps_paths { env::current_dir().context("no working directory")? } else { "/".into() };
-    let grant = |option: &String| {
-        let (host, guest) = option.split_once("::").unwrap_or((option, option));
-        let mut path = PathBuf::new();
-        for component in working_directory.join(guest).components() {
-            if component == Component::ParentDir { _ = path.pop() } else { path.push(component) }
-        }
-        let guest = path.to_str().with_context(|| format!("WASI cannot name {}: it is not UTF-8", path.display()))?;
-        Ok(Grant { host: host.into(), guest: guest.into() })
-    };
-    Ok(Rights::Sandbox { grants: directories.iter().map(grant).collect::<Result<_>>()?, working_directory })
-}
-
-fn variable(option: &OsStr) -> Option<(OsString, OsString)> {
-    let mut parts = option.as_bytes().splitn(2, |&byte| byte == b'=').map(OsStr::from_bytes);
-    let name = parts.next()?;
-    Some((name.into(), parts.next().map(Into::into).or_else(|| env::var_os(name))?))
 }

@@ -156,8 +156,8 @@ pub(crate) fn run_entry_script(ctx: &mut Ctx) -> Result<()> {
 /// The script at a path, from the module or else from the host's compiler.
 pub fn load_script(ctx: &mut Ctx, path: &[u8]) -> Result<Option<&'static Unit>> {
     let Ok(path) = os::fs::real_path(path).map(Str::from) else { return Ok(None) };
-    if let Some(loaded) = os::compiled_unit(&path) {
-        return Ok(Some(Unit::load(loaded)));
+    if let Some(unit) = built_in_unit(&path).or_else(|| prepared(&path)) {
+        return Ok(Some(unit));
     }
     os::fs::read(&path).ok().map(|source| compile(ctx, &source.into(), &path, SourceKind::File)).transpose()
 }

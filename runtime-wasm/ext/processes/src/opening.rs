@@ -155,7 +155,9 @@ fn proc_open(
             }
         }
     }
-    let directory = os::fs::system_path(directory.filter(|path| !path.is_empty()).unwrap_or(b"."));
+    // The system knows nothing of a directory that is only in the module, and has no inode.
+    let own = || os::fs::status(b".", true).is_ok_and(|status| status.inode != 0).then_some(&b"."[..]);
+    let directory = os::fs::system_path(directory.filter(|path| !path.is_empty()).or_else(own).unwrap_or_default());
     let child = match Child::start(&words, &environment, &directory, &theirs) {
         Ok(child) => child.into(),
         Err(error) => return failed(ctx, "Exec", error),

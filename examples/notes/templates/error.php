@@ -1,0 +1,1 @@
+<p><a href="/">Back to the notes</a></p>
