@@ -98,7 +98,7 @@ impl Folder {
     }
 
     fn start(&self, program: impl AsRef<Path>, line: &str) -> Server {
-        let log = tempfile::NamedTempFile::new_in(&self.0).unwrap();
+        let log = tempfile::NamedTempFile::new().unwrap();
         let child = self.command(&program, line).stderr(File::options().append(true).open(&log).unwrap()).spawn();
         Server { child: child.unwrap_or_else(|error| panic!("{}: {error}", program.as_ref().display())), log }
     }

@@ -5,7 +5,7 @@ use phpc_core::abi::request::NO_SCRIPT;
 use phpc_core::ini::access::SYSTEM;
 use phpc_core::prelude::*;
 use phpc_core::unit::include;
-use phpc_core::{lifecycle, output, response};
+use phpc_core::{lifecycle, os, output, response};
 
 ini_settings! {
     static SCRIPT = "phpc.script", None, access = SYSTEM, on_change = replace_entry;
@@ -28,7 +28,14 @@ fn follow_router(_: &mut Ctx, _: &Str) -> Result<bool> {
     include::AFTER_SCRIPT.set(Some(|ctx, result| {
         match (result, AFTER_ROUTER.text()) {
             (Value::Bool(false), next) if next == NO_SCRIPT => output::withhold(),
-            (Value::Bool(false), next) => drop(include::include(ctx, &next, Inclusion::Require)?),
+            (Value::Bool(false), next) => {
+                // If the folder has gone, `require` says so.
+                os::fs::change_directory(
+                    &next[..next.iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1)],
+                )
+                .ok();
+                include::include(ctx, &next, Inclusion::Require)?;
+            }
             _ => {}
         }
         Ok(())
