@@ -93,6 +93,17 @@ impl Key {
         Some(entry)
     }
 
+    /// The size of an entry, checksum included.
+    pub fn size(&self) -> Option<usize> {
+        fs::metadata(self.path()?).ok()?.len().try_into().ok()
+    }
+
+    /// As [`Self::stored`], into a buffer of the entry's size. Gives the length of the contents.
+    pub fn read_into(&self, buffer: &mut [u8]) -> Option<usize> {
+        File::open(self.path()?).ok()?.read_exact_at(buffer, 0).ok()?;
+        Some(self.intact(buffer)?.len())
+    }
+
     /// A failure costs only time, so it is a warning.
     pub fn write(&self, contents: &[u8]) {
         if let Some(root) = &*ROOT

@@ -102,7 +102,7 @@ impl Loader {
     }
 
     pub fn for_script(self, script: Script) -> Self {
-        let prefetch = script.path.starts_with(b"/").then(|| Prefetch::start(&self.engine, &script.path));
+        let prefetch = script.path.starts_with(b"/").then(|| Prefetch::of(&script.path)).flatten();
         Self { entry: Some(script), prefetch, ..self }
     }
 
@@ -129,7 +129,7 @@ impl Loader {
         );
 
         let prefetch = self.prefetch.as_mut().filter(|_| !options.entry_script && *kind != SourceKind::Eval);
-        let prefetched = prefetch.and_then(|prefetch| prefetch.take(key));
+        let prefetched = prefetch.and_then(|prefetch| prefetch.take(&self.engine, key));
         let load =
             || entry::decode(&self.engine, &key.read(|| self.compile_job(&job, form)?.into_entry(&self.engine))?);
         let unit = match (prefetched, &self.shared) {

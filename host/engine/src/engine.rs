@@ -3,9 +3,12 @@
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::Result;
 use wasmtime::{Collector, Config, OptLevel, ProfilingStrategy, RegallocAlgorithm};
+
+use crate::arena::{Arena, Publisher};
 
 /// The stack that the thread which calls [`crate::Process::run`] must have. Only the pages that it touches cost memory.
 pub const STACK_SIZE: usize = 1 << 30;
@@ -48,6 +51,9 @@ impl Engine {
     /// An engine for this very processor.
     pub fn new(effort: Effort) -> Result<Self> {
         let mut config = config(effort);
+        if Arena::IS_SUPPORTED {
+            config.with_custom_code_memory(Some(Arc::new(Publisher)));
+        }
         if std::env::var_os("PHPC_PERF_MAP").is_some() {
             config.profiler(ProfilingStrategy::PerfMap);
         }
@@ -83,6 +89,15 @@ impl Engine {
     pub unsafe fn load(&self, native: &[u8]) -> Result<Module> {
         // SAFETY: the caller's promise.
         Ok(Module(unsafe { wasmtime::Module::deserialize(&self.0, native) }?))
+    }
+
+    /// Like [`Engine::load`], but runs the code where it is, in a sealed [`Arena`].
+    ///
+    /// # Safety
+    /// As for [`Engine::load`].
+    pub unsafe fn load_in_place(&self, native: &'static [u8]) -> Result<Module> {
+        // SAFETY: the caller's promise; and the bytes last for ever, unchanged.
+        Ok(Module(unsafe { wasmtime::Module::deserialize_raw(&self.0, native.into()) }?))
     }
 
     /// Like [`Engine::load`], but maps the file, which stays open.

@@ -1,5 +1,6 @@
 //! Runs phpc's modules on wasmtime. Knows nothing of PHP source, the compiler or the cache.
 
+mod arena;
 mod engine;
 mod exchange;
 mod process;
@@ -8,6 +9,7 @@ mod services;
 mod wasi;
 mod worker;
 
+pub use arena::Arena;
 pub use engine::{Effort, Engine, Function, Module, STACK_SIZE};
 pub use exchange::{Exchange, Output};
 pub use process::{Compiler, Grant, Process, Rights, Source, Unit};
