@@ -27,6 +27,7 @@ use crate::cli::Command;
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
+    phpc_engine::tune_allocator();
     let thread = std::thread::Builder::new().stack_size(phpc_engine::STACK_SIZE).spawn(dispatch);
     match thread.map(std::thread::JoinHandle::join) {
         Ok(Ok(Ok(status))) => return status.into(),

@@ -94,6 +94,8 @@ pub struct Settings {
     /// Whether to support fibers even if no code is seen to make one.
     pub fibers: bool,
     pub names: bool,
+    /// Whether it is to become native code here, so that speed matters more than a few percent of size.
+    pub native: bool,
 }
 
 /// The autoloader that a build would write for the project, if it needs one.
@@ -146,6 +148,7 @@ impl Program {
             needs: needs::of(self),
             fibers: settings.fibers || self.scripts.iter().any(|script| script.facts.makes_fibers),
             names: settings.names,
+            hints: settings.native && settings.optimize,
         })
     }
 

@@ -10,6 +10,7 @@ mod error;
 mod explain;
 mod expression;
 mod fibers;
+mod hints;
 mod image;
 mod live;
 mod merge;
@@ -61,6 +62,8 @@ pub struct Program<'a> {
     pub fibers: bool,
     /// Whether to write a name section, for debuggers and profilers.
     pub names: bool,
+    /// Whether to hint the runtime's branches, which makes its native code faster and the module a little larger.
+    pub hints: bool,
 }
 
 /// Makes a self-contained WASI command, and validates it.
@@ -115,7 +118,7 @@ pub fn resumable_unit(wasm: &[u8], loaded: bool) -> Result<Vec<u8>> {
 }
 
 fn no_program(fibers: bool) -> Program<'static> {
-    Program { needs: Needs::everything(), names: true, fibers, ..Program::default() }
+    Program { needs: Needs::everything(), names: true, hints: true, fibers, ..Program::default() }
 }
 
 /// The runtime's declarations of its builtins, for the compiler.

@@ -14,6 +14,7 @@ use wasm_encoder::{
 
 use crate::error::{Result, malformed};
 use crate::expression::evaluate;
+use crate::hints::{self, Flow};
 use crate::image::Image;
 use crate::live::{Live, Needs};
 use crate::rewrite::PlacedUnit;
@@ -38,6 +39,7 @@ pub struct Merger<'a> {
     functions: Vec<NodeId>,
     /// Whether the functions that switch stacks are left as imports, for [`crate::fibers`] to define.
     fibers: bool,
+    hints: bool,
     /// Each node's function index or address.
     places: Vec<u32>,
     /// Each function's index in the table, or zero.
@@ -60,6 +62,8 @@ impl<'a> Merger<'a> {
             origins: Vec::new(),
             functions: Vec::new(),
             fibers: program.fibers,
+            // Making code resumable drops them.
+            hints: program.hints && !program.fibers,
             places: vec![0; runtime.nodes.len()],
             table_indices: vec![0; runtime.nodes.len()],
             table: Vec::new(),
@@ -246,8 +250,9 @@ impl<'a> Merger<'a> {
 
     pub fn write(&mut self, needs: &Needs) -> Result<Module> {
         let (mut imports, mut functions, mut code) = (ImportSection::new(), FunctionSection::new(), CodeSection::new());
-        let mut body = Vec::new();
+        let (mut body, mut flows) = (Vec::new(), Vec::new());
         for &id in &self.functions {
+            let mut flow = Flow::default();
             match self.runtime.nodes[id].kind {
                 Kind::Import { ty, module, name } if self.is_imported(id) => {
                     imports.import(module, name, EntityType::Function(self.number(Target::Type(ty))));
@@ -264,11 +269,18 @@ impl<'a> Merger<'a> {
                     functions.function(self.number(Target::Type(ty)));
                     self.relocated_body(id, &mut body);
                     code.raw(&body);
+                    if self.hints {
+                        flow = Flow::of(&body)?;
+                    }
                 }
                 Kind::Static { .. } => {}
             }
+            flows.push((self.runtime.nodes[id].name, flow));
         }
         let mut hints = BranchHints::new();
+        for (index, own) in (0..).zip(hints::of_all(&flows)).filter(|(_, own)| !own.is_empty()) {
+            hints.function_hints(index, own);
+        }
         for unit in &self.units {
             for (index, &ty) in unit.unit.function_types.iter().enumerate() {
                 let (function, function_hints) = unit.rewrite(index)?;

@@ -16,6 +16,16 @@ pub use process::{Compiler, Grant, Process, Rights, Source, Unit};
 pub use sampling::{Samples, sample};
 pub use worker::Worker;
 
+/// glibc grows a thread's heap by a page at a time, with a system call for each, unless it is told to take more.
+pub fn tune_allocator() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: these only set numbers that the allocator reads.
+    unsafe {
+        libc::mallopt(libc::M_TOP_PAD, 16 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
+    }
+}
+
 /// The result of a C function that sets `errno`.
 fn checked(status: libc::c_int) -> std::io::Result<()> {
     if status < 0 { Err(std::io::Error::last_os_error()) } else { Ok(()) }

@@ -30,7 +30,12 @@ pub fn build(options: &cli::Build) -> Result<u8> {
         Output::choose(entry, options.output.as_deref().or(project.output.as_deref()), options.target.as_deref())?;
 
     let Some(unit) = check_entry(entry)? else { return Ok(1) };
-    let settings = Settings { optimize: !options.no_optimize, fibers: options.fibers, names: options.names };
+    let settings = Settings {
+        optimize: !options.no_optimize,
+        fibers: options.fibers,
+        names: options.names,
+        native: !output.is_portable(),
+    };
     match options.emit {
         Some(Stage::Ir) => return emit(options, &unit.to_string()),
         // Not validated, since this is the way to look at a module that is not valid.
