@@ -10,6 +10,7 @@ pub mod frame;
 pub mod general;
 mod group;
 mod moves;
+pub mod parts;
 mod shortcut;
 pub mod slots;
 mod source;
@@ -30,6 +31,7 @@ use crate::module::ModuleBuilder;
 use code::{Code, Label, Locals};
 use control::Target;
 use fast::frameless::Restart;
+use parts::Part;
 use slots::{Layouts, Slots};
 use source::Address;
 use speculation::OpenArray;
@@ -61,6 +63,8 @@ struct Emitter<'a> {
     exits: Option<Exits>,
     targets: Vec<Option<Target>>,
     suspension: Option<Suspension>,
+    /// Of a very long body, the part being emitted.
+    part: Option<Part>,
     attempt: fast::Attempt,
 
     /// Whether the block is speculative.
@@ -88,22 +92,29 @@ struct Emitter<'a> {
     types_at_exit: Option<Vec<Tags>>,
 }
 
-pub fn emit<'a>(context: &'a Context<'a>, id: VersionId, layouts: &'a Layouts, module: &'a mut ModuleBuilder) -> Code {
+/// Gives the function, and those of its parts if it has any.
+pub fn emit<'a>(
+    context: &'a Context<'a>,
+    id: VersionId,
+    layouts: &'a Layouts,
+    module: &'a mut ModuleBuilder,
+) -> (Code, Vec<Code>) {
     let version = context.version(id);
     let mut emitter = Emitter::new(context, id, &version, layouts, module);
+    let mut parts = Vec::new();
     if version.entry == Entry::Shortcut {
         emitter.shortcut();
     } else if emitter.subject.is_frameless() {
         emitter.frameless_function();
     } else {
-        emitter.body();
+        parts = emitter.body(id);
         let body = std::mem::take(&mut emitter.code);
         emitter.prologue();
         emitter.code.append(body);
     }
     let mut function = emitter.locals.declarations();
     function.append(emitter.code);
-    function
+    (function, parts)
 }
 
 impl<'a> Emitter<'a> {
@@ -131,6 +142,7 @@ impl<'a> Emitter<'a> {
             exits: None,
             targets: vec![None; subject.graph().nodes.len()],
             suspension: None,
+            part: None,
             attempt: fast::Attempt::default(),
             speculating: false,
             open_arrays: Vec::new(),
@@ -157,9 +169,12 @@ impl<'a> Emitter<'a> {
         self.code.op().end();
     }
 
-    fn body(&mut self) {
+    fn body(&mut self, id: VersionId) -> Vec<Code> {
         self.exits = Some(Exits { failure: self.code.block(), success: self.code.block() });
-        if self.version.entry == Entry::Resume {
+        let mut parts = Vec::new();
+        if !self.subject.optimized() && self.subject.graph().is_long() {
+            parts = self.emit_in_parts(id);
+        } else if self.version.entry == Entry::Resume {
             self.emit_generator_body();
         } else {
             self.emit_graph(&[ENTRY], |_| {});
@@ -169,6 +184,7 @@ impl<'a> Emitter<'a> {
         self.code.end();
         self.unwind();
         self.code.op().end();
+        parts
     }
 
     fn exits(&self) -> Exits {

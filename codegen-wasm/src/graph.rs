@@ -7,6 +7,7 @@ mod groups;
 mod liveness;
 mod loops;
 mod methods;
+mod parts;
 mod references;
 mod releases;
 pub mod structure;
@@ -23,9 +24,11 @@ pub use groups::{Group, groups, is_numeric};
 pub use liveness::live_variables;
 pub use loops::{Gate, speculate};
 pub use methods::own_class;
+pub use parts::Parts;
 pub use references::{often_reference, takes_reference};
 
 pub const ENTRY: BlockId = BlockId(0);
+const MAX_STEPS_IN_ONE_FUNCTION: usize = 6_000;
 
 #[derive(Clone)]
 pub struct Graph {
@@ -188,6 +191,9 @@ impl Graph {
             graph.split_at_suspensions();
             graph.count_this();
         }
+        if graph.is_long() {
+            graph.split_long_blocks();
+        }
         graph.return_temporaries(function.decl.flags & flag::BY_REF != 0 && function.generator_body.is_none());
         releases::place(&mut graph);
         graph.mark_doomed();
@@ -206,6 +212,11 @@ impl Graph {
 
     pub fn step_count(&self) -> usize {
         self.nodes.iter().map(|node| node.steps.len() + 1).sum()
+    }
+
+    /// Whether it is to keep its general form and be cut into [`Parts`], so that it compiles in proportion to its size.
+    pub fn is_long(&self) -> bool {
+        self.step_count() > MAX_STEPS_IN_ONE_FUNCTION
     }
 
     pub fn handlers(&self) -> impl Iterator<Item = BlockId> {
@@ -238,19 +249,23 @@ impl Graph {
         }
     }
 
+    /// Moves a block's steps from `at` on, and its exit, to a new block that follows it.
+    fn split(&mut self, index: usize, at: usize) {
+        let rest = BlockId(self.nodes.len() as u32);
+        let node = &mut self.nodes[index];
+        let exit = std::mem::replace(&mut node.exit, Terminator::Jump(rest, Vec::new()));
+        let suspends = std::mem::take(&mut node.suspends);
+        let tail = Node { suspends, ..Node::new(node.steps.split_off(at), exit, node.line, node.handler) };
+        self.add_node(tail);
+    }
+
     fn split_at_suspensions(&mut self) {
-        let mut index = 0;
-        while index < self.nodes.len() {
-            let rest = BlockId(self.nodes.len() as u32);
-            let node = &mut self.nodes[index];
-            if let Some(at) = node.steps.iter().position(|step| step.action == Action::Suspend) {
-                let steps = node.steps.drain(at..).skip(1).collect();
-                let exit = std::mem::replace(&mut node.exit, Terminator::Jump(rest, Vec::new()));
-                node.suspends = true;
-                let (line, handler) = (node.line, node.handler);
-                self.add_node(Node::new(steps, exit, line, handler));
+        for index in 0..self.nodes.len() {
+            while let Some(at) = self.nodes[index].steps.iter().rposition(|step| step.action == Action::Suspend) {
+                self.split(index, at + 1);
+                self.nodes[index].steps.pop();
+                self.nodes[index].suspends = true;
             }
-            index += 1;
         }
     }
 

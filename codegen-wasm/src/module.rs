@@ -1,6 +1,6 @@
 //! Assembles a unit's functions and declarations into a relocatable module.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use phpc_abi::codec::{Codec, Lazy};
 use phpc_abi::decl::{self, FunctionDecl, UnitDecl};
@@ -17,11 +17,11 @@ use wasm_encoder::{
     TableType, TypeSection, ValType,
 };
 
-use crate::emit::code::Code;
+use crate::emit::code::{Callee, Code};
 use crate::emit::general::has_result_slot;
 use crate::emit::slots::Layouts;
-use crate::emit::{emit, frame};
-use crate::infer::context::{Context, Entry, VersionId};
+use crate::emit::{emit, frame, parts};
+use crate::infer::context::{Context, Entry};
 use crate::{FunctionOrigin, Options, ProgramModule};
 
 pub const MEMORY_BASE: u32 = 0;
@@ -29,6 +29,9 @@ const TABLE_BASE: u32 = 1;
 pub const FUNCTION_TABLE: u32 = 0;
 pub const FRAMES_TABLE: u32 = 1;
 const POINTER_SIZE: u32 = 4;
+/// The limits that engines have agreed on.
+const MAX_FUNCTION_SIZE: usize = 7_654_321;
+const MAX_LOCALS: usize = 50_000;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Type {
@@ -116,14 +119,14 @@ pub fn compile(unit: &Unit, builtins: &Builtins, options: Options) -> ProgramMod
     };
 
     let layouts = Layouts::new(&context);
-    let mut defined = Numbering::new();
+    let mut defined = Numbering::<Callee>::new();
     let mut functions = Vec::new();
     for (index, prepared) in context.functions.iter().enumerate() {
         let id = FunctionId(index as u32);
         // The entries come first among the module's functions, so their numbers are their places in the table.
         let code = context.entry_of(id).map(|uniform| decl::Code {
-            entry: defined.number(uniform),
-            resume_entry: context.find(id, &Entry::Resume).map_or(0, |body| defined.number(body)),
+            entry: defined.number(uniform.into()),
+            resume_entry: context.find(id, &Entry::Resume).map_or(0, |body| defined.number(body.into())),
             frame_size: layouts.frame_size(id),
             caches: prepared.caches,
         });
@@ -137,11 +140,21 @@ pub fn compile(unit: &Unit, builtins: &Builtins, options: Options) -> ProgramMod
 
     let mut bodies: Vec<(u32, Code)> = Vec::new();
     let mut origins = Vec::new();
-    while let Some(&id) = defined.items.get(bodies.len()) {
-        let version = context.version(id);
-        let code = emit(&context, id, &layouts, &mut builder);
+    let mut emitted_parts = HashMap::new();
+    while let Some(&callee) = defined.items.get(bodies.len()) {
+        let version = context.version(callee.version);
+        let (code, (parameters, results)) = match emitted_parts.remove(&callee) {
+            Some(part) => (part, (vec![I32; parts::PARAMETER_COUNT as usize], vec![I32])),
+            None => {
+                let (code, parts) = emit(&context, callee.version, &layouts, &mut builder);
+                emitted_parts.extend((0..).map(|number| Callee { part: Some(number), ..callee }).zip(parts));
+                (code, frame::signature(&version))
+            }
+        };
+        if code.bytes.len() > MAX_FUNCTION_SIZE || parameters.len() + code.local_count > MAX_LOCALS {
+            return compile(&too_large(unit, version.function), builtins, options);
+        }
         code.calls.iter().for_each(|&(_, callee)| _ = defined.number(callee));
-        let (parameters, results) = frame::signature(&version);
         bodies.push((builder.types.number(Type::Function(parameters, results)), code));
         origins.push(origin(unit, version.function));
     }
@@ -153,8 +166,23 @@ pub fn compile(unit: &Unit, builtins: &Builtins, options: Options) -> ProgramMod
         ..unit.decl.clone()
     };
     let data = memory_image(&builder, &decl.to_bytes());
-    let wasm = encode(&builder, bodies, &defined.numbers.into_iter().collect(), table_size, &data, &origins);
+    let wasm = encode(&builder, bodies, &defined.numbers, table_size, &data, &origins);
     ProgramModule { wasm, memory_size: data.len() as u32, table_size, origins }
+}
+
+/// What stands in for a unit with a function that is past the limits even in parts.
+fn too_large(unit: &Unit, id: FunctionId) -> Unit {
+    const E_COMPILE_ERROR: u32 = 64;
+    let FunctionOrigin { name, line } = origin(unit, id);
+    let message = format!(
+        "Cannot compile {name}: one expression has too many operands for a WebAssembly function, \
+        which is limited to {MAX_LOCALS} locals and {MAX_FUNCTION_SIZE} bytes"
+    );
+    let error = decl::Diagnostic { level: E_COMPILE_ERROR, throwable: false, message: message.as_str().into(), line };
+    Unit {
+        decl: UnitDecl { path: unit.decl.path.clone(), diagnostics: vec![error], ..UnitDecl::default() },
+        ..Unit::default()
+    }
 }
 
 fn origin(unit: &Unit, id: FunctionId) -> FunctionOrigin {
@@ -182,7 +210,7 @@ fn memory_image(builder: &ModuleBuilder, decl: &[u8]) -> Vec<u8> {
 fn encode(
     builder: &ModuleBuilder,
     bodies: Vec<(u32, Code)>,
-    numbers: &BTreeMap<VersionId, u32>,
+    numbers: &HashMap<Callee, u32>,
     table_size: u32,
     data: &[u8],
     origins: &[FunctionOrigin],

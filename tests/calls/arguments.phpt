@@ -27,6 +27,10 @@ show(fn() => str_pad(string: 'a', length: 3, pad_type: STR_PAD_LEFT));
 show(fn() => call_user_func('f', 1, c: 0));
 show(fn() => call_user_func_array('f', ['b' => 1, 'a' => 0]));
 show(function () { $name = 'func_get_args'; return $name(); });
+show(fn() => f(...['b' => 1, 'a' => 0], ...[2, 3]));
+show(fn() => f(...['b' => 1], ...[2], ...['c' => 3]));
+show(fn() => rest(1, ...['x' => 1], ...[2]));
+show(fn() => f(...['a' => 1, 2]));
 --EXPECT--
 [3,[1,2,5]]
 [3,[1,2,7]]
@@ -46,3 +50,7 @@ Error: Unknown named parameter $z
 [3,[1,2,0]]
 [2,[0,1]]
 Error: Cannot call func_get_args() dynamically
+[4,[0,1,2,3]]
+Error: Named parameter $c overwrites previous argument
+{"0":2,"x":1}
+Error: Cannot use positional argument after named argument during unpacking

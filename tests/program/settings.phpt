@@ -1,5 +1,7 @@
 --TEST--
 Constants, settings, the environment and options
+--ARGS--
+-vv -fone -f two -o --name=n --size 3 --unknown -1 -- -v
 --FILE--
 <?php
 define('App\LIMITS', ['low' => 1]);
@@ -10,7 +12,6 @@ ini_restore('precision');
 echo ini_get('precision'), ' ', ini_parse_quantity('3k'), "\n";
 putenv('PHPC_TEST=a=b'); var_dump(getenv('PHPC_TEST'));
 putenv('PHPC_TEST'); var_dump(getenv('PHPC_TEST'));
-$_SERVER['argv'] = ['x', '-vv', '-fone', '-f', 'two', '-o', '--name=n', '--size', '3', '--unknown', '-1', '--', '-v'];
 echo json_encode(getopt('vf:o::1', ['name::', 'size:'], $rest)), " $rest\n";
 var_dump(headers_sent(line: $line), $line);
 header('Late: yes');
@@ -32,8 +33,8 @@ bool(false)
 14 3072
 string(3) "a=b"
 bool(false)
-[] 1
+{"v":[false,false],"f":["one","two"],"o":false,"name":"n","size":"3","1":false} 12
 bool(true)
 int(4)
 
-Warning: Cannot modify header information - headers already sent by (output started at %s:4) in %s on line 13
+Warning: Cannot modify header information - headers already sent by (output started at %s:4) in %s on line 12

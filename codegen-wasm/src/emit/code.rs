@@ -16,6 +16,19 @@ pub enum Odds {
     Even,
 }
 
+/// A function of the module: a version, or one of its parts.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Callee {
+    pub version: VersionId,
+    pub part: Option<u32>,
+}
+
+impl From<VersionId> for Callee {
+    fn from(version: VersionId) -> Self {
+        Self { version, part: None }
+    }
+}
+
 #[derive(Default)]
 pub struct Code {
     pub bytes: Vec<u8>,
@@ -25,7 +38,9 @@ pub struct Code {
     /// each branch is hinted away from the code that follows it.
     pub is_cold: bool,
     /// The offsets of five bytes for the index of a function of the unit, which is known once the imports are.
-    pub calls: Vec<(u32, VersionId)>,
+    pub calls: Vec<(u32, Callee)>,
+    /// How many locals it declares.
+    pub local_count: usize,
     depth: u32,
 }
 
@@ -92,8 +107,8 @@ impl Code {
         self.op().br_table(depths, default);
     }
 
-    pub fn call(&mut self, version: VersionId) {
-        self.calls.push((self.bytes.len() as u32 + 1, version));
+    pub fn call(&mut self, callee: impl Into<Callee>) {
+        self.calls.push((self.bytes.len() as u32 + 1, callee.into()));
         self.op().call(u32::MAX);
     }
 
@@ -118,7 +133,7 @@ impl Code {
         let shift = self.bytes.len() as u32;
         self.bytes.extend(other.bytes);
         self.hints.extend(other.hints.into_iter().map(|(offset, taken)| (offset + shift, taken)));
-        self.calls.extend(other.calls.into_iter().map(|(offset, version)| (offset + shift, version)));
+        self.calls.extend(other.calls.into_iter().map(|(offset, callee)| (offset + shift, callee)));
     }
 
     fn open(&mut self) -> Label {
@@ -197,7 +212,7 @@ impl Locals {
     }
 
     pub fn declarations(&self) -> Code {
-        let mut code = Code::default();
+        let mut code = Code { local_count: self.types.len(), ..Code::default() };
         let runs: Vec<&[ValType]> = self.types.chunk_by(|a, b| a == b).collect();
         runs.len().encode(&mut code.bytes);
         for run in runs {

@@ -30,11 +30,20 @@ impl<'a> Emitter<'a> {
         let items = structure(roots, &|block| {
             let node = self.subject.graph().node(block);
             let edges = self.analysis.successors[block.index()].iter().copied();
-            edges.filter(|&next| !node.suspends || node.handler == Some(next)).collect()
+            edges.filter(|&next| self.is_here(next) && (!node.suspends || node.handler == Some(next))).collect()
         });
         self.open_items(&items, &[]);
         start(self);
         self.emit_items(&items);
+    }
+
+    /// Whether the block is in the Wasm function being emitted.
+    fn is_here(&self, block: BlockId) -> bool {
+        self.part.as_ref().is_none_or(|part| part.has(block))
+    }
+
+    fn target(&self, block: BlockId) -> Option<Target> {
+        self.targets[block.index()].filter(|_| self.is_here(block))
     }
 
     /// Opens a block for each item, which ends where the item starts. Jumps to `restarts` go through their loop.
@@ -70,7 +79,7 @@ impl<'a> Emitter<'a> {
         self.aim(entries, label);
         match self.subject.graph().node(entries[0]).role {
             Role::Speculative { .. } if entries.len() == 1 => self.polls_in = Some(entries[0]),
-            _ => self.poll_time_limit(entries[0]),
+            _ => self.poll_at_header(entries[0]),
         }
         let labels = self.open_items(body, entries);
         if entries.len() > 1 {
@@ -89,10 +98,14 @@ impl<'a> Emitter<'a> {
     }
 
     /// Storing the line first also keeps an engine from taking the poll for one that it has made already.
-    fn poll_time_limit(&mut self, header: BlockId) {
+    fn poll_at_header(&mut self, header: BlockId) {
         let node = self.subject.graph().node(header);
         self.known_line = None;
         self.set_line(node.steps.first().map_or(node.line, |step| step.line));
+        self.poll_time_limit();
+    }
+
+    pub fn poll_time_limit(&mut self) {
         self.code.op().i32_const(0).i32_load(at(global::INTERRUPT));
         self.code.begin_if(Odds::Unlikely);
         self.call_op_with(Op::TimeExpired, &[], None);
@@ -215,9 +228,7 @@ impl<'a> Emitter<'a> {
     fn take_edge_if(&mut self, target: BlockId, odds: Odds) {
         let mark = self.code.mark();
         self.convert_for(target, &[]);
-        if let Some(Target { label, selector: None }) =
-            self.targets[target.index()].filter(|_| self.code.mark() == mark)
-        {
+        if let Some(Target { label, selector: None }) = self.target(target).filter(|_| self.code.mark() == mark) {
             return self.code.branch_if(label, odds);
         }
         self.code.rewind(mark);
@@ -270,6 +281,9 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn jump(&mut self, block: BlockId) {
+        if !self.is_here(block) {
+            return self.leave_part(block, false);
+        }
         let target = self.targets[block.index()].unwrap_or_else(|| panic!("{block} is out of reach"));
         if let Some(number) = target.selector {
             let selector = self.locals.get(Purpose::Selector, I32);
@@ -288,7 +302,7 @@ impl<'a> Emitter<'a> {
 
     /// Fails if the word on the stack is not zero.
     pub fn fail_if(&mut self) {
-        match self.handler.map(|handler| self.targets[handler.index()]) {
+        match self.handler.map(|handler| self.target(handler)) {
             None => self.code.branch_if(self.exits().failure, Odds::Unlikely),
             Some(Some(Target { label, selector: None })) => self.code.branch_if(label, Odds::Unlikely),
             Some(_) => {

@@ -47,10 +47,13 @@ impl Emitter<'_> {
             saved: fields.iter().map(|(local, _)| *local).collect(),
         });
         self.emit_graph(&roots, |this| {
-            this.start();
-            let (state, struct_type) = (this.saved_state(), this.suspension().struct_type);
-            this.code.op().local_get(HANDLE).table_get(FRAMES_TABLE).ref_cast_non_null(HeapType::Concrete(struct_type));
-            this.code.op().local_set(state);
+            this.start(|this| {
+                for (slot, ty) in this.occupied(this.entry_state(ENTRY)) {
+                    this.reload(slot, ty);
+                }
+                this.jump(ENTRY);
+            });
+            let state = this.saved_state();
             match points.split_last() {
                 None => _ = this.code.op().unreachable(),
                 Some((&only, [])) => this.resume(only),
@@ -85,8 +88,24 @@ impl Emitter<'_> {
         locals
     }
 
-    /// The first time, makes the struct and goes to the top of the body.
-    fn start(&mut self) {
+    /// For a body in parts, whose struct holds only a ticket: replaces `ticket`, except the first time.
+    pub fn restore_ticket(&mut self, ticket: u32) {
+        let struct_type = self.module.struct_type(vec![ValType::I32]);
+        self.suspension = Some(Suspension { struct_type, points: Vec::new(), saved: Vec::new() });
+        let (state, begun) = (self.saved_state(), self.code.block());
+        self.start(|this| this.code.branch(begun));
+        self.code.op().local_get(state).struct_get(struct_type, POINT_FIELD).local_set(ticket);
+        self.code.end();
+    }
+
+    pub fn suspend_with_ticket(&mut self, ticket: u32) {
+        let (state, struct_type) = (self.saved_state(), self.suspension().struct_type);
+        self.code.op().local_get(state).local_get(ticket).struct_set(struct_type, POINT_FIELD);
+        self.code.op().i32_const(0).return_();
+    }
+
+    /// The first time, makes the struct and leaves by `begin`. Later, finds the struct.
+    fn start(&mut self, begin: impl FnOnce(&mut Self)) {
         let info = Address::from(FRAME, frame::INFO);
         let (state, struct_type) = (self.saved_state(), self.suspension().struct_type);
         self.load_word(info);
@@ -102,11 +121,10 @@ impl Emitter<'_> {
         self.code.op().local_get(HANDLE).i32_const(1).i32_add().table_grow(FRAMES_TABLE).drop();
         self.code.end();
         self.code.op().local_get(HANDLE).struct_new_default(struct_type).local_tee(state).table_set(FRAMES_TABLE);
-        for (slot, ty) in self.occupied(self.entry_state(ENTRY)) {
-            self.reload(slot, ty);
-        }
-        self.jump(ENTRY);
+        begin(self);
         self.code.end();
+        self.code.op().local_get(HANDLE).table_get(FRAMES_TABLE).ref_cast_non_null(HeapType::Concrete(struct_type));
+        self.code.op().local_set(state);
     }
 
     /// The fields that are in use at a point, each with its local.
@@ -125,6 +143,9 @@ impl Emitter<'_> {
     }
 
     pub fn suspend(&mut self, point: BlockId) {
+        if self.part.is_some() {
+            return self.leave_part(point, true);
+        }
         let (state, struct_type) = (self.saved_state(), self.suspension().struct_type);
         for (field, local) in self.fields(point) {
             self.code.op().local_get(state).local_get(local).struct_set(struct_type, field);

@@ -20,8 +20,7 @@ use crate::graph::{
     Demands, FramelessFunctions, Graph, live_variables, often_reference, speculate, takes_reference, takes_shortcut,
 };
 
-/// Past these a body keeps its general form, so that the time to compile it stays in proportion to its size.
-const MAX_OPTIMIZED_STEPS: usize = 6_000;
+/// Past this a body keeps its general form, so that the time to compile it stays in proportion to its size.
 const MAX_TRACKED_TYPES: usize = 1_000_000;
 /// In a larger function the call costs too little to be worth a second copy.
 const MAX_VERSIONED_STEPS: usize = 120;
@@ -346,8 +345,7 @@ fn prepare<'a>(
     let mut caches = 0;
     let mut prepare_body = |body: &ir::Body| {
         let mut graph = Graph::new(unit, builtins, function, body, &mut caches);
-        let affordable =
-            graph.step_count() <= MAX_OPTIMIZED_STEPS && graph.nodes.len() * is_shared.len() <= MAX_TRACKED_TYPES;
+        let affordable = !graph.is_long() && graph.nodes.len() * is_shared.len() <= MAX_TRACKED_TYPES;
         let live_variables = (optimize && affordable).then(|| {
             speculate(&mut graph, function, frameless);
             let mut live = live_variables(&graph, is_shared.len());

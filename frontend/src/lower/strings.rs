@@ -32,8 +32,12 @@ impl Lowerer<'_, '_> {
             rest.push(binary.right);
         }
         // The first two operands are both evaluated before either is converted.
-        let left = self.expr(first);
-        let right = self.expr(rest.pop().unwrap_or(last.right));
+        let (left, right) = (self.expr(first), self.expr(rest.pop().unwrap_or(last.right)));
+        // PHP converts a constant array before the other operand.
+        let [left, right] = [left, right].map(|operand| match self.literal_value(operand) {
+            Some(ConstExpr::Array(_)) => self.emit(Op::ToStr, [operand]),
+            _ => operand,
+        });
         if rest.is_empty() {
             return self.arithmetic(BinaryOp::Concat, left, right);
         }

@@ -57,6 +57,8 @@ pub fn is_one_line(_: &mut Ctx, value: &Str) -> Result<bool> {
 /// Sees a new value before it is stored, and gives false to refuse it.
 pub type OnChange = fn(&mut Ctx, &Str) -> Result<bool>;
 
+const TURNS: u8 = 5;
+
 pub struct Setting {
     pub name: &'static str,
     pub extension: &'static str,
@@ -64,6 +66,7 @@ pub struct Setting {
     default: Option<&'static str>,
     on_change: Option<OnChange>,
     when_absent: &'static str,
+    turn: u8,
     /// What `-d` gave.
     configured: Global<RefCell<Option<Str>>>,
     changed: Global<RefCell<Option<Str>>>,
@@ -80,6 +83,7 @@ impl Setting {
             default,
             on_change: None,
             when_absent: "",
+            turn: 0,
             configured: Global::new(RefCell::new(None)),
             changed: Global::new(RefCell::new(None)),
             number: Global::new(Cell::new(None)),
@@ -104,6 +108,13 @@ impl Setting {
     /// What `on_change` sees when the setting goes back to having no value.
     pub const fn when_absent(mut self, value: &'static str) -> Self {
         self.when_absent = value;
+        self
+    }
+
+    /// At the start, it is applied after the settings with a lower turn. That decides the order of their warnings.
+    pub const fn turn(mut self, turn: u8) -> Self {
+        assert!(turn < TURNS);
+        self.turn = turn;
         self
     }
 
@@ -200,10 +211,12 @@ const REMOVED: &str = "allow_call_time_pass_reference asp_tags define_syslog_var
 
 /// Applies the settings that the program was started with. As in PHP, unknown names are ignored.
 pub(crate) fn configure(ctx: &mut Ctx, settings: Vec<(Vec<u8>, Vec<u8>)>) -> Result<()> {
-    for (name, value) in settings {
-        if let Some(setting) = find(&name) {
-            setting.store(ctx, &setting.configured, Some(value.into()))?;
-        } else if leading_int(&value) != 0 && REMOVED.split(' ').any(|removed| removed.as_bytes() == name) {
+    for (turn, (name, value)) in (0..TURNS).flat_map(|turn| settings.iter().map(move |setting| (turn, setting))) {
+        if let Some(setting) = find(name) {
+            if setting.turn == turn {
+                setting.store(ctx, &setting.configured, Some(value[..].into()))?;
+            }
+        } else if leading_int(value) != 0 && REMOVED.split(' ').any(|removed| removed.as_bytes() == name) {
             let message = text!("Directive '{}' is no longer available in PHP", &name[..]);
             ctx.fatal_at(level::CORE_ERROR, message, "Unknown", 0);
         }

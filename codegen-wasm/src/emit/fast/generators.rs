@@ -35,6 +35,7 @@ impl Emitter<'_> {
         self.release_old(old_value, Tags::ANY | Tags::UNDEF, value)?;
         self.store_operand(step, 1, old_value.address()?, value);
         self.store(old_key.address()?, key);
+        self.set_line(step.line);
         self.push_int(key);
         self.code.op().i64_const(1).i64_add();
         let (after, next_key) = (self.keep(Tags::INT), self.hold(next_key));

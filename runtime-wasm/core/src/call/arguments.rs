@@ -86,29 +86,44 @@ pub(crate) fn pass_operand(
     Ok(Value::Ref(Ref::new(value)))
 }
 
-/// The arguments of one call, gathered in an array: the positional ones, then the named.
+/// The arguments of one call, gathered in an array in the order that they were passed.
 pub(crate) struct Gathered {
     pub function: Func,
     pub arguments: Array,
 }
 
 impl Gathered {
-    fn positional_count(&self) -> usize {
-        if self.arguments.is_list() {
-            return self.arguments.len();
+    /// The position that the next argument takes. A positional one comes after the last parameter that has been named.
+    pub fn position(&self, ctx: &mut Ctx, name: Option<&Str>) -> Result<usize> {
+        let wanted = name.map(|name| require_named(ctx, self.function, name, 0)).transpose()?;
+        let declared = |position: &usize| *position < self.function.param_count as usize;
+        let (mut count, mut is_taken) = (self.arguments.len(), wanted.is_some_and(|at| at < self.arguments.len()));
+        if !self.arguments.is_list() {
+            (count, is_taken) = (0, false);
+            for key in self.arguments.keys() {
+                let position = match &key {
+                    Key::Int(_) => Some(count),
+                    Key::Str(earlier) => named_position(self.function, earlier).filter(declared),
+                };
+                is_taken |= position == wanted;
+                count = count.max(position.map_or(0, |position| position + 1));
+            }
         }
-        self.arguments.keys().take_while(|key| matches!(key, Key::Int(_))).count()
+        match name.zip(wanted) {
+            Some((name, position)) if is_taken && declared(&position) || self.arguments.get_str(name).is_some() => {
+                Err(overwritten(ctx, name))
+            }
+            _ => Ok(wanted.unwrap_or(count)),
+        }
     }
 
-    /// The position that the next argument takes.
-    pub fn position(&self, ctx: &mut Ctx, name: Option<&Str>) -> Result<usize> {
-        let positional = self.positional_count();
-        match name {
-            Some(name) if self.arguments.get(&Key::Str(name.clone())).is_some() => Err(overwritten(ctx, name)),
-            Some(name) => require_named(ctx, self.function, name, positional),
-            None if positional == self.arguments.len() => Ok(positional),
-            None => Err(ctx.error("Cannot use positional argument after named argument during unpacking")),
+    /// The same within one `...`, where no positional argument may follow a named one.
+    fn unpacked_position(&self, ctx: &mut Ctx, name: Option<&Str>, has_named: &mut bool) -> Result<usize> {
+        *has_named |= name.is_some();
+        if *has_named && name.is_none() {
+            return Err(ctx.error("Cannot use positional argument after named argument during unpacking"));
         }
+        self.position(ctx, name)
     }
 
     pub fn add(&mut self, name: Option<Str>, value: Value) {
@@ -126,9 +141,10 @@ impl Gathered {
             source.values().for_each(|value| self.arguments.push(plain(value)));
             return Ok(());
         }
+        let mut has_named = false;
         for key in source.keys().collect::<Vec<_>>() {
             let name = if let Key::Str(name) = &key { Some(name.clone()) } else { None };
-            let position = self.position(ctx, name.as_ref())?;
+            let position = self.unpacked_position(ctx, name.as_ref(), &mut has_named)?;
             let value = if self.function.takes_reference(position) {
                 source.get_mut(&key).map(|element| Value::Ref(element.make_ref()))
             } else {
@@ -141,6 +157,7 @@ impl Gathered {
 
     pub fn spread_traversable(&mut self, ctx: &mut Ctx, source: &Object) -> Result<()> {
         let mut iterator = crate::object::iterate(ctx, source, false)?;
+        let mut has_named = false;
         iterator.rewind(ctx)?;
         while iterator.valid(ctx)? {
             let mut value = plain(&iterator.current(ctx)?);
@@ -149,7 +166,7 @@ impl Gathered {
                 Value::Str(name) => matches!(Key::from(name.clone()), Key::Str(_)).then_some(name),
                 _ => return Err(ctx.error("Keys must be of type int|string during argument unpacking")),
             };
-            let position = self.position(ctx, name.as_ref())?;
+            let position = self.unpacked_position(ctx, name.as_ref(), &mut has_named)?;
             if self.function.takes_reference(position) && !prefers_reference(self.function, position) {
                 ctx.warning(text!(
                     "Cannot pass by-reference argument {} of {}() by unpacking a Traversable, passing by-value instead",

@@ -197,6 +197,11 @@ impl Ctx {
 
     /// Integer keys give positional arguments and string keys named ones. A returned reference stays one.
     pub fn call_with_array(&mut self, callable: &Callable, arguments: Array) -> Result<Value> {
+        self.call_with_keys(callable, arguments, false)
+    }
+
+    /// The same. If the arguments are `gathered`, they have been checked, and a positional one may follow a named one.
+    pub(crate) fn call_with_keys(&mut self, callable: &Callable, arguments: Array, gathered: bool) -> Result<Value> {
         let function = callable.target();
         let is_simple = function.ref_mask == 0 && arguments.len() <= STACK_ARGUMENT_LIMIT && !destructors_due();
         if let Some(values) = arguments.as_slice().filter(|values| is_simple && !values.iter().any(Value::is_ref)) {
@@ -210,7 +215,7 @@ impl Ctx {
         let (mut named, mut positional_count) = (None::<Array>, None);
         for (key, value) in arguments.iter() {
             let Key::Str(name) = key else {
-                if positional_count.is_some() {
+                if positional_count.is_some() && !gathered {
                     return Err(self.error("Cannot use positional argument after named argument"));
                 }
                 passed.push(arguments::pass_value(self, function, passed.len(), value)?);

@@ -234,7 +234,7 @@ pub fn spread_arguments(ctx: &mut Ctx, callee: &Callable, arguments: Operand, so
 }
 
 pub fn call_with_array(ctx: &mut Ctx, callee: &Callable, arguments: Operand) -> Result<Value> {
-    ctx.call_with_array(callee, gathered(callee, arguments).arguments)
+    ctx.call_with_keys(callee, gathered(callee, arguments).arguments, true)
 }
 
 #[inline]

@@ -7,6 +7,7 @@ use crate::operators;
 use crate::prelude::*;
 use crate::value::text::Digits;
 
+/// Kept as a pair, the two are released from left to right, as in PHP.
 #[inline(never)]
 fn read_both(ctx: &mut Ctx, left: Operand, right: Operand) -> Result<(Value, Value)> {
     Ok((left.read(ctx)?, right.read(ctx)?))
@@ -14,8 +15,8 @@ fn read_both(ctx: &mut Ctx, left: Operand, right: Operand) -> Result<(Value, Val
 
 #[inline(never)]
 fn binary(ctx: &mut Ctx, operator: Operator, left: Operand, right: Operand) -> Result<Value> {
-    let (left, right) = read_both(ctx, left, right)?;
-    operators::binary(ctx, operator, &left, &right)
+    let (left, right) = &read_both(ctx, left, right)?;
+    operators::binary(ctx, operator, left, right)
 }
 
 macro_rules! arithmetic {
@@ -67,8 +68,8 @@ fn comparing<T>(
     if left.raw().has_tag(scalars) && right.raw().has_tag(scalars) {
         return compare(ctx, left.raw(), right.raw());
     }
-    let (left, right) = read_both(ctx, left, right)?;
-    compare(ctx, &left, &right)
+    let (left, right) = &read_both(ctx, left, right)?;
+    compare(ctx, left, right)
 }
 
 #[inline(never)]
@@ -88,6 +89,7 @@ pub fn identical(ctx: &mut Ctx, left: Operand, right: Operand) -> Result<bool> {
         let (left, right) = read_both(ctx, left, right)?;
         return Ok(!left.is_set() && !right.is_set());
     }
+    let (left, right) = &(left, right);
     match (left.peek(), right.peek()) {
         (Value::Str(left), Value::Str(right)) => Ok(left == right),
         (left, right) if left.tag() != right.tag() => Ok(false),

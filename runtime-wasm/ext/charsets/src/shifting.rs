@@ -12,6 +12,8 @@ const KANA_BASE: u32 = 0xFF40;
 const PRIVATE_USE: u32 = 0xE000;
 const ROW_LENGTH: u32 = 94;
 const USER_ROWS: u32 = 20;
+/// In CP5022x, the rows that follow the user's and hold IBM's extensions.
+const IBM_ROWS: std::ops::RangeInclusive<u8> = 0x93..=0x97;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scheme {
@@ -170,7 +172,7 @@ impl Scheme {
         let first = u32::from(bytes[0]);
         let last_lead = match self {
             Self::Iso2022JpMs | Self::Kddi => 0x7F,
-            _ if self.is_cp5022x() => 0x7E + USER_ROWS,
+            _ if self.is_cp5022x() => u32::from(*IBM_ROWS.end()),
             _ => 0x7E,
         };
         let is_wide = !matches!(charset, Charset::Ascii | Charset::Roman | Charset::Kana);
@@ -182,6 +184,7 @@ impl Scheme {
                 self.pair(charset, row, bytes.get(1).copied(), points);
                 return 2;
             }
+            _ if is_wide && self == Self::Iso2022Kr => INVALID,
             (_, ..0x80) => first,
             (_, 0xA1..0xE0) if self.is_japanese() && self != Self::Iso2022Jp2004 => KANA_BASE + first - 0x80,
             _ => INVALID,
@@ -198,8 +201,14 @@ impl Scheme {
         let euc = [0x8F, row | 0x80, cell | 0x80];
         match charset {
             Charset::UserDefined => points.push(user_defined(row - 0x21)),
-            Charset::Main if row > 0x7E => points.push(user_defined(row - 0x7F)),
+            Charset::Main if IBM_ROWS.contains(&row) => {
+                let trail = if row % 2 == 1 { cell + 0x1F + u8::from(cell >= 0x60) } else { cell + 0x7E };
+                catalog::CP932.decode_first(&[0xFA + (row - IBM_ROWS.start()) / 2, trail], points);
+            }
+            Charset::Main if row > 0x7E && self.is_cp5022x() => points.push(user_defined(row - 0x7F)),
             _ if row > 0x7E => points.push(INVALID),
+            // The two symbols that KS X 1001 gained in 1998.
+            _ if self == Self::Iso2022Kr && matches!([row, cell], [0x22, 0x66 | 0x67]) => points.push(INVALID),
             // These read the symbols as the standard has them, not as Microsoft does.
             Charset::Main if self.is_cp5022x() && row <= 0x22 => _ = catalog::EUC_JP.decode_first(&euc[1..], points),
             Charset::Supplement | Charset::SecondPlane => _ = self.euc(charset).decode_first(&euc, points),
@@ -254,6 +263,8 @@ impl Scheme {
             (_, &[_, row, cell]) => (other?, [row & 0x7F, cell & 0x7F]),
             _ if self == Self::Iso2022JpMs => (Charset::UserDefined, user_defined(0x21)?),
             _ if self.is_cp5022x() => (Charset::Main, user_defined(0x7F)?),
+            // PHP writes these as if they were codes already.
+            (point @ 0x2121..=0x8080, _) if self == Self::Iso2022Kr => (main, (point as u16).to_be_bytes()),
             _ => return None,
         };
         Some((charset, code, count))

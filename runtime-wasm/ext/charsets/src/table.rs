@@ -34,12 +34,14 @@ pub struct Codes {
     codes: Vec<u16>,
     /// The codes of four bytes that differ from the base's, with their code points.
     long_codes: Vec<([u8; 4], u32)>,
+    /// The pairs of which only the first byte is taken, as an error.
+    short_errors: Vec<usize>,
 }
 
 /// A word of `tables.txt`: its sign, its range, and the number that the range counts up from.
 fn directive(word: &str) -> (char, RangeInclusive<usize>, usize) {
     let number = |digits: &str| usize::from_str_radix(digits, 16).unwrap_or(0);
-    let at = word.find(['+', '^', '!', '?', '~', '=', '>', '*']).unwrap_or(0);
+    let at = word.find(['+', '^', '!', '?', '~', '=', '>', '*', '%']).unwrap_or(0);
     let (range, target) = if at == 0 { (&word[1..], "") } else { (&word[..at], &word[at + 1..]) };
     let (first, last) = range.split_once('-').unwrap_or((range, range));
     (word.as_bytes()[at].into(), number(first)..=number(last), number(target))
@@ -62,8 +64,15 @@ impl Codes {
                 .map(|byte| byte as u8)
         };
         let long_codes = with('*').map(|(point, index)| (long_code(index), point as u32)).collect();
-        let mut table =
-            Self { base, leads: Box::new([false; 256]), points: Vec::new(), codes: vec![NONE; 1 << 16], long_codes };
+        let short_errors = with('%').map(|(code, _)| code).collect();
+        let mut table = Self {
+            base,
+            leads: Box::new([false; 256]),
+            points: Vec::new(),
+            codes: vec![NONE; 1 << 16],
+            long_codes,
+            short_errors,
+        };
         with('+').for_each(|(byte, _)| table.leads[byte] = true);
         let lowest_trail = with('^').next().map_or(0x40, |(byte, _)| byte as u8);
         let last_code = if table.is_multibyte() { u16::MAX } else { 0xFF };
@@ -138,7 +147,12 @@ impl Codes {
         let point = match *bytes.get(..length).unwrap_or_default() {
             [] => TRUNCATED,
             [byte] => self.point(byte.into()),
-            [lead, trail] => self.point(u16::from_be_bytes([lead, trail])),
+            [lead, trail] => match self.point(u16::from_be_bytes([lead, trail])) {
+                INVALID if self.short_errors.contains(&u16::from_be_bytes([lead, trail]).into()) => {
+                    return (INVALID, 1);
+                }
+                point => point,
+            },
             [_, lead @ 0x81..=0xFF, trail] => self.point(u16::from_be_bytes([lead & 0x7F, trail])),
             [_, _, _] => INVALID,
             [_, _, ..0x81 | 0xFF, _] => return (INVALID, 3),

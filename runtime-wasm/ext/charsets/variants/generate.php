@@ -82,7 +82,8 @@ function describe(string $name, string $base): string
         $code = convert($text, $name, 'UTF-8');
         $isSequence = mb_strlen($text) > 1;
         $parts = array_map(fn (string $part): ?string => convert($part, $name, 'UTF-8'), mb_str_split($text));
-        if ($code === ($isSequence ? implode($parts) : convert($text, $base, 'UTF-8')) || $code === null && $isSequence) {
+        $joined = in_array(null, $parts, true) ? null : implode($parts);
+        if ($code === ($isSequence ? $joined : convert($text, $base, 'UTF-8')) || $code === null && $isSequence) {
             continue;
         }
         $number = hexdec(bin2hex($code ?? ''));

@@ -22,10 +22,10 @@ php_constants! {
 
 ini_settings! {
     static ACTIVE = "assert.active", "1", extension = "standard", on_change = |ctx, value| change_flag(ctx, &ACTIVE, value, true);
-    static BAIL = "assert.bail", "0", extension = "standard", on_change = |ctx, value| change_flag(ctx, &BAIL, value, false);
-    static WARNING = "assert.warning", "1", extension = "standard", on_change = |ctx, value| change_flag(ctx, &WARNING, value, true);
-    static THROWS = "assert.exception", "1", extension = "standard", on_change = |ctx, value| change_flag(ctx, &THROWS, value, true);
-    static CALLBACK_NAME = "assert.callback", None, extension = "standard", on_change = change_callback;
+    static BAIL = "assert.bail", "0", turn = 1, extension = "standard", on_change = |ctx, value| change_flag(ctx, &BAIL, value, false);
+    static WARNING = "assert.warning", "1", turn = 2, extension = "standard", on_change = |ctx, value| change_flag(ctx, &WARNING, value, true);
+    static THROWS = "assert.exception", "1", turn = 4, extension = "standard", on_change = |ctx, value| change_flag(ctx, &THROWS, value, true);
+    static CALLBACK_NAME = "assert.callback", None, turn = 3, extension = "standard", on_change = change_callback;
 }
 
 static CALLBACK: Global<RefCell<Value>> = Global::new(RefCell::new(Value::Null));
