@@ -8,6 +8,8 @@ mod project_commands;
 mod projects;
 #[path = "cli/requests.rs"]
 mod requests;
+#[path = "cli/stored.rs"]
+mod stored;
 
 use std::fs;
 use std::io::{Read, Write};
