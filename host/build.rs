@@ -55,7 +55,10 @@ fn build_runtime(root: &Path) -> PathBuf {
     println!("cargo::rerun-if-changed=../frontend/tokens");
     // Beside the profiles, so that every build of the host shares it, whatever its own target and profile.
     println!("cargo::rerun-if-env-changed=PHPC_RUNTIME_TARGET_DIR");
-    let target = env::var_os("PHPC_RUNTIME_TARGET_DIR").map_or_else(|| root.join("target/runtime"), PathBuf::from);
+    // `cargo install --git` marks its checkout, in which nothing would ever delete the files.
+    let builds = env::var_os("OUT_DIR").filter(|_| root.join(".cargo-ok").exists());
+    let builds = builds.map_or_else(|| root.join("target"), PathBuf::from);
+    let target = env::var_os("PHPC_RUNTIME_TARGET_DIR").map_or_else(|| builds.join("runtime"), PathBuf::from);
 
     let mut command = Command::new(root.join("scripts/runtime-cargo"));
     command.args(["build", "--release", "--package", "phpc-runtime", "--target-dir"]).arg(&target);
