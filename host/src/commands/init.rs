@@ -95,6 +95,12 @@ const PROFILES: &[Profile] = &[
         commands: &["phpc fcgi &", "nginx -p \"$PWD\" -c nginx.conf"],
         files: example!("fastcgi": ".gitignore", "nginx.conf", "phpc.json", "public/index.php"),
     },
+    Profile {
+        name: "browser",
+        about: "A page that runs PHP in the browser",
+        commands: &["npm install", "phpc build --project", "phpc serve -t ."],
+        files: example!("browser": ".gitignore", "phpc.json", "package.json", "app.php", "index.html", "page.mjs"),
+    },
 ];
 
 impl ValueEnum for Profile {
