@@ -106,8 +106,8 @@ pub(super) fn is_in_temporary(variable: &Expr) -> bool {
 
 impl Lowerer<'_, '_> {
     /// For each of a list of operands: whether, if it is a variable, it must be read before the later ones are
-    /// evaluated. Mere diagnostics cannot change a function's variable. One that has not been mentioned before is
-    /// likely to warn, which it must do in its turn and at its line.
+    /// evaluated. Mere diagnostics cannot change a function's variable. One that may be unset must warn in its turn
+    /// and at its line.
     pub(super) fn read_early(&self, operands: &[&Expr]) -> Vec<bool> {
         let Some(first_variable) = operands.iter().position(|operand| variable_name(operand).is_some()) else {
             return vec![false; operands.len()];
@@ -115,10 +115,12 @@ impl Lowerer<'_, '_> {
         let mut early = vec![false; operands.len()];
         let mut later = Effect::None;
         for index in (first_variable..operands.len()).rev() {
-            let is_new = variable_name(operands[index])
-                .is_some_and(|name| name != "this" && !self.function.slots.contains_key(name));
+            let may_warn = variable_name(operands[index]).is_some_and(|name| {
+                name != "this"
+                    && self.function.slots.get(name).is_none_or(|&slot| self.function.code.may_be_unset(slot))
+            });
             early[index] =
-                is_new || later == Effect::Any || later == Effect::Diagnostics && self.function.is(flag::TOP_LEVEL);
+                may_warn || later == Effect::Any || later == Effect::Diagnostics && self.function.is(flag::TOP_LEVEL);
             if later != Effect::Any && index > first_variable {
                 later = later.max(effect(operands[index]));
             }

@@ -5,7 +5,7 @@ use phpc_abi::types::Tags;
 
 use super::Lowerer;
 use crate::fold;
-use crate::ir::{Action, Block, BlockId, Body, Instruction, Operand, Temp, Terminator, reverse_postorder};
+use crate::ir::{Action, Block, BlockId, Body, Instruction, Operand, Temp, Terminator, Var, reverse_postorder};
 
 pub struct Builder {
     blocks: Vec<Block>,
@@ -16,12 +16,31 @@ pub struct Builder {
     /// The handler of the blocks that are started from now on.
     pub handler: Option<BlockId>,
     temps: Vec<Output>,
+    /// The variables that may be unset here, and where each block starts, going by the code so far.
+    unset: Variables,
+    unset_at_start: Vec<Variables>,
+}
+
+/// A bit for each of the first variables. Later ones are taken to be set.
+type Variables = u128;
+
+fn bit(variable: Var) -> Variables {
+    (1 as Variables).checked_shl(variable.0).unwrap_or(0)
 }
 
 impl Default for Builder {
     fn default() -> Self {
-        let mut builder = Self { blocks: vec![], order: vec![], current: None, handler: None, temps: vec![] };
+        let mut builder = Self {
+            blocks: vec![],
+            order: vec![],
+            current: None,
+            handler: None,
+            temps: vec![],
+            unset: 0,
+            unset_at_start: vec![],
+        };
         builder.current();
+        builder.unset = Variables::MAX;
         builder
     }
 }
@@ -30,6 +49,7 @@ impl Builder {
     fn new_block(&mut self) -> BlockId {
         let terminator = Terminator::Unreachable;
         self.blocks.push(Block { params: vec![], instructions: vec![], terminator, line: 0, handler: None });
+        self.unset_at_start.push(0);
         BlockId(self.blocks.len() as u32 - 1)
     }
 
@@ -42,6 +62,34 @@ impl Builder {
         self.blocks[block.index()].handler = self.handler;
         self.order.push(block);
         self.current = Some(block);
+        self.unset = self.unset_at_start[block.index()];
+        self.flow_to(self.handler);
+    }
+
+    fn flow_to(&mut self, targets: impl IntoIterator<Item = BlockId>) {
+        targets.into_iter().for_each(|target| self.unset_at_start[target.index()] |= self.unset);
+    }
+
+    /// Only a guess, which decides no more than when the variable's warning comes.
+    pub fn may_be_unset(&self, variable: Var) -> bool {
+        self.unset & bit(variable) != 0
+    }
+
+    pub fn note_set(&mut self, variable: Var) {
+        self.unset &= !bit(variable);
+    }
+
+    fn note_change(&mut self, op: Op, variable: Var) {
+        match op {
+            Op::Unset => {
+                self.unset |= bit(variable);
+                self.flow_to(self.handler);
+            }
+            Op::Assign | Op::AssignOp | Op::IncDec | Op::MakeRef | Op::BindRef | Op::DimAssign => {
+                self.note_set(variable)
+            }
+            _ => {}
+        }
     }
 
     fn current(&mut self) -> &mut Block {
@@ -118,6 +166,10 @@ impl Lowerer<'_, '_> {
             Output::Nothing | Output::Never => None,
             output => Some(code.new_temp(output)),
         };
+        code.current();
+        if let (Action::Op(op), Some(Operand::Var(variable))) = (&action, operands.first()) {
+            code.note_change(*op, *variable);
+        }
         code.current().instructions.push(Instruction { result, action, operands, line: self.line });
         result.map_or(Operand::Absent, Operand::Temp)
     }
@@ -139,6 +191,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn terminate(&mut self, terminator: Terminator) {
         let code = &mut self.function.code;
         if let Some(current) = code.current.take() {
+            code.flow_to(terminator.successors());
             let block = &mut code.blocks[current.index()];
             (block.terminator, block.line) = (terminator, self.line);
         }

@@ -184,6 +184,9 @@ impl Lowerer<'_, '_> {
             self.terminate(Terminator::Return(generator));
             self.function.output.body = Some(std::mem::take(&mut self.function.code).finish());
         }
+        for parameter in 0..syntax.params.len() + self.function.output.signature.captures.len() {
+            self.function.code.note_set(Var(parameter as u32));
+        }
         self.function_body(syntax.body);
         self.line = end_line;
         self.implicit_return();

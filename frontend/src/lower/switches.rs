@@ -30,6 +30,11 @@ fn is_word(text: &[u8]) -> bool {
     !text.iter().any(u8::is_ascii_digit) || !text.iter().all(is_numeric_byte)
 }
 
+/// Whether a subject may be all that holds an object, which is then destructed after the last arm.
+fn is_sole_owner(subject: &Expr) -> bool {
+    is_call(subject) || matches!(bare(subject).kind, ExprKind::New(_))
+}
+
 impl Lowerer<'_, '_> {
     pub(super) fn switch(&mut self, switch: &SwitchStmt, span: Span) {
         let subject = self.expr(&switch.expr);
@@ -51,8 +56,7 @@ impl Lowerer<'_, '_> {
             }
             None => self.compare_in_turn(subject, &cases, BinaryOp::Equal, default),
         }
-        // An object that only the subject holds is destructed after the statement.
-        let is_sole_owner = is_call(&switch.expr) || matches!(bare(&switch.expr).kind, ExprKind::New(_));
+        let is_sole_owner = is_sole_owner(&switch.expr);
         let held = is_sole_owner.then_some((Op::Discard, subject));
         self.in_loop(span, exit, None, held, |this| {
             for (case, &block) in labelled {
@@ -77,6 +81,7 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn match_expression(&mut self, matching: &MatchExpr) -> Operand {
         let mut subject = self.expr(matching.subject);
+        let held = is_sole_owner(matching.subject).then_some(subject);
         let (merge, unmatched) = (self.new_merge(), self.new_block());
         let arms: Vec<_> = matching.arms.iter().map(|arm| (arm, self.new_block())).collect();
         let cases: Vec<_> = (arms.iter())
@@ -87,7 +92,8 @@ impl Lowerer<'_, '_> {
         let is_key = |&(case, _): &(&Expr, _)| {
             matches!(self.fold(case, Substitute::Constants), Some(ConstExpr::Int(_) | ConstExpr::Str(_)))
         };
-        if cases.iter().all(is_key) {
+        let table_line = (cases.len() != 1 && cases.iter().all(is_key)).then_some(self.line);
+        if table_line.is_some() {
             subject = self.read_now(subject);
         }
         match self.case_table(&cases) {
@@ -97,7 +103,7 @@ impl Lowerer<'_, '_> {
             }
             None => self.compare_in_turn(subject, &cases, BinaryOp::Identical, default.unwrap_or(unmatched)),
         }
-        let line = self.line;
+        let line = table_line.unwrap_or(self.line);
         for (arm, block) in arms {
             self.start(block);
             let value = self.expr(&arm.body);
@@ -108,7 +114,11 @@ impl Lowerer<'_, '_> {
         let subject = if matches!(subject, Operand::Var(_)) { self.emit(Op::CopyQuiet, [subject]) } else { subject };
         self.emit(Op::MatchFailed, [subject]);
         let null = self.null();
-        self.finish_merge(merge, null)
+        let result = self.finish_merge(merge, null);
+        if let Some(subject) = held {
+            self.emit(Op::Discard, [subject]);
+        }
+        result
     }
 
     fn compare_in_turn(&mut self, subject: Operand, cases: &[(&Expr, BlockId)], test: BinaryOp, default: BlockId) {
@@ -119,7 +129,9 @@ impl Lowerer<'_, '_> {
                 self.condition(case, target, next);
             } else {
                 let (line, value) = (self.line, self.expr(case));
-                if self.literal_value(value).is_some() {
+                // What PHP folds has no line of its own.
+                let is_as_written = matches!(case.kind, ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::String(_));
+                if self.literal_value(value).is_some() && !is_as_written {
                     self.line = line;
                 }
                 let matches = self.arithmetic(test, subject, value);

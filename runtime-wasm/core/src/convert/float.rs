@@ -48,7 +48,21 @@ impl Decimal {
         let marker = decimal.digits().iter().rposition(|&byte| byte == b'e').unwrap_or(0);
         decimal.point = crate::ini::leading_int(&decimal.digits()[marker + 1..]) as i32 + 1;
         decimal.length = decimal.buffer[..marker].iter().rposition(|&digit| digit != b'0').map_or(1, |last| last + 1);
+        if precision < 0 {
+            decimal.break_tie_to_even(number);
+        }
         decimal
+    }
+
+    /// Where a number lies halfway between two shortest decimals, Rust gives the upper and PHP the even one.
+    fn break_tie_to_even(&mut self, number: f64) {
+        let (exponent, fraction) = ((number.to_bits() >> 52 & 0x7ff) as i32, number.to_bits() & ((1 << 52) - 1));
+        // In decimal it has as many places as in binary, and the last is a 5.
+        let places = 1075 - exponent - (fraction | 1 << 52).trailing_zeros() as i32;
+        // Below a power of two the floats lie closer, so down to 2^-24 the lower decimal is another's.
+        if (fraction != 0 || places > 24) && places > 0 && places == self.length as i32 - self.point + 1 {
+            self.buffer[self.length - 1] &= !1;
+        }
     }
 
     pub fn digits(&self) -> &[u8] {

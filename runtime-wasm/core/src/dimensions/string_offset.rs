@@ -108,6 +108,7 @@ pub(super) fn assign(ctx: &mut Ctx, container: Place, key: Option<Operand>, valu
     if offset < -(held.len() as i64) {
         return ctx.warning(text!("Illegal string offset {}", offset)).map(|()| Value::Null);
     }
+    let _object = value.peek().as_object().cloned();
     let text = value.read_str(ctx)?;
     let byte = *text.first().ok_or_else(|| ctx.error("Cannot assign an empty string to a string offset"))?;
     if text.len() > 1 {

@@ -55,9 +55,19 @@ enum Container {
     Nothing,
 }
 
+/// Like [`open`], where PHP fetches an element to work on it. Only then does it take `false` in a reference quietly.
+fn open_to_fetch(ctx: &mut Ctx, container: Place, mode: DimMode) -> Result<Container> {
+    let is_quiet = container.get().is_ref();
+    open_as(ctx, container, mode, is_quiet)
+}
+
+fn open(ctx: &mut Ctx, container: Place, mode: DimMode) -> Result<Container> {
+    open_as(ctx, container, mode, false)
+}
+
 /// Sees what the container is, turning it into an array if it is empty.
 #[inline(never)]
-fn open(ctx: &mut Ctx, container: Place, mode: DimMode) -> Result<Container> {
+fn open_as(ctx: &mut Ctx, container: Place, mode: DimMode, is_quiet: bool) -> Result<Container> {
     let slot = container.through_ref();
     match slot.get_mut() {
         Value::Array(array) => return Ok(Container::Array(Target::of(array))),
@@ -66,14 +76,14 @@ fn open(ctx: &mut Ctx, container: Place, mode: DimMode) -> Result<Container> {
         Value::Undef if mode != DimMode::Write => {
             container.warn_undefined(ctx)?;
             if !container.get().is_undef() {
-                return open(ctx, container, mode);
+                return open_as(ctx, container, mode, is_quiet);
             }
         }
         Value::Undef | Value::Null | Value::Bool(false) => {}
         _ if mode == DimMode::Unset => return Err(ctx.error("Cannot unset offset in a non-array variable")),
         _ => return Err(ctx.error("Cannot use a scalar value as an array")),
     }
-    let was_false = matches!(slot.get(), Value::Bool(false));
+    let was_false = !is_quiet && matches!(slot.get(), Value::Bool(false));
     let deprecate = |ctx: &mut Ctx| {
         if was_false { ctx.deprecated("Automatic conversion of false to array is deprecated") } else { Ok(()) }
     };
@@ -121,7 +131,7 @@ enum Element {
 #[inline(never)]
 fn fetch(ctx: &mut Ctx, container: Place, key: Option<Operand>, access: Access) -> Result<Element> {
     let mode = DimMode::from(access);
-    Ok(match open(ctx, container, mode)? {
+    Ok(match open_to_fetch(ctx, container, mode)? {
         Container::Array(mut target) => {
             target.element(ctx, key, mode)?.map_or(Element::Loose(Value::Null), Element::Place)
         }
@@ -277,7 +287,7 @@ pub fn dim_inc_dec(ctx: &mut Ctx, container: Place, key: Option<Operand>, step: 
 
 #[inline(never)]
 fn inc_dec_slowly(ctx: &mut Ctx, container: Place, key: Option<Operand>, step: Step) -> Result<Value> {
-    match open(ctx, container, DimMode::Update)? {
+    match open_to_fetch(ctx, container, DimMode::Update)? {
         Container::Array(mut target) => {
             let Some(element) = target.element(ctx, key, DimMode::Update)? else { return Ok(Value::Null) };
             let _held = Array::clone(&target.0);

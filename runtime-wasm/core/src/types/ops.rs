@@ -106,8 +106,14 @@ pub fn check_param(ctx: &mut Ctx, variable: Place, index: u32, cache: &Cache) ->
 pub fn check_return(ctx: &mut Ctx, value: Option<Operand>, cache: &Cache) -> Result<Value> {
     let frame = ctx.frame();
     let function = frame.function();
+    let takes_null = |ty: &TypeDecl| ty.keywords & keyword::NULL != 0;
     let mut value = match value {
         Some(value) if function.is(flag::BY_REF) && value.raw().is_ref() => value.into_raw(),
+        // PHP reads an unset variable once to check it, and again to return it.
+        Some(value) if value.raw().is_undef() && function.signature().return_type.as_ref().is_some_and(takes_null) => {
+            value.place().warn_undefined(ctx)?;
+            value.read(ctx)?
+        }
         Some(value) => value.read(ctx)?,
         None => return Err(return_mismatch(ctx, None)),
     };

@@ -95,14 +95,15 @@ fn is_allowed(tag: &[u8], allowed: &[u8]) -> bool {
     if allowed.is_empty() {
         return false;
     }
-    let mut plain = vec![b'<'];
+    let (mut plain, mut has_begun) = (vec![b'<'], false);
     for window in tag.windows(3) {
         match *window {
             [b'<', b'/', _] | [_, b'/', b'>'] => {}
             [_, byte, _] if !is_space(&byte) => plain.push(byte.to_ascii_lowercase()),
-            _ if plain.len() > 1 => break,
-            _ => {}
+            _ if has_begun => break,
+            _ => continue,
         }
+        has_begun = true;
     }
     plain.push(b'>');
     allowed.windows(plain.len()).any(|listed| listed == plain)

@@ -190,15 +190,24 @@ fn parse_set(format: &mut &[u8]) -> Option<Box<[bool; 256]>> {
     let mut members = format.split_off(..=memchr::memchr(b']', format.get(1..)?)?)?;
     format.split_off_first();
     let mut set = Box::new([negated; 256]);
-    loop {
-        let (first, last, rest) = match members {
-            [first, b'-', last, rest @ ..] => (first, last, rest),
-            [only, rest @ ..] => (only, only, rest),
-            [] => return Some(set),
-        };
-        set[usize::from(*first.min(last))..=usize::from(*first.max(last))].fill(!negated);
-        members = rest;
+    let mut add = |one: u8, other: u8| set[usize::from(one.min(other))..=usize::from(one.max(other))].fill(!negated);
+    let mut start = members[0];
+    if matches!(start, b']' | b'-') {
+        add(start, start);
+        members = &members[1..];
     }
+    while let Some(&member) = members.split_off_first() {
+        match (member, members.first()) {
+            (_, Some(b'-')) => start = member,
+            (b'-', None) => [start, member].into_iter().for_each(|only| add(only, only)),
+            (b'-', Some(&last)) => {
+                add(start, last);
+                members = &members[1..];
+            }
+            _ => add(member, member),
+        }
+    }
+    Some(set)
 }
 
 fn read_integer(input: &[u8], base: u32, unsigned: bool) -> Result<(Value, usize), usize> {

@@ -112,6 +112,8 @@ impl<'a> Unpacker<'a> {
         let count = count.unwrap_or(1);
         self.at = match code {
             b'X' => self.at.saturating_sub(count),
+            // PHP repeats the move as often as the count says, which here is never.
+            _ if count == 0 => self.at,
             _ if count <= self.input.len() => count,
             _ => return warn(ctx, code, "outside of string"),
         };
