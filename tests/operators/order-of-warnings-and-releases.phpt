@@ -55,6 +55,11 @@ function false_in_a_reference(&$a) {
     $a = false; unset($a[0]);
 }
 false_in_a_reference($result);
+
+function inner() { try { yield; } finally { echo "inner ends\n"; } }
+function outer($held) { yield from inner(); }
+outer(new Noisy('held'))->current();
+echo json_encode([$unset => 1]), "\n";
 --EXPECT--
 12: Undefined array key 0
 13: Undefined variable $a
@@ -90,3 +95,7 @@ arm
 ~7
 48: Automatic conversion of false to array is deprecated
 52: Automatic conversion of false to array is deprecated
+inner ends
+~held
+59: Undefined variable $unset
+{"":1}

@@ -253,6 +253,8 @@ impl Generator {
     #[inline(never)]
     fn close(&self) {
         let Some(frame) = self.frame.take() else { return };
+        self.path.clear();
+        self.delegate.take();
         frame.release_slots(0..slot_count(self.function));
         drop(frame.take_extra());
         Scope::release(frame);
@@ -260,8 +262,6 @@ impl Generator {
         // SAFETY: `create` leaked this box, and nothing points into it now.
         drop(unsafe { Box::from_raw(std::ptr::slice_from_raw_parts_mut(memory, memory_length(self.function))) });
         self.stop.set(Stop::Yield);
-        self.delegate.take();
-        self.path.clear();
         [&self.this, &self.sent, &self.thrown].into_iter().for_each(|held| held.set(Value::Undef));
     }
 

@@ -38,6 +38,11 @@ pub fn array_insert(ctx: &mut Ctx, array: Operand, key: Option<Operand>, value: 
     let mut array = literal_so_far(array);
     let value = if by_ref != 0 { value.into_raw() } else { value.read(ctx)? };
     match key {
+        // One warning is enough for PHP here.
+        Some(key) if key.raw().is_undef() => {
+            key.read(ctx)?;
+            array.set(&Str::default().into(), value);
+        }
         Some(key) => {
             let key = key.read(ctx)?;
             array.set(&key_of(ctx, &key)?, value);
