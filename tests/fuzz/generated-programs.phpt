@@ -2,7 +2,7 @@
 Generated programs do what PHP does
 --FILE--
 <?php
-// `scripts/fuzz programs --seed 1 --count 120` shows and shrinks a program that differs.
+// `tests/fuzz/fuzz programs --seed 1 --count 120` shows and shrinks a program that differs.
 require __DIR__ . '/generator.php';
 require __DIR__ . '/harness.php';
 

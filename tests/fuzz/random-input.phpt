@@ -2,7 +2,7 @@
 Seeded random input gives each parser the results that PHP gives
 --FILE--
 <?php
-// `scripts/fuzz parsers --seed 1 --seconds 0` shows the texts that differ.
+// `tests/fuzz/fuzz parsers --seed 1 --seconds 0` shows the texts that differ.
 require __DIR__ . '/parsers.php';
 
 foreach (array_keys(parsers()) as $parser) {
