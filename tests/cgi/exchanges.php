@@ -25,7 +25,7 @@ function exchange($title, $action, $variables = [], $body = null, $settings = []
     $response .= preg_replace('/^(.+\n)\1?/m', 'log: $1', stream_get_contents($pipes[2]));
     $status = proc_close($process);
     $response = str_replace(["\r\n", __DIR__, $folder], ["\\r\n", 'DIR', 'TMP'], $response);
-    $response = preg_replace(['/Max-Age=\d{6,}/', '/\b[0-9a-f]{32}\b/'], ['Max-Age=LONG', 'ID'], $response);
+    $response = preg_replace(['/Max-Age=\d{6,}/', '/\b[0-9a-f]{32}\b/', '/\w+, \d\d \w+ 2\d{3} [\d:]+ GMT/'], ['Max-Age=LONG', 'ID', 'DATE'], $response);
     echo "== $title: exit $status\n$response\n";
     foreach (glob("$folder/php*") as $upload) {
         echo "left behind: $upload\n";
@@ -112,6 +112,23 @@ exchange('exception, shown', 'fatal');
 exchange('exception, logged', 'fatal', [], null, $logged);
 exchange('memory', 'memory', [], null, ['display_errors=0', 'memory_limit=8M']);
 exchange('compressed', 'nothing', ['HTTP_ACCEPT_ENCODING' => 'gzip', 'REQUEST_METHOD' => 'HEAD'], null, ['output_handler=ob_gzhandler']);
+
+$session = ['HTTP_COOKIE' => 'PHPSESSID=abc'];
+exchange('new session', 'session');
+exchange('chosen session', 'session', $session);
+exchange('resumed session', 'session', $session, null, ['session.cache_limiter=', 'session.auto_start=1']);
+exchange('session after a fatal error', 'session', $session + ['THEN' => 'die'], null, ['display_errors=0']);
+exchange('new ID', 'session', $session + ['THEN' => 'regenerate'], null, ['session.cookie_lifetime=9999999', 'session.cookie_domain=example.org',
+    'session.cookie_secure=1', 'session.cookie_httponly=1', 'session.cookie_samesite=Strict', 'session.cookie_partitioned=1']);
+exchange('strict mode', 'session', $session, null, ['session.use_strict_mode=1']);
+exchange('ID with a path', 'session', ['HTTP_COOKIE' => 'PHPSESSID=../x'], null, $logged);
+exchange('ID with markup', 'session', ['HTTP_COOKIE' => 'PHPSESSID=<b>']);
+exchange('ID in an array', 'session', ['HTTP_COOKIE' => 'PHPSESSID[]=abc']);
+exchange('ID in a query', 'session', ['QUERY_STRING' => 'PHPSESSID=def']);
+exchange('ID in links', 'session', ['QUERY_STRING' => 'PHPSESSID=def', 'THEN' => 'link'], null, ['session.use_only_cookies=0', 'session.use_trans_sid=1', 'display_errors=0']);
+foreach (['public', 'private', 'private_no_expire'] as $limiter) {
+    exchange("$limiter caching", 'session', $session, null, ["session.cache_limiter=$limiter"]);
+}
 
 array_map('unlink', glob("$folder/*"));
 rmdir($folder);

@@ -86,6 +86,17 @@ switch (getenv('ACTION')) {
     case 'code':
         http_response_code(getenv('CODE'));
         break;
+    case 'session':
+        $started = session_status() === PHP_SESSION_ACTIVE || session_start();
+        $_SESSION['visits'] = ($_SESSION['visits'] ?? 0) + 1;
+        match (getenv('THEN')) {
+            'die' => undefined(),
+            'regenerate' => session_regenerate_id(true),
+            'link' => print('<a href="/x?y#z">a</a><a href="//example.org/">b</a><form></form>' . SID),
+            false => null,
+        };
+        show('session', [$started, session_id(), $_SESSION]);
+        break;
     case 'fatal':
         throw new Exception('<b>');
     case 'memory':

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod files;
+mod locks;
 mod processes;
 mod serving;
 mod sqlite;
@@ -30,6 +31,7 @@ pub(crate) struct Services {
     timer: Option<Timer>,
     reply: Vec<u8>,
     descriptors: Descriptors,
+    locks: locks::Locks,
     pub units: Units,
     databases: Option<sqlite::Databases>,
     failure: Option<anyhow::Error>,
@@ -162,6 +164,10 @@ fn session(request: Request, arguments: &mut Arguments<'_>, state: &mut State) -
             }
             ().into()
         }
+        Request::LockFile => {
+            Answer::Number(state.services.locks.take(&state.process.rights, arguments.path(0)?, arguments.number(1))?)
+        }
+        Request::UnlockFile => state.services.locks.release(arguments.number(0))?.into(),
         Request::FindPrepared if let (Some(prepared), Some(exchange)) = (&mut state.prepared, &state.exchange) => {
             let path = arguments.path(0)?;
             let path = if path.as_os_str().is_empty() { exchange.script.as_deref() } else { Some(path) };

@@ -27,8 +27,10 @@ pub fn of(program: &Program) -> Needs {
     let wanted = |is_unknown: fn(&Reach) -> bool, names| {
         if names_anything || reaches.iter().any(|reach| is_unknown(reach)) { Wanted::All } else { Wanted::Named(names) }
     };
+    // A session may hold objects of any class.
+    let has_session = functions.contains(&b"session_start"[..]);
     let functions = wanted(|reach| reach.unknown_function, functions);
-    let classes = wanted(|reach| reach.unknown_class, classes);
+    let classes = if has_session { Wanted::All } else { wanted(|reach| reach.unknown_class, classes) };
     let constants = wanted(|reach| reach.unknown_constant, names(|reach| &reach.constants));
     // A server chooses among several scripts through settings.
     let routing = [SCRIPT_SETTING, AFTER_ROUTER_SETTING].into_iter().filter(|_| reaches.len() > 1).map(Vec::from);

@@ -168,6 +168,12 @@ requests! {
         /// `(message, directory, callback, its argument)`, as [`crate::sqlite`] describes them. Replies.
         CallSqlite,
     }
+    Session {
+        /// `(absolute path, mode)`. Creates the file if need be, waits until it has it locked, and gives the lock's number.
+        LockFile,
+        /// `(lock)`
+        UnlockFile,
+    }
 }
 
 /// What [`Request::Pipe`] makes.

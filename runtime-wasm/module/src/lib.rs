@@ -43,6 +43,7 @@ extensions! {
     "reflection" reflection
     "request" request
     "serialize" serialize
+    "session" session
     "spl" spl
     "spl_files" spl_files
     "sqlite3" sqlite3

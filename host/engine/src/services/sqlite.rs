@@ -24,7 +24,7 @@ use wasmtime::{Caller, format_err};
 
 use self::blob::Blob;
 use self::connection::Connection;
-use self::files::Sandbox;
+pub(super) use self::files::Sandbox;
 use self::library::Vfs;
 use self::scope::Scope;
 use self::statement::Statement;

@@ -50,7 +50,12 @@ impl Ctx {
         if crate::ini::is_starting() {
             return self.raise(level, text!("PHP Startup: {}", message));
         }
-        self.raise_in(level, &self.builtin_name(), b"", message)
+        let name = self.builtin_name();
+        if name.is_empty() && self.user_frame().is_none() {
+            let stage = if crate::lifecycle::is_shutting_down() { "Shutdown" } else { "Startup" };
+            return self.raise(level, text!("PHP Request {}: {}", stage, message));
+        }
+        self.raise_in(level, &name, b"", message)
     }
 
     pub fn builtin_warning(&mut self, message: impl AsRef<[u8]>) -> Result<()> {

@@ -1,9 +1,11 @@
 //! Files and directories. The files of a built module lie over those of the system, read-only.
 
 mod descriptor;
+mod locked;
 mod wasi;
 
 pub use descriptor::Descriptor;
+pub use locked::LockedFile;
 pub use phpc_abi::service::open;
 
 use super::service::Argument::{Bytes, Number};

@@ -1,7 +1,7 @@
 //! `getopt`.
 
 use phpc_core::prelude::*;
-use phpc_core::scope;
+use phpc_core::{os, request};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Takes {
@@ -94,12 +94,11 @@ fn strings(ctx: &mut Ctx, list: &Array) -> Result<Vec<Str>> {
 #[php_function("getopt(string $short_options, array $long_options = [], &$rest_index = null): array|false")]
 fn getopt(ctx: &mut Ctx, short: &[u8], long: &Array, rest_index: Option<&Ref>) -> Result<Option<Array>> {
     rest_index.map_or(Ok(()), |index| index.assign(ctx, 1))?;
-    let server = scope::superglobal(&"_SERVER".into());
-    let listed = server.as_ref().and_then(|server| server.as_array()?.get_bytes("argv")).cloned();
-    let Some(Value::Array(words)) = listed.or_else(|| scope::globals().get(&"argv".into())).map(Value::into_plain)
-    else {
+    // As in PHP, what the script has made of `$_SERVER` does not count.
+    if request::exists() {
         return Ok(None);
-    };
+    }
+    let words: Array = os::arguments().into_iter().map(Value::from).collect();
     let short = short.split(|&byte| !byte.is_ascii_alphanumeric() && byte != b':').next().unwrap_or_default();
     let mut parser =
         Parser { short, words: strings(ctx, &words)?, long: strings(ctx, long)?, next: 1, found: Array::new() };

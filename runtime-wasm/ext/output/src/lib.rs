@@ -10,6 +10,7 @@ use phpc_core::ini::{self, access};
 use phpc_core::prelude::*;
 use phpc_core::{output, request};
 
+pub use self::rewriting::add_session_to_links;
 use self::stack::{Buffer, Handler};
 
 php_constants! {

@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 
+use phpc_core::ini::Setting;
 use phpc_core::prelude::*;
 use phpc_core::scope;
 use phpc_html::{ENT_QUOTES, ENT_SUBSTITUTE, htmlspecialchars};
 use phpc_url::{OUTPUT_SEPARATOR, Url, rawurlencode};
 
-use crate::stack::{self, Buffer};
+use crate::stack::{self, Buffer, Filter};
 use crate::{PHP_OUTPUT_HANDLER_FINAL, PHP_OUTPUT_HANDLER_STDFLAGS};
 
 ini_settings! {
@@ -16,46 +17,70 @@ ini_settings! {
 }
 
 #[derive(Default)]
-struct Rewriter {
+struct Variables {
     query: Str,
     hidden_fields: Str,
+}
+
+struct Rewriter {
+    tags: &'static Setting,
+    hosts: &'static Setting,
+    variables: Variables,
     /// A tag whose end has not been printed yet.
     unfinished: Str,
 }
 
-static REWRITER: Global<RefCell<Option<Rewriter>>> = Global::new(RefCell::new(None));
+type Slot = Global<RefCell<Option<Rewriter>>>;
+
+static OF_SCRIPT: Slot = Global::new(RefCell::new(None));
+static OF_SESSION: Slot = Global::new(RefCell::new(None));
+
+/// Starts the handler, unless it has been started.
+fn add(ctx: &mut Ctx, slot: &Slot, filter: Filter, settings: [&'static Setting; 2], pair: [&Str; 2]) -> Result<()> {
+    let ([tags, hosts], [name, value]) = (settings, pair);
+    let mut escape = |text: &Str| htmlspecialchars(ctx, text, ENT_QUOTES | ENT_SUBSTITUTE, None, false);
+    let field = text!("<input type=\"hidden\" name=\"{}\" value=\"{}\" />", escape(name)?, escape(value)?);
+    if slot.borrow().is_none() {
+        stack::forbid_in_handler(ctx);
+        stack::push(Buffer::filtered("URL-Rewriter", filter, PHP_OUTPUT_HANDLER_STDFLAGS));
+    }
+    let (mut rewriter, unfinished) = (slot.borrow_mut(), Str::new());
+    let variables = &mut rewriter.get_or_insert(Rewriter { tags, hosts, variables: Variables::default(), unfinished }).variables;
+    if !variables.query.is_empty() {
+        variables.query.push_bytes(&OUTPUT_SEPARATOR.text());
+    }
+    variables.query.push_bytes(&text!("{}={}", rawurlencode(name), rawurlencode(value)));
+    variables.hidden_fields.push_bytes(&field);
+    Ok(())
+}
+
+fn reset(slot: &Slot) {
+    if let Some(rewriter) = &mut *slot.borrow_mut() {
+        rewriter.variables = Variables::default();
+    }
+}
+
+/// Takes the session's own settings for the tags and the hosts. It replaces an earlier ID.
+pub fn add_session_to_links(ctx: &mut Ctx, name: &Str, id: &Str, settings: [&'static Setting; 2]) -> Result<()> {
+    reset(&OF_SESSION);
+    add(ctx, &OF_SESSION, |chunk, phase| rewrite(&OF_SESSION, chunk, phase), settings, [name, id])
+}
 
 #[php_function("output_add_rewrite_var(string $name, string $value): bool")]
 fn output_add_rewrite_var(ctx: &mut Ctx, name: &Str, value: &Str) -> Result<bool> {
-    let mut escape = |text: &Str| htmlspecialchars(ctx, text, ENT_QUOTES | ENT_SUBSTITUTE, None, false);
-    let field = text!("<input type=\"hidden\" name=\"{}\" value=\"{}\" />", escape(name)?, escape(value)?);
-    if REWRITER.borrow().is_none() {
-        stack::forbid_in_handler(ctx);
-        stack::push(Buffer::filtered("URL-Rewriter", rewrite, PHP_OUTPUT_HANDLER_STDFLAGS));
-    }
-    let mut rewriter = REWRITER.borrow_mut();
-    let rewriter = rewriter.get_or_insert_default();
-    if !rewriter.query.is_empty() {
-        rewriter.query.push_bytes(&OUTPUT_SEPARATOR.text());
-    }
-    rewriter.query.push_bytes(&text!("{}={}", rawurlencode(name), rawurlencode(value)));
-    rewriter.hidden_fields.push_bytes(&field);
-    Ok(true)
+    add(ctx, &OF_SCRIPT, |chunk, phase| rewrite(&OF_SCRIPT, chunk, phase), [&TAGS, &HOSTS], [name, value]).map(|()| true)
 }
 
 #[php_function("output_reset_rewrite_vars(): bool")]
 fn output_reset_rewrite_vars() -> bool {
-    if let Some(rewriter) = &mut *REWRITER.borrow_mut() {
-        (rewriter.query, rewriter.hidden_fields) = Default::default();
-    }
+    reset(&OF_SCRIPT);
     true
 }
 
-fn rewrite(chunk: &[u8], phase: i64) -> Str {
-    let mut rewriter = REWRITER.borrow_mut();
-    let rewriter = rewriter.get_or_insert_default();
+fn rewrite(slot: &Slot, chunk: &[u8], phase: i64) -> Str {
+    let Some(rewriter) = &mut *slot.borrow_mut() else { return chunk.into() };
     let page = Str::concat(&[&std::mem::take(&mut rewriter.unfinished), chunk]);
-    if rewriter.query.is_empty() {
+    if rewriter.variables.query.is_empty() {
         return page;
     }
     let mut out = Str::with_capacity(page.len());
@@ -92,10 +117,6 @@ fn take_value<'a>(text: &mut &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
     Some((take_while(text, |byte| !b" \r\t\n>".contains(&byte)), &b""[..])).filter(|(value, _)| !value.is_empty())
 }
 
-fn is_listed(host: &[u8]) -> bool {
-    HOSTS.text().split(|&byte| byte == b',').any(|listed| listed.eq_ignore_ascii_case(host))
-}
-
 fn is_own_host(host: &[u8]) -> bool {
     let server = scope::superglobal(&"_SERVER".into());
     let own = server.as_ref().and_then(|server| server.as_array()?.get_bytes("HTTP_HOST")?.as_str());
@@ -109,11 +130,15 @@ fn trusted(address: &[u8], is_trusted: impl Fn(&[u8]) -> bool) -> Option<Url<'_>
 }
 
 impl Rewriter {
+    fn is_listed(&self, host: &[u8]) -> bool {
+        self.hosts.text().split(|&byte| byte == b',').any(|listed| listed.eq_ignore_ascii_case(host))
+    }
+
     /// Copies a tag from just after its `<`, as far as it is well formed.
     fn tag(&self, text: &mut &[u8], out: &mut Str) {
         let name = take_while(text, |byte| byte.is_ascii_alphabetic() || byte == b':');
         out.push_bytes(name);
-        let (rules, prefix) = (TAGS.text().to_lowercase(), text!("{}=", name).to_lowercase());
+        let (rules, prefix) = (self.tags.text().to_lowercase(), text!("{}=", name).to_lowercase());
         let Some(link) = rules.split(|&byte| byte == b',').find_map(|rule| rule.strip_prefix(&*prefix)) else { return };
         let mut action = &b""[..];
         loop {
@@ -136,22 +161,22 @@ impl Rewriter {
             let rewritten = attribute.eq_ignore_ascii_case(link).then(|| self.link(value)).flatten();
             out.push_bytes(&Str::concat(&[quote, rewritten.as_deref().unwrap_or(value), quote]));
         }
-        let is_trusted = |host: &[u8]| is_listed(host) || HOSTS.text().is_empty() && is_own_host(host);
+        let is_trusted = |host: &[u8]| self.is_listed(host) || self.hosts.text().is_empty() && is_own_host(host);
         if name.eq_ignore_ascii_case(b"form") && matches!(*text, b">" | b"/>") && trusted(action, is_trusted).is_some()
         {
             out.push_bytes(std::mem::take(text));
-            out.push_bytes(&self.hidden_fields);
+            out.push_bytes(&self.variables.hidden_fields);
         }
     }
 
     fn link(&self, address: &[u8]) -> Option<Str> {
-        let url = trusted(address, is_listed).filter(|_| !address.starts_with(b"#"))?;
+        let url = trusted(address, |host| self.is_listed(host)).filter(|_| !address.starts_with(b"#"))?;
         let (base, fragment) = address.split_at(address.iter().position(|&byte| byte == b'#').unwrap_or(address.len()));
         let joint = match url {
             Url { path: None, query: None, fragment: None, .. } => "/?".into(),
             Url { query: None, .. } => "?".into(),
             _ => OUTPUT_SEPARATOR.text(),
         };
-        Some(Str::concat(&[base, &joint, &self.query, fragment]))
+        Some(Str::concat(&[base, &joint, &self.variables.query, fragment]))
     }
 }

@@ -180,9 +180,8 @@ fn run_handler(ctx: &mut Ctx, level: usize, handler: &Handler, phase: i64) -> Re
         set_disabled(DISABLED);
         let message = text!("Producing output from user output handler {} is deprecated", handler.name);
         let outcome = match (ctx.builtin_name().is_empty(), ctx.user_frame()) {
-            (true, None) => ctx.deprecated(text!("PHP Request Shutdown: {}", message)),
             (true, Some(_)) => ctx.deprecated(text!("main(): {}", message)),
-            (false, _) => ctx.builtin_deprecated(message),
+            _ => ctx.builtin_deprecated(message),
         };
         set_disabled(0);
         outcome?;

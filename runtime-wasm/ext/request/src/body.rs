@@ -8,7 +8,7 @@ use phpc_multipart::{BoundaryError, Part};
 use phpc_url::{MAX_VARIABLES, too_many_variables, urldecode};
 
 use crate::uploads::{self, SizeLimits};
-use crate::variables::{register, split_pair, warn};
+use crate::variables::{register, split_pair};
 
 ini_settings! {
     static READS_AT_START = "enable_post_data_reading", "1", access = PER_DIRECTORY | SYSTEM;
@@ -92,7 +92,7 @@ impl Parser {
             let (name, value) = split_pair(pair.strip_suffix(b"&").unwrap_or(pair));
             register(ctx, &mut self.form.fields, &urldecode(name), urldecode(value).into(), true)?;
             if number > most {
-                return warn(ctx, &too_many_variables(most));
+                return ctx.builtin_warning(too_many_variables(most));
             }
         }
         Ok(())
@@ -208,6 +208,10 @@ fn read_override(ctx: &mut Ctx, key: Key, value: Value) -> Result<(&'static str,
         (.., other) => text!("{} value", other.type_name()),
     };
     Err(ctx.value_error(text!("Invalid {} in $options argument", fault)))
+}
+
+fn warn(ctx: &mut Ctx, message: &[u8]) -> Result<()> {
+    ctx.builtin_warning(message)
 }
 
 fn refuse(ctx: &mut Ctx, message: &[u8]) -> Result<()> {

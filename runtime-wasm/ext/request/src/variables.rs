@@ -28,19 +28,12 @@ pub fn original(source: Source) -> Option<Array> {
     ORIGINALS.borrow()[source as usize].clone().filter(|variables| !variables.is_empty())
 }
 
-pub fn warn(ctx: &mut Ctx, message: &[u8]) -> Result<()> {
-    match ctx.user_frame() {
-        Some(_) => ctx.builtin_warning(message),
-        None => ctx.warning(text!("PHP Request Startup: {}", message)),
-    }
-}
-
 /// Stores a value under a name such as `a[b][]`.
 pub fn register(ctx: &mut Ctx, variables: &mut Array, name: &[u8], value: Value, replaces: bool) -> Result<()> {
     // PHP does not show this limit to the client.
     if phpc_url::store(variables, name, value, replaces) == Stored::TooDeep && !diagnostics::is_displayed() {
         let advice = "To increase the limit change max_input_nesting_level in php.ini.";
-        warn(ctx, &text!("Input variable nesting level exceeded {}. {}", MAX_NESTING.int(), advice))?;
+        ctx.builtin_warning(text!("Input variable nesting level exceeded {}. {}", MAX_NESTING.int(), advice))?;
     }
     Ok(())
 }
@@ -54,7 +47,7 @@ fn collect(ctx: &mut Ctx, pairs: &mut dyn Iterator<Item = (Str, Str)>, replaces:
     let mut variables = Array::new();
     for ((name, value), number) in pairs.zip(1..) {
         if number > MAX_VARIABLES.int() {
-            warn(ctx, &phpc_url::too_many_variables(MAX_VARIABLES.int()))?;
+            ctx.builtin_warning(phpc_url::too_many_variables(MAX_VARIABLES.int()))?;
             break;
         }
         register(ctx, &mut variables, &name, value.into(), replaces)?;

@@ -14,7 +14,7 @@ use libsqlite3_sys::sqlite3_vfs;
 use super::Scope;
 use crate::Rights;
 
-pub(super) struct Sandbox {
+pub(in crate::services) struct Sandbox {
     folders: Vec<Folder>,
     working_directory: PathBuf,
 }
@@ -35,7 +35,7 @@ impl Sandbox {
     }
 
     /// The directory that holds the file, and its name there. The caller must not follow a link of that name.
-    fn locate(&self, path: &Path, writes: bool) -> io::Result<(File, CString)> {
+    pub fn locate(&self, path: &Path, writes: bool) -> io::Result<(File, CString)> {
         let missing = || io::Error::from_raw_os_error(libc::ENOENT);
         let (folder, rest) = self
             .folders
