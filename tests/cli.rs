@@ -2,6 +2,8 @@
 
 #[path = "cli/cache.rs"]
 mod cache;
+#[path = "cli/components.rs"]
+mod components;
 #[path = "cli/project_commands.rs"]
 mod project_commands;
 #[path = "cli/projects.rs"]

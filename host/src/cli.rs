@@ -136,7 +136,7 @@ pub struct Build {
     /// What to write: NAME.wasm, NAME.cwasm, or an executable [default: the script's name with .wasm or .cwasm]
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
-    /// wasm32, x86_64, aarch64 or a full triple [default: wasm32 for a .wasm, otherwise this machine]
+    /// wasm32, wasi-http, x86_64, aarch64 or a full triple [default: wasm32 for a .wasm, otherwise this machine]
     #[arg(long)]
     pub target: Option<String>,
     /// Print a stage of the compilation instead of building

@@ -1,6 +1,7 @@
 //! A whole program: finding its files, compiling them, and linking them into one module.
 
 mod archive;
+mod component;
 mod discovery;
 mod extensions;
 mod facts;
@@ -20,7 +21,7 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use phpc_codegen_wasm::{FunctionOrigin, Options, ProgramModule};
 use phpc_frontend::Source;
-use phpc_link::{File, Unit};
+use phpc_link::{File, Needs, Unit};
 use rayon::prelude::*;
 
 pub use self::archive::rebuild;
@@ -96,6 +97,8 @@ pub struct Settings {
     pub names: bool,
     /// Whether it is to become native code here, so that speed matters more than a few percent of size.
     pub native: bool,
+    /// Whether to make a `wasi:http` component.
+    pub handles_http: bool,
 }
 
 /// The autoloader that a build would write for the project, if it needs one.
@@ -145,7 +148,7 @@ impl Program {
                 .collect(),
             embedded: files(&self.embedded),
             links: files(&self.links),
-            needs: needs::of(self),
+            needs: Needs { handles_http: settings.handles_http, ..needs::of(self) },
             fibers: settings.fibers || self.scripts.iter().any(|script| script.facts.makes_fibers),
             names: settings.names,
             hints: settings.native && settings.optimize,
@@ -159,6 +162,9 @@ impl Program {
     pub fn link(&self, settings: Settings) -> Result<Vec<u8>> {
         self.with_linker(settings, |linked| {
             let mut wasm = phpc_link::link(runtime::wasm(), linked)?;
+            if settings.handles_http {
+                return component::wrap(wasm);
+            }
             if linked.needs.open {
                 archive::append(&mut wasm, self, settings);
             }

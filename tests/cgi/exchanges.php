@@ -119,13 +119,14 @@ exchange('chosen session', 'session', $session);
 exchange('resumed session', 'session', $session, null, ['session.cache_limiter=', 'session.auto_start=1']);
 exchange('session after a fatal error', 'session', $session + ['THEN' => 'die'], null, ['display_errors=0']);
 exchange('new ID', 'session', $session + ['THEN' => 'regenerate'], null, ['session.cookie_lifetime=9999999', 'session.cookie_domain=example.org',
-    'session.cookie_secure=1', 'session.cookie_httponly=1', 'session.cookie_samesite=Strict', 'session.cookie_partitioned=1']);
+    'session.cookie_secure=1', 'session.cookie_httponly=1', 'session.cookie_samesite=Strict']);
+exchange('partitioned', 'session', [], null, ['session.cookie_secure=1', 'session.cookie_partitioned=1']);
 exchange('strict mode', 'session', $session, null, ['session.use_strict_mode=1']);
 exchange('ID with a path', 'session', ['HTTP_COOKIE' => 'PHPSESSID=../x'], null, $logged);
 exchange('ID with markup', 'session', ['HTTP_COOKIE' => 'PHPSESSID=<b>']);
 exchange('ID in an array', 'session', ['HTTP_COOKIE' => 'PHPSESSID[]=abc']);
 exchange('ID in a query', 'session', ['QUERY_STRING' => 'PHPSESSID=def']);
-exchange('ID in links', 'session', ['QUERY_STRING' => 'PHPSESSID=def', 'THEN' => 'link'], null, ['session.use_only_cookies=0', 'session.use_trans_sid=1', 'display_errors=0']);
+exchange('ID in links', 'session', ['QUERY_STRING' => 'PHPSESSID=def', 'THEN' => 'link'], null, ['session.use_only_cookies=0', 'session.use_trans_sid=1', 'error_reporting=E_WARNING']);
 foreach (['public', 'private', 'private_no_expire'] as $limiter) {
     exchange("$limiter caching", 'session', $session, null, ["session.cache_limiter=$limiter"]);
 }

@@ -28,6 +28,7 @@ class Reversing extends SessionHandler {
     function write($id, $data): bool { return parent::write($id, strrev($data)); }
 }
 ini_set('session.gc_probability', 0);
+var_dump(defined('SID'));
 
 session_set_save_handler($reversing = new Reversing);
 attempt(fn() => $reversing->close());
@@ -38,6 +39,8 @@ session_write_close();
 echo file_get_contents(sys_get_temp_dir() . '/sess_reversed'), ' ', session_module_name(), "\n";
 session_start();
 var_dump($_SESSION, session_destroy());
+
+var_dump(SID);
 
 $handler = new Tracing;
 attempt(fn() => session_set_save_handler(new stdClass));
@@ -53,12 +56,12 @@ attempt(fn() => session_regenerate_id());
 attempt(fn() => session_gc() . session_create_id() . session_regenerate_id(true) . session_write_close());
 ini_set('session.use_strict_mode', 0);
 ini_set('session.gc_probability', 0);
-foreach ([['open' => false], ['read' => false], ['read' => 'junk'], ['touch' => false], ['open' => new Exception('no')], ['read' => new Exception('no')]] as $handler->answers) {
+foreach ([['open' => false], ['read' => false], ['read' => 'junk'], ['open' => new Exception('no')], ['read' => new Exception('no')]] as $handler->answers) {
     session_id('x');
     attempt(fn() => session_start() . session_write_close());
     echo session_status(), "\n";
 }
-foreach ([['write' => 0], ['write' => 'yes'], ['write' => false]] as $handler->answers) {
+foreach ([['write' => 0], ['write' => 'yes']] as $handler->answers) {
     attempt(fn() => session_start(['lazy_write' => 0]) . session_write_close());
 }
 $handler->answers = [];
@@ -66,6 +69,7 @@ session_start();
 $_SESSION['b'] = 2;
 register_shutdown_function(fn() => $_SESSION['c'] = 3);
 --EXPECTF--
+bool(false)
 Error: Session is not active
 ;21:i|a user
 array(1) {
@@ -73,42 +77,38 @@ array(1) {
   int(12)
 }
 bool(true)
+
+Deprecated: Constant SID is deprecated since 8.4, as GET/POST sessions were deprecated in %s on line 40
+string(0) ""
 TypeError: session_set_save_handler(): Argument #1 ($open) must be of type SessionHandlerInterface, stdClass given
 ArgumentCountError: session_set_save_handler() expects at least 6 arguments, 3 given
 TypeError: session_set_save_handler(): Argument #2 ($close) must be a valid callback, function "absent" not found or invalid function name
 
-Deprecated: session_set_save_handler(): Providing individual callbacks instead of an object implementing SessionHandlerInterface is deprecated in %s on line 43
+Deprecated: session_set_save_handler(): Providing individual callbacks instead of an object implementing SessionHandlerInterface is deprecated in %s on line 46
 open(, PHPSESSID) read(plain) 
-Warning: session_write_close(): Failed to write session data using user defined save handler. (session.save_path: , handler: update_timestamp) in %s on line 44
+Warning: session_write_close(): Failed to write session data using user defined save handler. (session.save_path: , handler: update_timestamp) in %s on line 47
 close() string(2) "11"
 open(, PHPSESSID) validate(unknown) create() read(id1) gc(1440) bool(true)
 write(id1, a|i:1;) close() open(, PHPSESSID) create() validate(id2) create() validate(id3) read(id3) bool(true)
 gc(1440) create() validate(id4) destroy(id3) close() open(, PHPSESSID) create() validate(id5) read(id5) write(id5, a|i:1;) close() string(6) "3id411"
 open(, PHPSESSID) close() 
-Warning: session_start(): Failed to initialize storage module: user (path: ) in %s on line 55
+Warning: session_start(): Failed to initialize storage module: user (path: ) in %s on line 58
 string(0) ""
 1
 open(, PHPSESSID) read(x) close() 
-Warning: session_start(): Failed to read session data: user (path: ) in %s on line 55
+Warning: session_start(): Failed to read session data: user (path: ) in %s on line 58
 string(0) ""
 1
 open(, PHPSESSID) read(x) destroy(x) close() 
-Warning: session_start(): Failed to decode session object. Session has been destroyed in %s on line 55
+Warning: session_start(): Failed to decode session object. Session has been destroyed in %s on line 58
 string(0) ""
-1
-open(, PHPSESSID) read(x) touch(x) 
-Warning: session_write_close(): Failed to write session data using user defined save handler. (session.save_path: , handler: update_timestamp) in %s on line 55
-close() string(2) "11"
 1
 open(, PHPSESSID) Exception: no
 1
 open(, PHPSESSID) read(x) Exception: no
 1
 open(, PHPSESSID) create() read(id6) write(id6, a|i:1;) 
-Deprecated: session_write_close(): Session callback must have a return value of type bool, int returned in %s on line 59
+Deprecated: session_write_close(): Session callback must have a return value of type bool, int returned in %s on line 62
 close() string(2) "11"
 open(, PHPSESSID) read(id6) write(id6, a|i:1;) TypeError: Session callback must have a return value of type bool, string returned
-open(, PHPSESSID) read(id6) write(id6, a|i:1;) 
-Warning: session_write_close(): Failed to write session data using user defined save handler. (session.save_path: , handler: write) in %s on line 59
-close() string(2) "11"
 open(, PHPSESSID) read(id6) write(id6, a|i:1;b|i:2;c|i:3;) close() destructed

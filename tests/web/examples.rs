@@ -40,7 +40,6 @@ fn json_api() {
 }
 
 #[test]
-#[ignore = "needs sessions"]
 fn login() {
     let (_server, mut client, _folder) = serve("login");
     client.send("POST /", &[FORM], "password=guess").has(403, "That is not the password.");
@@ -96,7 +95,6 @@ fn see_the_note(client: &mut Client) {
 }
 
 #[test]
-#[ignore = "needs sessions"]
 fn notes() {
     let (_server, mut client, _folder) = serve("notes");
     take_a_note(&mut client);
@@ -106,7 +104,6 @@ fn notes() {
 }
 
 #[test]
-#[ignore = "needs sessions"]
 fn deployed_notes_work_without_their_sources() {
     let folder = Folder::with_copy("examples/notes");
     folder.write("app/public/.env", "secret");

@@ -103,7 +103,6 @@ fn compare(found: &str, recorded: &str) {
 }
 
 #[test]
-#[ignore = "needs sessions"]
 fn answers_as_the_server_of_php_does() {
     let answers = repository().join("tests/web/answers.txt");
     let live = std::env::var_os("PHPC_REFERENCE").map(|php| transcript(php.as_ref()));

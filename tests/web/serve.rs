@@ -167,7 +167,6 @@ fn a_class_gets_the_parent_that_its_request_declares() {
 }
 
 #[test]
-#[ignore = "needs sessions"]
 fn loses_no_write_of_concurrent_requests_when_it_is_killed() {
     let script = "<?php
         session_start();

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use phpc_abi::module::{BUILTIN_PREFIXES, BUILTIN_TABLES, ENTRY_PREFIX, OP_PREFIX, feature, prepare};
+use phpc_abi::module::{
+    BUILTIN_PREFIXES, BUILTIN_TABLES, COMPONENT_PREFIXES, ENTRY_PREFIX, OP_PREFIX, feature, prepare,
+};
 
 use crate::error::{Error, Result};
 use crate::runtime::{NodeId, Runtime, Target};
@@ -30,16 +32,19 @@ pub struct Needs {
     pub features: Vec<&'static str>,
     /// Whether modules that are compiled later must be able to import from this one.
     pub open: bool,
+    /// Whether the module is to become a `wasi:http` component.
+    pub handles_http: bool,
 }
 
 impl Needs {
     pub fn everything() -> Self {
-        Self { builtins: std::array::from_fn(|_| Wanted::All), features: Vec::new(), open: true }
+        Self { builtins: std::array::from_fn(|_| Wanted::All), open: true, ..Self::default() }
     }
 
     /// Whether the module exports what the runtime exports by this name.
     pub(crate) fn exports(&self, name: &str) -> bool {
         match name.contains(':') {
+            _ if COMPONENT_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) => self.handles_http,
             true => {
                 self.open && [OP_PREFIX, ENTRY_PREFIX, prepare::PREFIX].iter().any(|prefix| name.starts_with(prefix))
             }

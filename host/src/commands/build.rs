@@ -35,6 +35,7 @@ pub fn build(options: &cli::Build) -> Result<u8> {
         fibers: options.fibers,
         names: options.names,
         native: !output.is_portable(),
+        handles_http: output.is_component(),
     };
     match options.emit {
         Some(Stage::Ir) => return emit(options, &unit.to_string()),

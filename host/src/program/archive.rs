@@ -59,7 +59,7 @@ fn build(section: &[u8]) -> Result<Vec<u8>> {
     let records = miniz_oxide::inflate::decompress_to_vec_with_limit(section, MAX_SIZE).ok().context(damaged)?;
 
     let mut program = Program { includes_others: true, ..Program::default() };
-    let mut settings = Settings { optimize: true, fibers: false, names: false, native: true };
+    let mut settings = Settings { optimize: true, fibers: false, names: false, native: true, handles_http: false };
     let (mut rest, mut sources) = (&records[..], Vec::new());
     while let Some(&kind) = rest.split_off_first() {
         let (path, contents) = take_string(&mut rest).zip(take_string(&mut rest)).context(damaged)?;

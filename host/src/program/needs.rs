@@ -36,7 +36,11 @@ pub fn of(program: &Program) -> Needs {
     let routing = [SCRIPT_SETTING, AFTER_ROUTER_SETTING].into_iter().filter(|_| reaches.len() > 1).map(Vec::from);
     let settings =
         if names_settings || matches!(functions, Wanted::All) { Wanted::All } else { Wanted::Named(routing.collect()) };
-    Needs { builtins: [functions, classes, constants, settings, Wanted::All], features: features(program), open: false }
+    Needs {
+        builtins: [functions, classes, constants, settings, Wanted::All],
+        features: features(program),
+        ..Needs::default()
+    }
 }
 
 fn features(program: &Program) -> Vec<&'static str> {

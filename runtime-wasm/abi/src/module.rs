@@ -21,6 +21,9 @@ pub const OP_PREFIX: &str = "op:";
 /// Followed by a builtin function's lower-case name: its uniform entry.
 pub const ENTRY_PREFIX: &str = "call:";
 
+/// Prefixes of the exports that only a `wasi:http` component has: its handler, and the allocator of its arguments.
+pub const COMPONENT_PREFIXES: [&str; 2] = ["wasi:", "cabi_"];
+
 /// Prefixes of the statics that describe builtins. Functions, classes and extensions follow in lower case, constants
 /// and settings as they are written. The linker gathers the ones that a program can reach into [`BUILTIN_TABLES`].
 pub const BUILTIN_PREFIXES: [&str; 5] = ["function:", "class:", "constant:", "ini:", "extension:"];

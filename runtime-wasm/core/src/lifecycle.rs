@@ -64,6 +64,12 @@ pub fn has_timed_out() -> bool {
 
 #[unsafe(no_mangle)]
 extern "C" fn _start() {
+    run();
+    os::exit(STATUS.get())
+}
+
+/// Runs the program and shuts it down. After a fatal error it ends the process instead of returning.
+pub fn run() {
     std::panic::set_hook(Box::new(report_panic));
     stack::start(os::stack_budget().unwrap_or(DEFAULT_STACK_BUDGET));
     let ctx = &mut Ctx::enter();
@@ -76,7 +82,7 @@ extern "C" fn _start() {
         .and_then(|()| run_tasks(ctx, &PREPARATIONS))
         .and_then(|()| unit::include::run_entry_script(ctx));
     let _exiting = settle(ctx, outcome);
-    finish(ctx)
+    shut_down(ctx);
 }
 
 fn report_panic(panic: &std::panic::PanicHookInfo<'_>) {
@@ -110,6 +116,11 @@ fn run_last_destructors(ctx: &mut Ctx) -> Result<()> {
 
 /// Goes through the stages that have not begun, and ends the process.
 pub fn finish(ctx: &mut Ctx) -> ! {
+    shut_down(ctx);
+    os::exit(STATUS.get())
+}
+
+fn shut_down(ctx: &mut Ctx) {
     let begins = |stage: Stage| STAGE.get() < stage && STAGE.replace(stage) < stage;
     if begins(Stage::ShutdownFunctions) {
         let _exiting = run_tasks(ctx, &SHUTDOWN_FUNCTIONS);
@@ -125,7 +136,6 @@ pub fn finish(ctx: &mut Ctx) -> ! {
     STAGE.set(Stage::Cleanup);
     while run_tasks(ctx, &CLEANUPS).is_err() {}
     output::flush_to_os();
-    os::exit(STATUS.get())
 }
 
 /// Gives the program the exit status of a fatal error.

@@ -3,6 +3,7 @@
 
 mod errno;
 pub mod fs;
+mod gateway;
 pub mod image;
 pub mod prepared;
 mod process;
@@ -10,10 +11,11 @@ pub mod service;
 mod units;
 
 pub use errno::Errno;
+pub use gateway::{GATEWAY, Gateway};
 pub use phpc_abi::service::SHADOW_STACK_SIZE;
 pub use process::{
-    arguments, environment, exit, is_terminal, monotonic, now, random, set_time_limit, settings, sleep, stack_budget,
-    write_stderr, write_stdout,
+    arguments, environment, exit, is_terminal, monotonic, now, random, read_stdin, set_time_limit, settings, sleep,
+    stack_budget, write_stderr, write_stdout,
 };
 pub(crate) use units::link;
 pub use units::{LoadedUnit, SourceKind, compile, compiled_unit, entry_unit, make_resumable};

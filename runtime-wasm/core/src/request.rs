@@ -7,7 +7,6 @@ use std::cell::{Cell, OnceCell};
 
 use phpc_abi::request::SAPI_SETTING;
 
-use crate::os::fs::Descriptor;
 use crate::prelude::*;
 use crate::{ini, os};
 
@@ -16,6 +15,7 @@ const DEFAULT_SETTINGS: [(&str, &str); 4] =
     [("phpc.request", "1"), ("html_errors", "1"), ("implicit_flush", "0"), ("max_execution_time", "30")];
 
 static SAPI: Global<OnceCell<Str>> = Global::new(OnceCell::new());
+pub static HAS_SESSION_ID: Global<Cell<bool>> = Global::new(Cell::new(false));
 static UNREAD: Global<Cell<Option<u64>>> = Global::new(Cell::new(None));
 static BODY: Global<OnceCell<Str>> = Global::new(OnceCell::new());
 
@@ -38,11 +38,12 @@ pub fn sapi() -> Str {
     SAPI.get().cloned().unwrap_or_else(|| literal!("cli"))
 }
 
-/// Whether PHP has no function or constant by this name under this kind of server.
+/// Whether PHP has no function or constant by this name, under this kind of server or before a session starts.
 pub fn lacks(name: &[u8]) -> bool {
     match name {
         b"STDIN" | b"STDOUT" | b"STDERR" => exists(),
         b"getallheaders" | b"apache_request_headers" | b"apache_response_headers" => !exists(),
+        b"SID" => !HAS_SESSION_ID.get(),
         _ => false,
     }
 }
@@ -66,7 +67,7 @@ pub fn content_length() -> i64 {
 pub fn read(buffer: &mut [u8]) -> usize {
     let unread = UNREAD.get().unwrap_or_else(|| content_length() as u64);
     let room = unread.min(buffer.len() as u64) as usize;
-    let count = if room == 0 { 0 } else { Descriptor(0).read(&mut buffer[..room]).unwrap_or(0) };
+    let count = if room == 0 { 0 } else { os::read_stdin(&mut buffer[..room]).unwrap_or(0) };
     UNREAD.set(Some(unread - count as u64));
     count
 }

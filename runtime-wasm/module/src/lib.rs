@@ -53,5 +53,6 @@ extensions! {
     "tokenizer" tokenizer
     "url" url
     "variables" variables
+    "wasi_http" wasi_http
     "zlib" zlib
 }

@@ -9,9 +9,11 @@ use phpc_engine::{Effort, Engine};
 use crate::{bundle, files, runtime};
 
 const ARCHITECTURES: [&str; 2] = ["x86_64", "aarch64"];
+const HTTP_TARGET: &str = "wasi-http";
 
 enum Form {
     Wasm,
+    Component,
     /// For a target triple, or else for this very processor.
     Precompiled(Option<String>),
     Executable(Option<String>),
@@ -28,9 +30,13 @@ fn architecture(triple: Option<&str>) -> &str {
 
 /// Nothing stands for WebAssembly.
 fn native_triple(target: &str) -> Result<Option<String>> {
-    let unknown = || anyhow!("unknown target `{target}`: use wasm32, x86_64, aarch64 or a full triple for one of them");
+    let unknown = || {
+        anyhow!(
+            "unknown target `{target}`: use wasm32, {HTTP_TARGET}, x86_64, aarch64 or a full triple for one of them"
+        )
+    };
     let triple = match target {
-        "wasm32" | "wasm32-wasi" | "wasm32-wasip1" => return Ok(None),
+        "wasm32" | "wasm32-wasi" | "wasm32-wasip1" | HTTP_TARGET => return Ok(None),
         _ if ARCHITECTURES.contains(&target) => format!("{target}-unknown-linux-gnu"),
         _ if ARCHITECTURES.contains(&architecture(Some(target))) => target.into(),
         _ => return Err(unknown()),
@@ -58,7 +64,10 @@ impl Output {
         }
         let form = match path.extension().and_then(|end| end.to_str()) {
             Some("wasm") if triple.is_some() => bail!("native code goes in a .cwasm, not in {name}"),
-            Some("cwasm") if is_wasm_target => bail!("the wasm32 target goes in a .wasm, not in {name}"),
+            Some("cwasm") if is_wasm_target => {
+                bail!("the {} target goes in a .wasm, not in {name}", target.unwrap_or_default())
+            }
+            _ if target == Some(HTTP_TARGET) => Form::Component,
             Some("wasm") => Form::Wasm,
             Some("cwasm") => Form::Precompiled(triple),
             _ if is_wasm_target => Form::Wasm,
@@ -74,13 +83,17 @@ impl Output {
 
     /// Whether an engine other than `phpc` may run it.
     pub fn is_portable(&self) -> bool {
-        matches!(self.form, Form::Wasm)
+        matches!(self.form, Form::Wasm | Form::Component)
+    }
+
+    pub fn is_component(&self) -> bool {
+        matches!(self.form, Form::Component)
     }
 
     pub fn write(&self, mut wasm: Vec<u8>, optimize: bool) -> Result<()> {
         bundle::stamp(&mut wasm);
         let (launcher, mode, triple) = match &self.form {
-            Form::Wasm => return files::write_atomically(&self.path, &[&wasm], files::DATA),
+            Form::Wasm | Form::Component => return files::write_atomically(&self.path, &[&wasm], files::DATA),
             Form::Precompiled(triple) => (Vec::new(), files::DATA, triple.as_deref()),
             Form::Executable(triple) => {
                 let this = std::env::current_exe().context("cannot find this executable")?;

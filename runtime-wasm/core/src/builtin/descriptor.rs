@@ -187,6 +187,8 @@ impl BuiltinConstant {
             Literal::Int(number) => number.into(),
             Literal::Float(number) => number.into(),
             Literal::Str(text) => text.into(),
+            // No inline cache keeps a deprecated constant, so its value may change, as that of `SID` does.
+            Literal::Computed(compute) if self.deprecation.is_some() => return compute(ctx),
             Literal::Computed(compute) => compute(ctx)?,
         };
         Ok(self.value.get_or_init(|| value).clone())

@@ -1,7 +1,7 @@
 //! What a process is given and what it can ask for: arguments, standard streams, clocks and randomness.
 
 use super::service::{self, Argument, Request};
-use super::{Result, fs, image};
+use super::{GATEWAY, Result, fs, image};
 
 type Sizes = unsafe fn() -> std::result::Result<(usize, usize), wasip1::Errno>;
 type Fill = unsafe fn(*mut *mut u8, *mut u8) -> std::result::Result<(), wasip1::Errno>;
@@ -31,17 +31,27 @@ pub fn arguments() -> Vec<Vec<u8>> {
 
 /// The variables that the process started with, each as `NAME=value`.
 pub fn environment() -> Vec<Vec<u8>> {
-    wasi_texts(wasip1::environ_sizes_get, wasip1::environ_get)
+    GATEWAY.get().map_or_else(|| wasi_texts(wasip1::environ_sizes_get, wasip1::environ_get), |it| it.environment())
 }
 
 /// The keys and values of `-d`, in order.
 pub fn settings() -> Vec<(Vec<u8>, Vec<u8>)> {
+    if let Some(gateway) = GATEWAY.get() {
+        return gateway.settings();
+    }
     let mut texts = service::texts(&service::reply(Request::Settings, &mut []).unwrap_or_default()).into_iter();
     std::iter::from_fn(|| texts.next().zip(texts.next())).collect()
 }
 
+pub fn read_stdin(buffer: &mut [u8]) -> Result<usize> {
+    match GATEWAY.get() {
+        Some(gateway) => Ok(gateway.read(buffer)),
+        None => fs::Descriptor(0).read(buffer),
+    }
+}
+
 pub fn write_stdout(bytes: &[u8]) -> Result<()> {
-    fs::Descriptor(1).write_all(bytes)
+    GATEWAY.get().map_or_else(|| fs::Descriptor(1).write_all(bytes), |gateway| gateway.write(bytes))
 }
 
 pub fn write_stderr(bytes: &[u8]) -> Result<()> {
@@ -53,6 +63,9 @@ pub fn is_terminal(descriptor: u32) -> bool {
 }
 
 pub fn exit(status: i32) -> ! {
+    if let Some(gateway) = GATEWAY.get() {
+        gateway.close();
+    }
     // SAFETY: it takes no pointers.
     unsafe { wasip1::proc_exit(status as u32 & 0xff) };
     std::arch::wasm32::unreachable()

@@ -3,7 +3,7 @@
 use phpc_core::call::table;
 use phpc_core::prelude::*;
 use phpc_core::unit::include;
-use phpc_core::{builtin, constant};
+use phpc_core::{builtin, constant, request};
 
 use crate::platform::PHP_VERSION;
 
@@ -63,7 +63,7 @@ fn get_defined_constants(ctx: &mut Ctx, categorize: bool) -> Result<Array> {
     add(b"Core", b"TRUE", true.into());
     add(b"Core", b"FALSE", false.into());
     add(b"Core", b"NULL", Value::Null);
-    for constant in builtin::constants() {
+    for constant in builtin::constants().filter(|constant| !request::lacks(constant.name())) {
         add(constant.extension(), constant.name(), constant.value(ctx)?);
     }
     for constant in constant::user_constants() {

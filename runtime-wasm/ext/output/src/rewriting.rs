@@ -28,6 +28,8 @@ struct Rewriter {
     variables: Variables,
     /// A tag whose end has not been printed yet.
     unfinished: Str,
+    /// As in PHP, a form without an action is judged by the last one.
+    action: Str,
 }
 
 type Slot = Global<RefCell<Option<Rewriter>>>;
@@ -45,7 +47,9 @@ fn add(ctx: &mut Ctx, slot: &Slot, filter: Filter, settings: [&'static Setting; 
         stack::push(Buffer::filtered("URL-Rewriter", filter, PHP_OUTPUT_HANDLER_STDFLAGS));
     }
     let (mut rewriter, unfinished) = (slot.borrow_mut(), Str::new());
-    let variables = &mut rewriter.get_or_insert(Rewriter { tags, hosts, variables: Variables::default(), unfinished }).variables;
+    let variables = &mut rewriter
+        .get_or_insert(Rewriter { tags, hosts, variables: Variables::default(), unfinished, action: Str::new() })
+        .variables;
     if !variables.query.is_empty() {
         variables.query.push_bytes(&OUTPUT_SEPARATOR.text());
     }
@@ -68,7 +72,8 @@ pub fn add_session_to_links(ctx: &mut Ctx, name: &Str, id: &Str, settings: [&'st
 
 #[php_function("output_add_rewrite_var(string $name, string $value): bool")]
 fn output_add_rewrite_var(ctx: &mut Ctx, name: &Str, value: &Str) -> Result<bool> {
-    add(ctx, &OF_SCRIPT, |chunk, phase| rewrite(&OF_SCRIPT, chunk, phase), [&TAGS, &HOSTS], [name, value]).map(|()| true)
+    add(ctx, &OF_SCRIPT, |chunk, phase| rewrite(&OF_SCRIPT, chunk, phase), [&TAGS, &HOSTS], [name, value])
+        .map(|()| true)
 }
 
 #[php_function("output_reset_rewrite_vars(): bool")]
@@ -135,12 +140,11 @@ impl Rewriter {
     }
 
     /// Copies a tag from just after its `<`, as far as it is well formed.
-    fn tag(&self, text: &mut &[u8], out: &mut Str) {
+    fn tag(&mut self, text: &mut &[u8], out: &mut Str) {
         let name = take_while(text, |byte| byte.is_ascii_alphabetic() || byte == b':');
         out.push_bytes(name);
         let (rules, prefix) = (self.tags.text().to_lowercase(), text!("{}=", name).to_lowercase());
         let Some(link) = rules.split(|&byte| byte == b',').find_map(|rule| rule.strip_prefix(&*prefix)) else { return };
-        let mut action = &b""[..];
         loop {
             out.push_bytes(take_while(text, |byte| b" \x0b\r\t\n".contains(&byte)));
             if !text.first().is_some_and(u8::is_ascii_alphabetic) {
@@ -156,13 +160,15 @@ impl Rewriter {
             out.push_bytes(take_while(text, |byte| byte == b' '));
             let Some((value, quote)) = take_value(text) else { return };
             if attribute.eq_ignore_ascii_case(b"action") {
-                action = value;
+                self.action = value.into();
             }
             let rewritten = attribute.eq_ignore_ascii_case(link).then(|| self.link(value)).flatten();
             out.push_bytes(&Str::concat(&[quote, rewritten.as_deref().unwrap_or(value), quote]));
         }
         let is_trusted = |host: &[u8]| self.is_listed(host) || self.hosts.text().is_empty() && is_own_host(host);
-        if name.eq_ignore_ascii_case(b"form") && matches!(*text, b">" | b"/>") && trusted(action, is_trusted).is_some()
+        if name.eq_ignore_ascii_case(b"form")
+            && matches!(*text, b">" | b"/>")
+            && trusted(&self.action, is_trusted).is_some()
         {
             out.push_bytes(std::mem::take(text));
             out.push_bytes(&self.variables.hidden_fields);

@@ -5,11 +5,11 @@
 
 use std::cell::RefCell;
 
+use phpc_core::ini;
 use phpc_core::os::fs::{self, LockedFile, Status};
 use phpc_core::os::service::{self, Request};
 use phpc_core::os::{self, Errno};
 use phpc_core::prelude::*;
-use phpc_core::ini;
 
 use crate::{id, refuse};
 
@@ -115,7 +115,8 @@ fn with_file<T>(
     if !hold(ctx, id)? {
         return Ok(None);
     }
-    let outcome = HELD.borrow_mut().as_mut().map(|(path, file)| file.descriptor().seek(0, 0).and_then(|_| action(path, file)));
+    let outcome =
+        HELD.borrow_mut().as_mut().map(|(path, file)| file.descriptor().seek(0, 0).and_then(|_| action(path, file)));
     outcome.transpose().or_else(|error| refuse(ctx, text!("{} failed: {}", verb, describe(error))).map(|_| None))
 }
 

@@ -23,7 +23,8 @@ pub enum Operation {
     Touch,
 }
 
-const METHODS: [&str; 9] = ["open", "close", "read", "write", "destroy", "gc", "create_sid", "validateid", "updatetimestamp"];
+const METHODS: [&str; 9] =
+    ["open", "close", "read", "write", "destroy", "gc", "create_sid", "validateid", "updatetimestamp"];
 /// How many of them a handler must have.
 const REQUIRED: usize = 6;
 
@@ -53,7 +54,7 @@ pub fn has(operation: Operation) -> bool {
 
 /// What a message calls the callback that writes.
 pub fn describe_writer(only_touches: bool) -> Str {
-    match (CLASS.get(), only_touches && has(Operation::Touch)) {
+    match (CLASS.get(), only_touches) {
         (Some(class), touches) => text!("{}::{}", class.name(), if touches { "updateTimestamp" } else { "write" }),
         (None, touches) => if touches { "update_timestamp" } else { "write" }.into(),
     }
@@ -111,7 +112,10 @@ fn callbacks_of_list(ctx: &mut Ctx, first: [&Value; 2], rest: [Option<Callable>;
     )?;
     let (name, count) = (ctx.builtin_name(), ctx.argument_count());
     if count < REQUIRED {
-        return Err(ctx.throw(&ARGUMENT_COUNT_ERROR, text!("{}() expects at least {} arguments, {} given", name, REQUIRED, count)));
+        return Err(ctx.throw(
+            &ARGUMENT_COUNT_ERROR,
+            text!("{}() expects at least {} arguments, {} given", name, REQUIRED, count),
+        ));
     }
     let resolve = |(value, number)| match Callable::resolve(ctx, value)? {
         Ok(callback) => Ok(Some(callback)),
@@ -140,7 +144,9 @@ fn session_set_save_handler(
 ) -> Result<bool> {
     let is_object = ctx.argument_count() <= 2;
     let callbacks = match close.filter(|_| !is_object) {
-        Some(close) => callbacks_of_list(ctx, [open, close], [read, write, destroy, collect, create_id, validate, touch])?,
+        Some(close) => {
+            callbacks_of_list(ctx, [open, close], [read, write, destroy, collect, create_id, validate, touch])?
+        }
         None => callbacks_of_object(ctx, open, close)?,
     };
     if !life::may_change(ctx, "save handler")? {

@@ -155,7 +155,8 @@ fn load(ctx: &mut Ctx, storage: Storage, mut needs_cookie: bool) -> Result<bool>
 }
 
 fn start(ctx: &mut Ctx) -> Result<bool> {
-    let unknown = |kind: &str, name: Str| text!("Cannot find session {} handler \"{}\" - session startup failed", kind, name);
+    let unknown =
+        |kind: &str, name: Str| text!("Cannot find session {} handler \"{}\" - session startup failed", kind, name);
     let Some(storage) = Storage::chosen() else { return refuse(ctx, unknown("save", SAVE_HANDLER.text())) };
     if Format::chosen().is_none() {
         return refuse(ctx, unknown("serialization", SERIALIZE_HANDLER.text()));
@@ -183,13 +184,21 @@ pub fn start_automatically(ctx: &mut Ctx) -> Result<()> {
 fn apply_options(ctx: &mut Ctx, options: &Array) -> Result<bool> {
     let mut only_reads = false;
     for (key, value) in options {
-        let Key::Str(name) = key else { return Err(ctx.argument_value_error(1, "must be of type array with keys as string")) };
+        let Key::Str(name) = key else {
+            return Err(ctx.argument_value_error(1, "must be of type array with keys as string"));
+        };
         let (value, option) = (value.to_plain(), text!("{}(): Option \"{}\"", ctx.builtin_name(), name));
         match &value {
             Value::Str(text) if name == "read_and_close" && numeric::parse(text).is_none() => {
-                return Err(ctx.type_error(text!("{} value must be of type compatible with int, \"{}\" given", option, text)));
+                return Err(ctx.type_error(text!(
+                    "{} value must be of type compatible with int, \"{}\" given",
+                    option,
+                    text
+                )));
             }
-            Value::Str(_) | Value::Int(_) | Value::Bool(_) if name == "read_and_close" => only_reads = value.to_int(ctx)? != 0,
+            Value::Str(_) | Value::Int(_) | Value::Bool(_) if name == "read_and_close" => {
+                only_reads = value.to_int(ctx)? != 0
+            }
             Value::Str(_) | Value::Int(_) | Value::Bool(_) => {
                 let setting = ini::find(&text!("session.{}", name)).filter(|it| it.access & ini::access::USER != 0);
                 let text = value.to_str(ctx)?;
@@ -197,7 +206,13 @@ fn apply_options(ctx: &mut Ctx, options: &Array) -> Result<bool> {
                     ctx.builtin_warning(text!("Setting option \"{}\" failed", name))?;
                 }
             }
-            _ => return Err(ctx.type_error(text!("{} must be of type string|int|bool, {} given", option, value.type_name()))),
+            _ => {
+                return Err(ctx.type_error(text!(
+                    "{} must be of type string|int|bool, {} given",
+                    option,
+                    value.type_name()
+                )));
+            }
         }
     }
     Ok(only_reads)
@@ -335,7 +350,11 @@ fn session_create_id(ctx: &mut Ctx, prefix: &[u8]) -> Result<Option<Str>> {
 
 #[php_function("session_decode(string $data): bool")]
 fn session_decode(ctx: &mut Ctx, data: &[u8]) -> Result<bool> {
-    if is_active() { decode(ctx, data) } else { refuse(ctx, "Session data cannot be decoded when there is no active session") }
+    if is_active() {
+        decode(ctx, data)
+    } else {
+        refuse(ctx, "Session data cannot be decoded when there is no active session")
+    }
 }
 
 #[php_function("session_reset(): bool")]

@@ -4,9 +4,9 @@ use phpc_core::ini::Setting;
 use phpc_core::prelude::*;
 
 use crate::life::{self, may_change};
+use crate::refuse;
 use crate::settings::*;
 use crate::storage::Storage;
-use crate::refuse;
 
 /// Gives the value from before.
 fn exchange(ctx: &mut Ctx, setting: &Setting, subject: &str, value: Option<Str>) -> Result<Option<Str>> {

@@ -1,6 +1,7 @@
 //! The `session.*` settings.
 
 use phpc_core::convert::numeric;
+use phpc_core::diagnostics::Diagnostic;
 use phpc_core::ini::{self, access::PER_DIRECTORY};
 use phpc_core::lifecycle;
 use phpc_core::prelude::*;
@@ -122,7 +123,8 @@ fn check_id(ctx: &mut Ctx, setting: &ini::Setting, value: &Str, [usual, least, m
 }
 
 fn check_name(ctx: &mut Ctx, name: &Str) -> Result<bool> {
-    const RULE: &str = r#"must not be numeric, empty, contain null bytes or any of the following characters "=,;.[ \t\r\n\013\014""#;
+    const RULE: &str =
+        r#"must not be numeric, empty, contain null bytes or any of the following characters "=,;.[ \t\r\n\013\014""#;
     let is_bad = name.is_empty()
         || name.iter().any(|byte| b"\0=,;.[ \t\r\n\x0b\x0c".contains(byte))
         || numeric::parse(name).is_some();
@@ -135,7 +137,10 @@ fn check_handler(ctx: &mut Ctx, name: &Str) -> Result<bool> {
     const NOT_BY_SETTING: &str = "Session save handler \"user\" cannot be set by ini_set()";
     match &*name.to_lowercase() {
         _ if !is_in_time(ctx, name)? => Ok(false),
-        b"user" if ini::is_starting() => ctx.fatal(text!("PHP Startup: {}", NOT_BY_SETTING)),
+        b"user" if ini::is_starting() => {
+            let (message, file) = (text!("PHP Startup: {}", NOT_BY_SETTING), literal!("Unknown"));
+            ctx.report(Diagnostic { level: level::ERROR, message, file, line: 0, trace: None }).map(|()| false)
+        }
         b"user" if !handler::is_being_set() => refuse(ctx, NOT_BY_SETTING),
         b"user" | b"files" => Ok(true),
         _ => Ok(ini::is_starting() || refuse(ctx, text!("Session save handler \"{}\" cannot be found", name))?),
@@ -144,5 +149,6 @@ fn check_handler(ctx: &mut Ctx, name: &Str) -> Result<bool> {
 
 fn check_format(ctx: &mut Ctx, name: &Str) -> Result<bool> {
     let is_known = ini::is_starting() || crate::formats::Format::named(name).is_some();
-    Ok(is_in_time(ctx, name)? && (is_known || refuse(ctx, text!("Serialization handler \"{}\" cannot be found", name))?))
+    Ok(is_in_time(ctx, name)?
+        && (is_known || refuse(ctx, text!("Serialization handler \"{}\" cannot be found", name))?))
 }

@@ -1,11 +1,20 @@
 //! How the ID comes from the client and goes back, and the headers that keep a page with a session out of caches.
 
+use std::cell::RefCell;
+
 use phpc_core::prelude::*;
-use phpc_core::{constant, os, output, request, response, scope};
+use phpc_core::{os, output, request, response, scope};
 use phpc_request::{Cookie, http_date, send_header};
 
 use crate::refuse;
 use crate::settings::*;
+
+static LINK_PARAMETER: Global<RefCell<Option<Str>>> = Global::new(RefCell::new(None));
+
+#[php_constant("SID", deprecated(since = "8.4", message = "as GET/POST sessions were deprecated"))]
+fn link_parameter() -> Str {
+    LINK_PARAMETER.borrow().clone().unwrap_or_default()
+}
 
 /// Warns and gives false if the headers have been sent.
 pub fn has_time(ctx: &mut Ctx, refusal: impl AsRef<[u8]>) -> Result<bool> {
@@ -67,10 +76,8 @@ pub fn announce(ctx: &mut Ctx, id: &Str, needs_cookie: bool) -> Result<()> {
         send_cookie(ctx, id)?;
     }
     let is_in_links = !USE_ONLY_COOKIES.flag() && cookie().is_none();
-    if !constant::is_defined(ctx, &literal!("SID")) {
-        let pair = if is_in_links { text!("{}={}", NAME.text(), id) } else { Str::new() };
-        constant::define(ctx, literal!("SID"), pair.into(), None)?;
-    }
+    LINK_PARAMETER.replace(is_in_links.then(|| text!("{}={}", NAME.text(), id)));
+    request::HAS_SESSION_ID.set(true);
     if is_in_links && USE_LINKS.flag() {
         phpc_output::add_session_to_links(ctx, &NAME.text(), id, [&LINK_TAGS, &LINK_HOSTS])?;
     }
@@ -95,7 +102,8 @@ pub fn limit_caching(ctx: &mut Ctx) -> Result<bool> {
         b"private" => [Some(expired()), Some(control("private")), modified()],
         b"private_no_expire" => [None, Some(control("private")), modified()],
         b"nocache" => {
-            [expired(), text!("Cache-Control: no-store, no-cache, must-revalidate"), text!("Pragma: no-cache")].map(Some)
+            [expired(), text!("Cache-Control: no-store, no-cache, must-revalidate"), text!("Pragma: no-cache")]
+                .map(Some)
         }
         _ => return Ok(true),
     };
