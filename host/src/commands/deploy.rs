@@ -54,7 +54,8 @@ pub fn deploy(options: &cli::Deploy) -> Result<u8> {
     for warning in program.warnings(&prefix, false) {
         eprintln!("phpc: warning: {warning}");
     }
-    let settings = Settings { optimize: !options.no_optimize, fibers: false, names: false, native: true, handles_http: false };
+    let settings =
+        Settings { optimize: !options.no_optimize, fibers: false, names: false, native: true, handles_http: false };
     let mut wasm = program.link(settings)?;
     stored::describe(&mut wasm, &inputs, &program, true)?;
     bundle::mark_as_server(&mut wasm);
