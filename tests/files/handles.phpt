@@ -36,6 +36,14 @@ show(fgetcsv($file, escape: '\\'), fscanf($file, '%d;%s'), fgetcsv($file, escape
 foreach ([fn() => fread($file, 1), fn() => fread(STDIN, 0), fn() => fopen("a\0", 'r'), fn() => fopen('', 'r'), fn() => file('a', 99), fn() => ftruncate(STDIN, -1), fn() => flock(STDIN, 0)] as $mistake) {
     try { $mistake(); } catch (Error $error) { echo $error::class, ': ', $error->getMessage(), "\n"; }
 }
+foreach (['php://memory', 'php://temp'] as $url) {
+    fwrite($f = fopen($url, 'w+'), "one\ntwo");
+    rewind($f);
+    show(stream_get_line($f, 0, 'absent'), rewind($f), fgets($f), fwrite($f, '2'), feof($f), @fwrite(fopen($url, 'c'), 'x'));
+}
+file_put_contents('a', "one\n");
+show(fpassthru($f = fopen('a', 'r')), feof($f), fpassthru($f), feof($f));
+unlink('a');
 --EXPECTF--
 [r] [0,"one\n",false,4,0,"e",true,-1,14,0,false,false,true,"one\ntwo\r\nthree"]
 [r+] [0,"one\n",2,6,0,"e",true,-1,14,0,1,true,true,"one\nXYo\r\nthree\u0000\u0000\u0000\u0000\u0000\u0000a\u0000"]
@@ -92,3 +100,7 @@ ValueError: Path must not be empty
 ValueError: file(): Argument #2 ($flags) must be a valid flag value
 ValueError: ftruncate(): Argument #2 ($size) must be greater than or equal to 0
 ValueError: flock(): Argument #2 ($operation) must be one of LOCK_SH, LOCK_EX, or LOCK_UN
+["one\ntwo",true,"one\n",1,false,false]
+["one\ntwo",true,"one\n",1,false,false]
+one
+[4,false,0,true]

@@ -20,6 +20,13 @@ $shared = (function () { yield 1; yield 2; yield 3; return 4; })();
 $wrap = fn() => yield yield from $shared;
 [$left, $right] = [$wrap(), $wrap()];
 echo $left->current(), $right->current(), $left->send(0), $right->current(), $right->send(0), $left->send(0), $right->current(), "\n";
+$lines = (function () {
+    for ($i = 0; $i < 2; $i++) {
+        yield $i;
+        yield -$i;
+    }
+})();
+foreach ($lines as $_) echo new ReflectionGenerator($lines)->getExecutingLine() - __LINE__, "\n";
 --EXPECT--
 [7,0]
 [8,1]
@@ -33,3 +40,7 @@ inner caught
 end
 200010000
 1122343
+-4
+-3
+-4
+-3

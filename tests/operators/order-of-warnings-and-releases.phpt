@@ -60,6 +60,8 @@ function inner() { try { yield; } finally { echo "inner ends\n"; } }
 function outer($held) { yield from inner(); }
 outer(new Noisy('held'))->current();
 echo json_encode([$unset => 1]), "\n";
+var_dump(new Noisy('left') == new Noisy('right'), new Noisy('first') === new Noisy('second'));
+try { echo new stdClass . []; } catch (Error $e) { echo $e->getMessage(), "\n"; }
 --EXPECT--
 12: Undefined array key 0
 13: Undefined variable $a
@@ -99,3 +101,11 @@ inner ends
 ~held
 59: Undefined variable $unset
 {"":1}
+~left
+~right
+~first
+~second
+bool(false)
+bool(false)
+61: Array to string conversion
+Object of class stdClass could not be converted to string

@@ -17,6 +17,7 @@ show(fn() => [preg_match('/./u', "\xff"), preg_last_error_msg(), preg_match('/./
 show(fn() => [preg_match('/./u', 'é', $m, 0, 1), preg_last_error_msg(), preg_match('/./', 'a', $m, 0, 2), preg_last_error()]);
 show(fn() => [preg_replace('/(?:\D+|<\d+>)*[!?]/', '', 'foobar foobar foobar'), preg_last_error_msg()]);
 show(fn() => [preg_split('/a/', 'b'), preg_last_error()]);
+show(fn() => preg_replace_callback_array(['strlen'], 'a'));
 --EXPECT--
 preg_match(): Empty regular expression
 [false,1]
@@ -40,3 +41,4 @@ preg_match(): Compilation failed: UTF-8 error: illegal byte (0xfe or 0xff) at of
 [false,"The offset did not correspond to the beginning of a valid UTF-8 code point",false,1]
 [null,"Backtrack limit exhausted"]
 [["b"],0]
+TypeError: preg_replace_callback_array(): Argument #1 ($pattern) must contain only string patterns as keys

@@ -50,9 +50,9 @@ fn array_filter(ctx: &mut Ctx, array: &Array, callback: Option<Callable>, mode: 
     for (key, value) in array {
         let is_kept = match (&callback, mode) {
             (None, _) => value.cast_to_bool(ctx)?,
-            (Some(callback), 0) => holds(ctx, callback, slice::from_ref(value))?,
             (Some(callback), ARRAY_FILTER_USE_KEY) => holds(ctx, callback, &[key.to_value()])?,
-            (Some(callback), _) => holds(ctx, callback, &[value.clone(), key.to_value()])?,
+            (Some(callback), ARRAY_FILTER_USE_BOTH) => holds(ctx, callback, &[value.clone(), key.to_value()])?,
+            (Some(callback), _) => holds(ctx, callback, slice::from_ref(value))?,
         };
         if is_kept {
             kept.set(&key, value.copy_element());

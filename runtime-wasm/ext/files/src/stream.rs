@@ -151,6 +151,14 @@ impl Stream {
         self.has_ended.set(true);
     }
 
+    pub(crate) fn has_found_end(&self) -> bool {
+        self.has_ended.get()
+    }
+
+    pub(crate) fn forget_end(&self) {
+        self.has_ended.set(false);
+    }
+
     pub(crate) fn forbid_seeking(&self) {
         self.traits.update(|traits| Traits { seekable: false, ..traits });
     }

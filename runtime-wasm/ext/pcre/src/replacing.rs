@@ -237,7 +237,7 @@ fn preg_replace_callback_array(
     let mut replacer = Replacer::new(limit);
     for (pattern, callback) in callbacks {
         let Key::Str(pattern) = pattern else {
-            return Err(ctx.argument_value_error(1, "must contain only string patterns as keys"));
+            return Err(ctx.argument_type_error(1, "must contain only string patterns as keys"));
         };
         let Ok(callback) = Callable::resolve(ctx, &callback.plain())? else {
             return Err(ctx.argument_type_error(1, "must contain only valid callbacks"));

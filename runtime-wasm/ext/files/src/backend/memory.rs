@@ -16,7 +16,7 @@ pub enum Access {
 
 impl Access {
     pub fn of_mode(mode: &[u8]) -> Self {
-        match (mode.contains(&b'a'), mode.iter().any(|letter| b"waxc+".contains(letter))) {
+        match (mode.contains(&b'a'), mode.iter().any(|letter| b"w+".contains(letter))) {
             (true, _) => Self::Append,
             (_, true) => Self::Write,
             _ => Self::Read,
@@ -106,6 +106,9 @@ impl Backend for Memory {
         if target >= 0 || whence == SEEK_END {
             self.position.set(target.max(0) as u64);
             stream.set_position(target.max(-1));
+        }
+        if target >= 0 {
+            stream.forget_end();
         }
         Ok(target >= 0)
     }

@@ -108,6 +108,9 @@ impl Backend for Temporary {
     fn seek(&self, ctx: &mut Ctx, stream: &Stream, offset: i64, whence: i64) -> Result<bool> {
         let moved = self.inner().seek(ctx, offset, whence)?;
         stream.set_position(self.inner().position());
+        if moved {
+            stream.forget_end();
+        }
         Ok(moved)
     }
 

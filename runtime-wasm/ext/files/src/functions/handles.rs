@@ -164,7 +164,14 @@ pub fn fstat(ctx: &mut Ctx, stream: &Resource) -> Result<Option<Array>> {
 #[php_function("gzpassthru(resource $stream): int", extension = "zlib")]
 pub fn fpassthru(ctx: &mut Ctx, stream: &Resource) -> Result<i64> {
     let stream = Stream::of(ctx, stream)?;
-    super::contents::print(ctx, &stream)
+    let had_ended = stream.has_found_end();
+    let count = super::contents::print(ctx, &stream)?;
+    // PHP maps the rest of a file into memory, and so never reads past its end.
+    let is_file = stream.backend_as::<Plain>().is_some() && stream.traits().fills_reads;
+    if count > 0 && is_file && stream.read_filters.is_empty() && !had_ended {
+        stream.forget_end();
+    }
+    Ok(count)
 }
 
 #[php_function("flock(resource $stream, int $operation, &$would_block = null): bool")]
