@@ -175,7 +175,7 @@ fn too_large(unit: &Unit, id: FunctionId) -> Unit {
     const E_COMPILE_ERROR: u32 = 64;
     let FunctionOrigin { name, line } = origin(unit, id);
     let message = format!(
-        "Cannot compile {name}: one expression has too many operands for a WebAssembly function, \
+        "Cannot compile {name}: one of its statements is too large for a WebAssembly function, \
         which is limited to {MAX_LOCALS} locals and {MAX_FUNCTION_SIZE} bytes"
     );
     let error = decl::Diagnostic { level: E_COMPILE_ERROR, throwable: false, message: message.as_str().into(), line };

@@ -39,6 +39,8 @@ try {
 } catch (Error $e) {
     echo $e->getMessage(), ' on line ', $e->getLine(), "\n";
 }
+function bump(&...$all) { foreach ($all as &$one) $one++; return count($all); }
+eval('echo bump(' . str_repeat('$x, ', 300) . '), " ", max(' . str_repeat('$x--, ', 300) . '), " $x\n";');
 --EXPECT--
 a 227196
 0 at 646269
@@ -46,3 +48,4 @@ c 565446
 380243 [[2.5,true,1,227197],[4,true,3,794445]] 796246
 229251
 Division by zero on line 2
+300 229551 229251

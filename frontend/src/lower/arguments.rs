@@ -95,6 +95,9 @@ fn mode_of_value(expr: &Expr) -> ArgumentMode {
     }
 }
 
+/// More are gathered in an array one by one, since all of an operation's operands are alive at once.
+pub(super) const MAX_LISTED_ARGUMENTS: usize = 256;
+
 const TEMPORARY_WRITE: &str = "Cannot use temporary expression in write context";
 
 /// Whether a variable is an element of a value that is stored nowhere, as `[1][0]` is.
@@ -152,18 +155,19 @@ impl Lowerer<'_, '_> {
 
     /// Evaluates the arguments and calls a callee that is resolved at run time.
     pub(super) fn call(&mut self, callee: Operand, arguments: &[Argument], line: u32, is_used: bool) -> Operand {
-        let (action, operands) = if arguments.iter().all(Argument::is_positional) {
-            let early = self.arguments_read_early(arguments);
-            let (mut operands, mut modes) = (vec![callee], Vec::new());
-            for (position, argument) in arguments.iter().enumerate() {
-                let (operand, mode) = self.argument(callee, position, Operand::Absent, argument, early[position]);
-                operands.push(operand);
-                modes.push(mode);
-            }
-            (Action::Call(modes), operands)
-        } else {
-            (Action::Op(Op::CallWithArray), vec![callee, self.argument_array(callee, arguments)])
-        };
+        let (action, operands) =
+            if arguments.len() <= MAX_LISTED_ARGUMENTS && arguments.iter().all(Argument::is_positional) {
+                let early = self.arguments_read_early(arguments);
+                let (mut operands, mut modes) = (vec![callee], Vec::new());
+                for (position, argument) in arguments.iter().enumerate() {
+                    let (operand, mode) = self.argument(callee, position, Operand::Absent, argument, early[position]);
+                    operands.push(operand);
+                    modes.push(mode);
+                }
+                (Action::Call(modes), operands)
+            } else {
+                (Action::Op(Op::CallWithArray), vec![callee, self.argument_array(callee, arguments)])
+            };
         self.on_line(line, |this| {
             if !is_used {
                 this.emit(Op::CheckDiscard, [callee]);

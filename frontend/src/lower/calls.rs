@@ -6,7 +6,7 @@ use phpc_abi::ops::{Op, Scope};
 use phpc_abi::types::Tags;
 
 use super::Lowerer;
-use super::arguments::{Argument, is_in_temporary};
+use super::arguments::{Argument, MAX_LISTED_ARGUMENTS, is_in_temporary};
 use super::builder::flag_operand;
 use super::classes::ClassRef;
 use crate::ir::{Action, Operand};
@@ -174,6 +174,7 @@ impl Lowerer<'_, '_> {
             return text;
         }
         if let Some((action, prototype)) = self.known_function(name)
+            && arguments.len() <= MAX_LISTED_ARGUMENTS
             && (is_used || !prototype.may_forbid_discard)
             && let Some(by_ref) = self.direct_passing(&prototype, &arguments)
         {
