@@ -114,6 +114,11 @@ pub fn write_past_buffers(bytes: &[u8]) {
     LENGTH.update(|length| length + bytes.len());
 }
 
+/// Writes a complaint about a setting. It is no part of the script's output, so the headers can still change.
+pub(crate) fn write_before_start(bytes: &[u8]) {
+    if request::exists() { write_stderr(bytes) } else { write_now(bytes) }
+}
+
 /// Comes before whatever writes elsewhere, waits or ends the program.
 pub fn flush_to_os() {
     if LENGTH.get() != 0 {

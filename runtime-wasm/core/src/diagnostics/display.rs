@@ -45,7 +45,12 @@ pub(super) fn show(ctx: &mut Ctx, diagnostic: Diagnostic) -> Result<()> {
     } else {
         text!("\n{}: {}\n", label, plain)
     };
-    ctx.echo(text!("{}{}{}", PREPEND.text(), shown, APPEND.text()))
+    let shown = text!("{}{}{}", PREPEND.text(), shown, APPEND.text());
+    if !crate::ini::is_starting() {
+        return ctx.echo(shown);
+    }
+    output::write_before_start(&shown);
+    Ok(())
 }
 
 pub(super) fn with_origin(function: &[u8], subject: &[u8], message: &[u8]) -> Str {
