@@ -10,6 +10,10 @@ mod project_commands;
 mod projects;
 #[path = "cli/requests.rs"]
 mod requests;
+#[path = "cli/sandbox.rs"]
+mod sandbox;
+#[path = "cli/sqlite.rs"]
+mod sqlite;
 #[path = "cli/stored.rs"]
 mod stored;
 
@@ -190,32 +194,6 @@ fn emits_its_stages() {
     assert!(folder.phpc("build --emit ir hello.php").stdout.contains("Hello, world!"));
     assert!(folder.phpc("build --emit wat hello.php").stdout.starts_with("(module"));
     assert!(!folder.path("hello.wasm").exists());
-}
-
-#[test]
-fn a_sandbox_has_only_what_is_granted() {
-    let script = "<?php foreach (['open/a', 'shut/a', 'open/../shut/a', 'open/link', '/data/a'] as $path) {
-        echo @file_get_contents($path) ?: '-'; } echo getenv('GREETING') ?: '-';";
-    let folder = Folder::with(&[("a.php", script), ("open/a", "A"), ("shut/a", "B")]);
-    std::os::unix::fs::symlink("../shut/a", folder.path("open/link")).unwrap();
-    folder.phpc("build a.php").prints("");
-    folder.phpc("run a.php").prints("ABBB-hi");
-    folder.phpc("run --allow-all a.wasm").prints("ABBB-hi");
-    for program in ["--sandbox a.php", "a.wasm"] {
-        folder.phpc(&format!("run {program}")).prints("------");
-        folder.phpc(&format!("run --dir open --env GREETING {program}")).prints("A----hi");
-        folder.phpc(&format!("run --dir shut::/data --env GREETING=ho {program}")).prints("----Bho");
-    }
-    folder.phpc("run --dir nowhere a.wasm").refuses("cannot open the directory nowhere");
-}
-
-#[test]
-fn a_sandbox_starts_no_process() {
-    let folder = Folder::with(&[("a.php", "<?php exec('touch made');")]);
-    folder.phpc("run --dir . a.php").dies("exec()");
-    assert!(!folder.path("made").exists());
-    folder.phpc("run a.php").prints("");
-    assert!(folder.path("made").exists());
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The servers as their clients meet them. Each test starts its own, on the loopback interface.
 
+#[path = "web/caps.rs"]
+mod caps;
 #[path = "web/client.rs"]
 mod client;
 #[path = "web/examples.rs"]

@@ -111,7 +111,7 @@ fn load_as(
     what: &str,
     link: fn(&'static [u8]) -> Result<Vec<u8>, phpc_link::Error>,
 ) -> Result<Module> {
-    let compiler = Engine::new(source::effort())?;
+    let compiler = engine.with_effort(source::effort())?;
     let inputs = [what.into(), source::version(), env!("PHPC_LINKER_VERSION").into(), compiler.identity().to_string()];
     Key::new("runtime", &inputs.each_ref().map(String::as_bytes)).open_large(
         // SAFETY: the cache holds what the closure below made, and entries are replaced, never written to.

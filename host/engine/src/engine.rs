@@ -4,6 +4,7 @@ use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use wasmtime::{Collector, Config, OptLevel, ProfilingStrategy, RegallocAlgorithm};
@@ -16,6 +17,9 @@ pub const STACK_SIZE: usize = 1 << 30;
 const HOST_STACK_SIZE: usize = 256 << 20;
 /// With less, programs that make many generators spend their time collecting.
 const INITIAL_GC_HEAP: u64 = 4 << 20;
+
+/// How often interruptible code looks at the clock.
+const EPOCH: Duration = Duration::from_millis(50);
 
 /// How hard Cranelift works. Code from either runs in the same engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,10 +54,32 @@ pub struct Engine(pub(crate) wasmtime::Engine);
 impl Engine {
     /// An engine for this very processor.
     pub fn new(effort: Effort) -> Result<Self> {
+        Self::native(effort, false)
+    }
+
+    /// The same, but its code is slower, and can be stopped from outside while other programs go on.
+    pub fn interruptible(effort: Effort) -> Result<Self> {
+        let engine = Self::native(effort, true)?;
+        let watched = engine.0.weak();
+        std::thread::Builder::new().spawn(move || {
+            while watched.upgrade().inspect(wasmtime::Engine::increment_epoch).is_some() {
+                std::thread::sleep(EPOCH);
+            }
+        })?;
+        Ok(engine)
+    }
+
+    /// An engine that compiles code for this one.
+    pub fn with_effort(&self, effort: Effort) -> Result<Self> {
+        Self::native(effort, self.0.get_epoch_interruption())
+    }
+
+    fn native(effort: Effort, is_interruptible: bool) -> Result<Self> {
         let mut config = config(effort);
         if Arena::IS_SUPPORTED {
             config.with_custom_code_memory(Some(Arc::new(Publisher)));
         }
+        config.epoch_interruption(is_interruptible);
         if std::env::var_os("PHPC_PERF_MAP").is_some() {
             config.profiler(ProfilingStrategy::PerfMap);
         }

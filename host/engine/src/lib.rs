@@ -1,18 +1,22 @@
 //! Runs phpc's modules on wasmtime. Knows nothing of PHP source, the compiler or the cache.
 
 mod arena;
+mod caps;
 mod engine;
 mod exchange;
 mod process;
+mod rights;
 mod sampling;
 mod services;
 mod wasi;
 mod worker;
 
 pub use arena::Arena;
+pub use caps::Caps;
 pub use engine::{Effort, Engine, Function, Module, STACK_SIZE};
 pub use exchange::{Exchange, Output};
-pub use process::{Compiler, Grant, Process, Rights, Source, Unit};
+pub use process::{Compiler, Process, Source, Unit};
+pub use rights::{Grant, Rights};
 pub use sampling::{Samples, sample};
 pub use worker::Worker;
 

@@ -1,17 +1,18 @@
 //! One run of a program.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicPtr, Ordering};
 
 use anyhow::{Context, Result};
 use phpc_abi::module::{MEMORY, TABLE};
-use wasmtime::{Instance, InstancePre, Linker, Memory, Store, StoreLimits, StoreLimitsBuilder, Table, TypedFunc};
+use wasmtime::{Instance, InstancePre, Linker, Memory, Store, Table, TypedFunc, UpdateDeadline};
 use wasmtime_wasi::I32Exit;
 use wasmtime_wasi::p1::WasiP1Ctx;
 
+use crate::caps::{Deadline, Share};
 use crate::services::{self, Services};
 use crate::worker::Prepared;
-use crate::{Engine, Exchange, Module, wasi};
+use crate::{Caps, Engine, Exchange, Module, Rights, wasi};
 
 /// PHP code that a running program asks to have compiled.
 #[derive(Clone, Copy)]
@@ -50,36 +51,13 @@ pub trait Compiler: Send {
     fn finish(&mut self) {}
 }
 
-/// A directory that a sandboxed program may use, and the absolute path by which it sees it.
-#[derive(Clone)]
-pub struct Grant {
-    pub host: PathBuf,
-    pub guest: String,
-}
-
-#[derive(Clone)]
-pub enum Rights {
-    /// All that the user may do.
-    User,
-    /// Only the standard streams, the clocks and these directories.
-    Sandbox { grants: Vec<Grant>, working_directory: PathBuf },
-}
-
-impl Rights {
-    /// Where a real path that the program knows is on this machine, by its text alone.
-    pub fn host_path(&self, guest: &Path) -> Option<PathBuf> {
-        let Self::Sandbox { grants, .. } = self else { return Some(guest.into()) };
-        let holders = grants.iter().filter_map(|grant| Some((grant, guest.strip_prefix(&grant.guest).ok()?)));
-        holders.max_by_key(|(grant, _)| grant.guest.len()).map(|(grant, rest)| grant.host.join(rest))
-    }
-}
-
 pub struct Process {
     pub arguments: Vec<OsString>,
     pub environment: Vec<(OsString, OsString)>,
     /// The keys and values of `-d`.
     pub settings: Vec<(Vec<u8>, Vec<u8>)>,
     pub rights: Rights,
+    pub caps: Caps,
     pub compiler: Box<dyn Compiler>,
 }
 
@@ -99,7 +77,22 @@ pub(crate) struct State {
     /// The request that is being served, if this is a worker's instance.
     pub exchange: Option<Exchange>,
     pub prepared: Option<Prepared>,
-    limits: StoreLimits,
+    /// What its memories and tables take.
+    pub share: Share,
+    pub deadline: Option<Deadline>,
+}
+
+impl State {
+    /// Gives the program all of its time anew.
+    pub fn start_clock(&mut self) {
+        self.deadline = self.process.caps.time.map(Deadline::after);
+    }
+
+    pub fn check_time(&mut self) -> wasmtime::Result<()> {
+        let Some(passed) = self.deadline.filter(|deadline| deadline.has_passed()) else { return Ok(()) };
+        self.services.fail(anyhow::Error::msg(passed.message()));
+        wasmtime::bail!(passed.message())
+    }
 }
 
 const FOREIGN: &str = "the module was not built by phpc";
@@ -121,11 +114,12 @@ pub(crate) struct Loaded {
 impl Loaded {
     pub fn new(linked: &InstancePre<State>, process: Process) -> Result<Self> {
         let wasi = wasi::context(&process.rights, None)?;
-        // Each included file is an instance.
-        let limits = StoreLimitsBuilder::new().instances(usize::MAX).tables(usize::MAX).build();
-        let state = State { services: Services::default(), process, wasi, exchange: None, prepared: None, limits };
+        let (services, share) = (Services::default(), Share::of_new_budget(process.caps.memory));
+        let mut state = State { services, process, wasi, exchange: None, prepared: None, share, deadline: None };
+        state.start_clock();
         let mut store = Store::new(linked.module().engine(), state);
-        store.limiter(|state| &mut state.limits);
+        store.limiter(|state| &mut state.share);
+        store.epoch_deadline_callback(|mut store| store.data_mut().check_time().map(|()| UpdateDeadline::Continue(1)));
 
         let instance = linked.instantiate(&mut store)?;
         let memory = instance.get_memory(&mut store, MEMORY).context(FOREIGN)?;
@@ -138,14 +132,17 @@ impl Loaded {
 
     /// Gives the exit status.
     pub fn run(&mut self) -> Result<u8> {
+        self.store.data_mut().start_clock();
         match self.start.call(&mut self.store, ()) {
             Ok(()) => Ok(0),
             Err(error) => match error.downcast::<I32Exit>() {
                 Ok(I32Exit(status)) => Ok(status as u8),
-                Err(error) => Err(match self.store.data_mut().services.take_failure() {
-                    Some(failure) => failure,
-                    None => anyhow::anyhow!("internal error in the runtime: {error:?}"),
-                }),
+                Err(error) => {
+                    Err(match self.store.data().share.refusal().or(self.store.data_mut().services.take_failure()) {
+                        Some(failure) => failure,
+                        None => anyhow::anyhow!("internal error in the runtime: {error:?}"),
+                    })
+                }
             },
         }
     }
@@ -153,9 +150,19 @@ impl Loaded {
 
 impl Process {
     /// Runs a built module, or the runtime alone, and gives the exit status. The thread needs [`crate::STACK_SIZE`].
-    pub fn run(self, engine: &Engine, module: &Module) -> Result<u8> {
+    /// If its time runs out, this process ends.
+    pub fn run(mut self, engine: &Engine, module: &Module) -> Result<u8> {
+        match self.caps.time.take().map(Deadline::after) {
+            // SAFETY: the instance is never dropped.
+            Some(deadline) => unsafe { deadline.enforce(|memory| self.run_watched(engine, module, memory)) }?,
+            None => self.run_watched(engine, module, &AtomicPtr::default()),
+        }
+    }
+
+    fn run_watched(self, engine: &Engine, module: &Module, watched: &AtomicPtr<u8>) -> Result<u8> {
         let mut loaded = Loaded::new(&link(engine, module)?, self)?;
         let memory = loaded.runtime.memory;
+        watched.store(memory.data_ptr(&loaded.store), Ordering::SeqCst);
         prefer_huge_pages(memory.data_ptr(&loaded.store).wrapping_add(memory.data_size(&loaded.store)));
         let status = loaded.run();
         let state = loaded.store.data_mut();

@@ -21,10 +21,12 @@ use self::arguments::Arguments;
 use self::files::Descriptors;
 use self::timer::Timer;
 use self::units::Units;
-use crate::process::{Rights, Runtime, State};
+use crate::Rights;
+use crate::caps::Share;
+use crate::process::{Runtime, State};
 
 /// Bytes of PHP frames. Each may cost a few bytes of native stack, and [`crate::STACK_SIZE`] leaves room for that.
-const STACK_BUDGET: i64 = 64 << 20;
+const STACK_BUDGET: usize = 64 << 20;
 
 #[derive(Default)]
 pub(crate) struct Services {
@@ -34,6 +36,8 @@ pub(crate) struct Services {
     locks: locks::Locks,
     pub units: Units,
     databases: Option<sqlite::Databases>,
+    /// What the code that the program has had compiled takes.
+    code_share: Option<Share>,
     failure: Option<anyhow::Error>,
     creation_mask: Option<i64>,
 }
@@ -46,6 +50,10 @@ impl Services {
 
     pub fn set_reply(&mut self, bytes: Vec<u8>) {
         self.reply = bytes;
+    }
+
+    pub fn fail(&mut self, failure: anyhow::Error) {
+        self.failure = Some(failure);
     }
 
     /// Why a service ended the program, if one did.
@@ -88,10 +96,11 @@ pub(crate) fn offer(store: &mut Store<State>, runtime: Runtime) -> Result<()> {
         runtime.instance.get_export(&mut *store, fiber::SITE).map(|_| runtime.instance);
     for service in [Service::Session].into_iter().chain(compiler).chain(system) {
         let function = Func::wrap(&mut *store, move |mut caller: Caller<'_, State>, request: u32, arguments: u32| {
-            serve(&mut caller, runtime, service, request, arguments).map_err(|failure| {
-                caller.data_mut().services.failure = Some(failure);
+            let outcome = serve(&mut caller, runtime, service, request, arguments).map_err(|failure| {
+                caller.data_mut().services.fail(failure);
                 format_err!("a service failed")
-            })
+            });
+            caller.data_mut().check_time().and(outcome)
         });
         install(store, runtime, service, function)?;
     }
@@ -151,7 +160,9 @@ fn session(request: Request, arguments: &mut Arguments<'_>, state: &mut State) -
             io::Write::write_all(&mut arguments.buffer(0)?, &std::mem::take(&mut state.services.reply))?.into()
         }
         Request::Settings => Answer::texts(state.process.settings.iter().flat_map(|(key, value)| [key, value])),
-        Request::StackBudget => Answer::Number(STACK_BUDGET),
+        Request::StackBudget => Answer::Number(
+            state.process.caps.memory.map_or(STACK_BUDGET, |cap| STACK_BUDGET.min((cap / 8) & !0xffff)) as i64,
+        ),
         Request::WorkingDirectory => Answer::path(match &state.process.rights {
             Rights::User => std::env::current_dir()?,
             Rights::Sandbox { working_directory, .. } => working_directory.clone(),
@@ -164,9 +175,12 @@ fn session(request: Request, arguments: &mut Arguments<'_>, state: &mut State) -
             }
             ().into()
         }
-        Request::LockFile => {
-            Answer::Number(state.services.locks.take(&state.process.rights, arguments.path(0)?, arguments.number(1))?)
-        }
+        Request::LockFile => Answer::Number(state.services.locks.take(
+            &state.process.rights,
+            arguments.path(0)?,
+            arguments.number(1),
+            state.deadline,
+        )?),
         Request::UnlockFile => state.services.locks.release(arguments.number(0))?.into(),
         Request::FindPrepared if let (Some(prepared), Some(exchange)) = (&mut state.prepared, &state.exchange) => {
             let path = arguments.path(0)?;

@@ -2,16 +2,18 @@
 //! only in UTF-8, and refuses an exit status above 125.
 
 use std::os::unix::ffi::OsStrExt;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use phpc_abi::module::MEMORY;
-use wasmtime::{Caller, Linker, format_err};
+use wasmtime::{Caller, Linker, Memory, format_err};
 use wasmtime_wasi::p1::{self, WasiP1Ctx};
 use wasmtime_wasi::p2::pipe::MemoryInputPipe;
 use wasmtime_wasi::{FsPerms, I32Exit, WasiCtxBuilder};
 
+use crate::Rights;
 use crate::exchange::{Exchange, Response};
-use crate::process::{Process, Rights, State};
+use crate::process::{Process, State};
 
 const WASI: &str = "wasi_snapshot_preview1";
 
@@ -23,8 +25,9 @@ pub(crate) fn context(rights: &Rights, exchange: Option<&Exchange>) -> Result<Wa
             builder.stdin(MemoryInputPipe::new(exchange.input.clone())).stdout(Response(exchange.output.clone()));
         }
         for grant in grants {
+            let permissions = if grant.is_writable { FsPerms::ReadWrite } else { FsPerms::ReadOnly };
             builder
-                .preopened_dir(&grant.host, &grant.guest, FsPerms::ReadWrite)
+                .preopened_dir(grant.pinned_path(), &grant.guest, permissions)
                 .map_err(|error| anyhow!("cannot open the directory {}: {error}", grant.host.display()))?;
         }
     }
@@ -40,6 +43,9 @@ pub(crate) fn add_to_linker(linker: &mut Linker<State>) -> wasmtime::Result<()> 
     p1::add_to_linker_sync(linker, |state| &mut state.wasi)?;
     linker.allow_shadowing(true);
     linker.func_wrap(WASI, "proc_exit", |status: i32| -> wasmtime::Result<()> { Err(I32Exit(status).into()) })?;
+    if linker.engine().get_epoch_interruption() {
+        linker.func_wrap(WASI, "poll_oneoff", sleep)?;
+    }
     add_list(linker, "args", |process| {
         process.arguments.iter().map(|text| [text.as_bytes(), b"\0"].concat()).collect()
     })?;
@@ -50,6 +56,22 @@ pub(crate) fn add_to_linker(linker: &mut Linker<State>) -> wasmtime::Result<()> 
             .map(|(name, value)| [name.as_bytes(), b"=", value.as_bytes(), b"\0"].concat())
             .collect()
     })
+}
+
+/// The one use that the runtime has for `poll_oneoff`, in a form that ends when the program's time does.
+fn sleep(mut caller: Caller<'_, State>, wanted: u32, event: u32, count: u32, done: u32) -> wasmtime::Result<i32> {
+    const NOT_SUPPORTED: i32 = 58;
+    let mut subscription = [[0; 8]; 6];
+    memory(&mut caller)?.read(&caller, wanted as usize, subscription.as_flattened_mut())?;
+    // The tag is that of a clock, and the flags say that the time is relative.
+    let (1, [user_data, [0, ..], _, nanoseconds, _, [0, 0, ..]]) = (count, subscription) else {
+        return Ok(NOT_SUPPORTED);
+    };
+    let time = Duration::from_nanos(u64::from_le_bytes(nanoseconds));
+    std::thread::sleep(caller.data().deadline.map_or(time, |deadline| deadline.left().min(time)));
+    caller.data_mut().check_time()?;
+    write(&mut caller, event, [user_data, [0; 8], [0; 8], [0; 8]].as_flattened())?;
+    write(&mut caller, done, &1_u32.to_le_bytes()).map(|()| 0)
 }
 
 /// Defines the pair of functions by which a module measures and then fetches a list of texts.
@@ -80,7 +102,11 @@ fn add_list(linker: &mut Linker<State>, name: &str, list: fn(&Process) -> Vec<Ve
     Ok(())
 }
 
-fn write(caller: &mut Caller<'_, State>, address: u32, bytes: &[u8]) -> wasmtime::Result<()> {
+fn memory(caller: &mut Caller<'_, State>) -> wasmtime::Result<Memory> {
     let memory = caller.get_export(MEMORY).and_then(|export| export.into_memory());
-    Ok(memory.ok_or_else(|| format_err!("the module exports no memory"))?.write(caller, address as usize, bytes)?)
+    memory.ok_or_else(|| format_err!("the module exports no memory"))
+}
+
+fn write(caller: &mut Caller<'_, State>, address: u32, bytes: &[u8]) -> wasmtime::Result<()> {
+    Ok(memory(caller)?.write(caller, address as usize, bytes)?)
 }

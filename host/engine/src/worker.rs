@@ -110,6 +110,7 @@ impl Instance {
 
     fn call<A: wasmtime::WasmParams, R: wasmtime::WasmResults>(&mut self, export: &str, arguments: A) -> Result<R> {
         let Loaded { store, runtime, .. } = &mut self.loaded;
+        store.data_mut().start_clock();
         Ok(runtime.instance.get_typed_func(&mut *store, export)?.call(store, arguments)?)
     }
 

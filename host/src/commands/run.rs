@@ -59,7 +59,8 @@ pub fn run_program(options: cli::Run, request: Option<request::Variables>) -> Re
         ensure!(!script.code.starts_with(b"\0asm"), "{} is WebAssembly: name it NAME.wasm to run it", path.display());
         (runtime::load(&engine)?, loader.for_script(script))
     };
-    let process = Process { arguments, environment, settings, rights, compiler: Box::new(loader) };
+    let process =
+        Process { arguments, environment, settings, rights, caps: options.sandbox.caps(), compiler: Box::new(loader) };
     match options.profile {
         Some(path) => profile::run(process, &engine, &module, &path),
         None => process.run(&engine, &module),
@@ -71,8 +72,15 @@ pub fn run_executable(bundle: Bundle) -> Result<u8> {
     let module = bundle.load(&engine).context("this executable")?;
     let loader = Loader::new(&engine, true).for_built_module(move || bundle.has_our_interface());
     let (arguments, environment) = (env::args_os().collect(), env::vars_os().collect());
-    Process { arguments, environment, settings: Vec::new(), rights: Rights::User, compiler: Box::new(loader) }
-        .run(&engine, &module)
+    Process {
+        arguments,
+        environment,
+        settings: Vec::new(),
+        rights: Rights::User,
+        caps: Default::default(),
+        compiler: Box::new(loader),
+    }
+    .run(&engine, &module)
 }
 
 pub fn is_built(path: &Path) -> bool {

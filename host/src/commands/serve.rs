@@ -104,10 +104,8 @@ struct Subject {
     prelude: Option<Vec<u8>>,
 }
 
-fn grant(host: impl Into<PathBuf>, guest: impl AsRef<Path>) -> Result<Grant> {
-    let guest = guest.as_ref();
-    let guest = guest.to_str().with_context(|| format!("WASI cannot name {}: it is not UTF-8", guest.display()))?;
-    Ok(Grant { host: host.into(), guest: guest.into() })
+fn grant(host: impl AsRef<Path>, guest: impl AsRef<Path>) -> Result<Grant> {
+    Grant::open(host.as_ref(), guest.as_ref(), true)
 }
 
 impl Subject {
@@ -188,7 +186,8 @@ fn start(
     logs_requests: bool,
 ) -> Result<u8> {
     let optimize = !options.no_optimize;
-    let engine = Engine::new(if optimize { Effort::Full } else { Effort::Quick })?;
+    let (effort, caps) = (if optimize { Effort::Full } else { Effort::Quick }, options.sandbox.caps());
+    let engine = if caps.time.is_some() { Engine::interruptible(effort) } else { Engine::new(effort) }?;
     let subject = match (&deployed, &targets) {
         (Some(bundle), Targets { folder: None, router: None, module: None }) => Subject::deployed(&engine, bundle)?,
         (Some(_), _) => bail!("this executable serves only the application that it holds"),
@@ -212,10 +211,8 @@ fn start(
         if !grants.iter().any(|given| Path::new(GUEST_TEMPORARY).starts_with(&given.guest)) {
             grants.push(grant(private_folder(&identity)?, GUEST_TEMPORARY)?);
         }
-        for Grant { host, .. } in grants {
-            ensure!(host.is_dir(), "cannot open the directory {}", host.display());
-        }
     }
+    rights.check()?;
     let guest =
         if matches!(rights, Rights::User) { std::path::absolute(env::temp_dir())? } else { GUEST_TEMPORARY.into() };
     let temporary = Temporary::within(&rights.host_path(&guest).context("no temporary folder")?, &guest)?;
@@ -228,7 +225,8 @@ fn start(
         settings.push((SETTING.into(), temporary.guest.join("autoload.php").as_os_str().as_bytes().into()));
     }
     let units = Default::default();
-    let application = Application { engine, program, site, rights, environment, settings, optimize, temporary, units };
+    let application =
+        Application { engine, program, site, rights, caps, environment, settings, optimize, temporary, units };
     let limits = Limits {
         workers: options.workers.map(|count| count.into()),
         timeout: Duration::from_secs(options.timeout.into()),

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use bytes::Bytes;
 use phpc_abi::request::{AFTER_ROUTER_SETTING, NO_SCRIPT, SAPI_SETTING, SCRIPT_SETTING};
-use phpc_engine::{Engine, Exchange, Module, Output, Process, Rights, Worker};
+use phpc_engine::{Caps, Engine, Exchange, Module, Output, Process, Rights, Worker};
 use tempfile::TempDir;
 
 use super::site::Site;
@@ -61,6 +61,7 @@ pub struct Application {
     /// Without one, a FastCGI client names the script.
     pub site: Option<Site>,
     pub rights: Rights,
+    pub caps: Caps,
     pub environment: Vec<(OsString, OsString)>,
     pub settings: Settings,
     pub optimize: bool,
@@ -140,7 +141,7 @@ impl Application {
             Program::Built { fits, .. } => loader.for_built_module(move || fits),
         });
         let (arguments, environment, settings) = Default::default();
-        Process { arguments, environment, settings, rights: self.rights.clone(), compiler }
+        Process { arguments, environment, settings, rights: self.rights.clone(), caps: self.caps, compiler }
     }
 
     /// Also gives the folder for the request's uploads, which takes them along even if the script never ends well.

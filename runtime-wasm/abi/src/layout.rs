@@ -12,6 +12,9 @@ pub mod global {
     pub const BYTE_STRINGS: u32 = 1024;
 }
 
+/// In [`global::INTERRUPT`]: the host is about to end the program, which may only write the output that it has buffered.
+pub const INTERRUPT_FOR_GOOD: u32 = 2;
+
 /// A tag and a payload: a *slot*. Booleans define only the payload's low byte, pointers only its low word.
 pub mod value {
     pub const SIZE: u32 = 16;

@@ -177,6 +177,10 @@ fn start_timer(_: &mut Ctx, seconds: &Str) -> Result<bool> {
 pub fn time_expired(ctx: &mut Ctx) -> ! {
     /// How long shutdown functions get, as PHP's `hard_timeout`.
     const GRACE_SECONDS: u32 = 2;
+    if stack::interrupt() == phpc_abi::layout::INTERRUPT_FOR_GOOD {
+        crate::output::flush_to_os();
+        os::exit(255);
+    }
     HAS_TIMED_OUT.set(true);
     stack::clear_interrupt();
     os::set_time_limit(GRACE_SECONDS);

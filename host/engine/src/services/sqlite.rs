@@ -9,6 +9,7 @@ mod connection;
 mod files;
 mod library;
 mod math;
+mod memory;
 mod scope;
 mod statement;
 
@@ -24,11 +25,12 @@ use wasmtime::{Caller, format_err};
 
 use self::blob::Blob;
 use self::connection::Connection;
-pub(super) use self::files::Sandbox;
 use self::library::Vfs;
 use self::scope::Scope;
 use self::statement::Statement;
 use super::Arguments;
+use crate::Rights;
+use crate::caps::{Deadline, Share};
 use crate::process::{Runtime, State};
 
 #[derive(Clone)]
@@ -42,7 +44,9 @@ enum Handle {
 struct Session {
     handles: RefCell<HashMap<i64, Handle>>,
     last_number: Cell<i64>,
-    sandbox: Option<Sandbox>,
+    rights: Rights,
+    share: Share,
+    deadline: Option<Deadline>,
     /// How many callbacks are running.
     nesting: Cell<usize>,
     vfs: Vfs,
@@ -67,8 +71,9 @@ pub(super) fn serve(caller: &mut Caller<'_, State>, runtime: Runtime, address: u
     let (callback, callback_argument) = (arguments.number(2) as u64, arguments.number(3) as u32);
     let session = match &state.services.databases {
         Some(databases) => databases.0.clone(),
-        None => state.services.databases.insert(Databases(Session::new(Sandbox::of(&state.process.rights)?))).0.clone(),
+        None => Session::new(state),
     };
+    state.services.databases.get_or_insert_with(|| Databases(session.clone()));
 
     let mut call_back = |message: Vec<u8>| -> wasmtime::Result<Vec<u8>> {
         let function = runtime.table.get(&mut *caller, callback).and_then(|entry| entry.as_func()?.copied());
@@ -86,7 +91,7 @@ pub(super) fn serve(caller: &mut Caller<'_, State>, runtime: Runtime, address: u
         Some(_) => None,
     };
     let outcome = Scope::new(&session, &directory, &mut ask).enter(|| session.serve(&message));
-    match (ending, outcome) {
+    match (ending.or_else(|| caller.data_mut().check_time().err()), outcome) {
         (Some(ending), _) => Err(ending),
         (None, Err(error)) => Ok(-i64::from(error.raw_os_error())),
         (None, Ok(reply)) => {
@@ -98,9 +103,10 @@ pub(super) fn serve(caller: &mut Caller<'_, State>, runtime: Runtime, address: u
 }
 
 impl Session {
-    fn new(sandbox: Option<Sandbox>) -> Rc<Self> {
+    fn new(state: &State) -> Rc<Self> {
         let (handles, last_number, nesting) = Default::default();
-        Rc::new(Self { handles, last_number, sandbox, nesting, vfs: Vfs::new() })
+        let (rights, share, deadline) = (state.process.rights.clone(), state.share.another(), state.deadline);
+        Rc::new(Self { handles, last_number, rights, share, deadline, nesting, vfs: Vfs::new() })
     }
 
     fn next_number(&self) -> i64 {

@@ -1,10 +1,9 @@
 //! Linking a newly compiled file into the live program, as [`phpc_abi::module`] describes it.
 
 use std::collections::HashMap;
-use std::fs;
 use std::os::unix::ffi::OsStrExt;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use phpc_abi::module::{FRAMES, MEMORY, MEMORY_BASE, RUNTIME, STACK_POINTER, TABLE, TABLE_BASE};
 use phpc_abi::service::Request;
 use wasmtime::{Caller, Extern, Global, GlobalType, Instance, Linker, Mutability, Ref, Val, ValType};
@@ -36,8 +35,7 @@ pub(crate) struct Units {
 pub(super) fn compile(request: Request, arguments: &Arguments<'_>, state: &mut State) -> Result<i64> {
     let script = state.exchange.as_ref().and_then(|exchange| exchange.script.as_ref());
     let script = script.filter(|_| request == Request::CompileEntry).map(|path| -> Result<_> {
-        let code =
-            state.process.rights.host_path(path).context("it is not granted").and_then(|path| Ok(fs::read(path)?));
+        let code = state.process.rights.read(path);
         Ok((code.with_context(|| format!("cannot read {}", path.display()))?, path.as_os_str().as_bytes()))
     });
     let script = script.transpose()?;
@@ -53,6 +51,12 @@ pub(super) fn compile(request: Request, arguments: &Arguments<'_>, state: &mut S
         prepared.note_file(path, code);
     }
     let unit = state.process.compiler.compile(source, state.services.units.resumable.is_some())?;
+    let code = unit.module.0.image_range();
+    let size = code.end.addr() - code.start.addr() + unit.data.len();
+    ensure!(
+        state.services.code_share.get_or_insert_with(|| state.share.another()).take(size),
+        "no memory for the code"
+    );
     Ok(state.services.units.pending.insert(unit).memory_size.into())
 }
 

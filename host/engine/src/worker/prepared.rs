@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
-use std::fs::{self, Metadata};
+use std::fs::Metadata;
 use std::io::Read;
 use std::mem::take;
 use std::os::unix::ffi::OsStrExt;
@@ -77,7 +77,7 @@ impl Prepared {
 
     /// Costs one `stat` for a name that has been seen.
     pub fn find(&mut self, name: &Path, rights: &Rights) -> Option<u32> {
-        let version = |name: &Path| fs::metadata(rights.host_path(name)?).ok().map(|file| Version::of(&file));
+        let version = |name: &Path| rights.metadata(name).ok().map(|file| Version::of(&file));
         if let Some(known) = self.files.get(name.as_os_str()) {
             let is_current = version(name) == Some(known.version);
             self.is_outdated |= !is_current;
@@ -112,10 +112,10 @@ impl Prepared {
         compiled.sort();
         compiled.dedup();
         let confirm = |(path, code): (PathBuf, Vec<u8>)| {
-            let place = rights.host_path(&path)?;
-            let status = fs::metadata(&place).ok().filter(|status| status.is_file() && is_settled(status))?;
+            let file = rights.open(&path).ok()?;
+            let status = file.metadata().ok().filter(|status| status.is_file() && is_settled(status))?;
             let mut stored = Vec::new();
-            fs::File::open(place).ok()?.take(code.len() as u64 + 1).read_to_end(&mut stored).ok()?;
+            file.take(code.len() as u64 + 1).read_to_end(&mut stored).ok()?;
             (stored == code).then(|| File { path, code, version: Version::of(&status) })
         };
         compiled.into_iter().filter_map(confirm).collect()

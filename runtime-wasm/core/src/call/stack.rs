@@ -66,8 +66,13 @@ pub(crate) fn extent() -> std::ops::Range<usize> {
 /// Whether the host's timer has fired.
 #[inline]
 pub fn is_interrupted() -> bool {
+    interrupt() != 0
+}
+
+#[inline]
+pub(crate) fn interrupt() -> u32 {
     // SAFETY: the ABI reserves this word.
-    unsafe { (global::INTERRUPT as *const u32).read_volatile() != 0 }
+    unsafe { (global::INTERRUPT as *const u32).read_volatile() }
 }
 
 /// Forgets that the timer fired, so that shutdown functions can run.

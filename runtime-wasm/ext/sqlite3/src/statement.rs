@@ -124,7 +124,7 @@ impl Prepared {
         if position < 1 {
             return Ok(false);
         }
-        let kind = kind.unwrap_or_else(|| match value {
+        let kind = kind.unwrap_or(match value {
             Value::Int(_) | Value::Bool(_) => SQLITE3_INTEGER,
             Value::Float(_) => SQLITE3_FLOAT,
             Value::Null => SQLITE3_NULL,

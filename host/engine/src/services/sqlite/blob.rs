@@ -8,7 +8,7 @@ use phpc_abi::sqlite::Datum::{self, Int, Text};
 use phpc_abi::sqlite::{Call, encode};
 use rustix::io::{Errno, Result};
 
-use super::{Connection, Handle, Session, c_string, numbers};
+use super::{Connection, Handle, Scope, Session, c_string, numbers};
 
 pub(super) struct Blob {
     raw: *mut sqlite3_blob,
@@ -48,6 +48,9 @@ impl Blob {
             match (call, arguments) {
                 (Call::ReadBlob, &[Int(offset), Int(length @ 0..)]) => {
                     let length = narrow(length)?.min(sqlite3_blob_bytes(self.raw));
+                    if !Scope::has_room(length as usize) {
+                        return Err(Errno::NOMEM);
+                    }
                     let mut bytes = vec![0_u8; length as usize];
                     let code = sqlite3_blob_read(self.raw, bytes.as_mut_ptr().cast(), length, narrow(offset)?);
                     encode([Int(code.into()), Datum::Blob(&bytes)])

@@ -148,7 +148,8 @@ unsafe fn forward(context: *mut sqlite3_context, callback: Callback, count: c_in
             }));
         }
         arguments.extend((0..count as usize).map(|index| datum(*values.add(index))));
-        if arguments.contains(&None) {
+        let size = |datum: &Datum<'_>| if let Text(bytes) | Blob(bytes) = datum { bytes.len() } else { 0 };
+        if arguments.contains(&None) || !Scope::has_room(arguments.iter().flatten().map(size).sum()) {
             return sqlite3_result_error_nomem(context);
         }
         let answer = ask(connection, callback, arguments.into_iter().flatten());

@@ -23,6 +23,7 @@ const OPEN_FLAGS: c_int = SQLITE_OPEN_READONLY
     | SQLITE_OPEN_NOFOLLOW
     | SQLITE_OPEN_EXRESCODE;
 const FUNCTION_FLAGS: c_int = SQLITE_DETERMINISTIC | SQLITE_DIRECTONLY | SQLITE_INNOCUOUS;
+const STEPS_BETWEEN_CHECKS: c_int = 1000;
 
 pub(super) struct Connection {
     pub raw: *mut sqlite3,
@@ -73,7 +74,10 @@ impl Connection {
                 }
             }
             math::define(self.raw);
-            if session.sandbox.is_none() {
+            if session.deadline.is_some() {
+                sqlite3_progress_handler(self.raw, STEPS_BETWEEN_CHECKS, Some(is_out_of_time), null_mut());
+            }
+            if !session.rights.is_sandbox() {
                 return SQLITE_OK;
             }
             // No folder for temporary files need be granted.
@@ -175,7 +179,7 @@ impl Connection {
     }
 
     fn load_extension(&self, session: &Session, path: &[u8]) -> Vec<u8> {
-        if session.sandbox.is_some() {
+        if session.rights.is_sandbox() {
             return encode([Text(b"a sandboxed program cannot load native code")]);
         }
         let mut error = null_mut();
@@ -195,10 +199,14 @@ impl Connection {
     }
 }
 
+extern "C" fn is_out_of_time(_: *mut c_void) -> c_int {
+    Scope::time_left().is_some_and(|left| left.is_zero()).into()
+}
+
 /// What the host says to an action, before the program is asked.
 fn host_verdict(action: c_int, [first, second, ..]: [Datum<'_>; 4]) -> c_int {
     let is = |datum: Datum<'_>, name: &[u8]| matches!(datum, Text(text) if text.eq_ignore_ascii_case(name));
-    let is_sandboxed = || Scope::with(|scope| scope.session.sandbox.is_some()) != Some(false);
+    let is_sandboxed = || Scope::with(|scope| scope.session.rights.is_sandbox()) != Some(false);
     match action {
         // SQLite's own threads would be outside any scope. It works as well without them.
         SQLITE_PRAGMA if is(first, b"threads") && second != Null => SQLITE_IGNORE,

@@ -2,7 +2,6 @@
 //! sandbox holds for journals, `ATTACH`, `VACUUM INTO` and URIs alike, and SQLite sees the paths that the program sees.
 
 use std::ffi::{CStr, CString, OsStr, c_char, c_int};
-use std::fs::File;
 use std::io;
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
@@ -14,44 +13,6 @@ use libsqlite3_sys::sqlite3_vfs;
 use super::Scope;
 use crate::Rights;
 
-pub(in crate::services) struct Sandbox {
-    folders: Vec<Folder>,
-    working_directory: PathBuf,
-}
-
-struct Folder {
-    guest: PathBuf,
-    directory: File,
-    is_writable: bool,
-}
-
-impl Sandbox {
-    pub fn of(rights: &Rights) -> io::Result<Option<Self>> {
-        let Rights::Sandbox { grants, working_directory } = rights else { return Ok(None) };
-        let folders = grants.iter().map(|grant| {
-            Ok(Folder { guest: grant.guest.clone().into(), directory: File::open(&grant.host)?, is_writable: true })
-        });
-        Ok(Some(Self { folders: folders.collect::<io::Result<_>>()?, working_directory: working_directory.clone() }))
-    }
-
-    /// The directory that holds the file, and its name there. The caller must not follow a link of that name.
-    pub fn locate(&self, path: &Path, writes: bool) -> io::Result<(File, CString)> {
-        let missing = || io::Error::from_raw_os_error(libc::ENOENT);
-        let (folder, rest) = self
-            .folders
-            .iter()
-            .filter_map(|folder| Some((folder, path.strip_prefix(&folder.guest).ok()?)))
-            .min_by_key(|(_, rest)| rest.as_os_str().len())
-            .ok_or_else(missing)?;
-        if writes && !folder.is_writable {
-            return Err(io::Error::from_raw_os_error(libc::EROFS));
-        }
-        let name = if rest.as_os_str().is_empty() { OsStr::new(".") } else { rest.file_name().ok_or_else(missing)? };
-        let parent = Path::new(".").join(rest.parent().unwrap_or(rest));
-        Ok((cap_primitives::fs::open_dir(&folder.directory, &parent)?, CString::new(name.as_bytes())?))
-    }
-}
-
 /// Makes a call of the `…at` family, which gets a directory, a path from there, and whether it is confined.
 ///
 /// # Safety
@@ -59,7 +20,7 @@ impl Sandbox {
 unsafe fn at(path: *const c_char, writes: bool, call: impl FnOnce(c_int, *const c_char, bool) -> isize) -> isize {
     // SAFETY: the caller's promise.
     let text = Path::new(OsStr::from_bytes(unsafe { CStr::from_ptr(path) }.to_bytes()));
-    let error = match Scope::with(|scope| Some(scope.session.sandbox.as_ref()?.locate(text, writes))) {
+    let error = match Scope::with(|scope| scope.session.rights.locate(text, writes).transpose()) {
         Some(None) => return call(AT_FDCWD, path, false),
         Some(Some(Ok((directory, name)))) => match call(directory.as_raw_fd(), name.as_ptr(), true) {
             ..0 => io::Error::last_os_error().raw_os_error(),
@@ -119,10 +80,10 @@ replacements! {
 }
 
 unsafe extern "C" fn getcwd(buffer: *mut c_char, size: usize) -> *mut c_char {
-    let directory = Scope::with(|scope| match &scope.session.sandbox {
+    let directory = Scope::with(|scope| match &scope.session.rights {
         _ if scope.directory.starts_with(b"/") => Some(OsStr::from_bytes(scope.directory).into()),
-        Some(sandbox) => Some(sandbox.working_directory.clone()),
-        None => std::env::current_dir().ok(),
+        Rights::Sandbox { working_directory, .. } => Some(working_directory.clone()),
+        Rights::User => std::env::current_dir().ok(),
     });
     match directory.flatten().and_then(|path: PathBuf| CString::new(path.as_os_str().as_bytes()).ok()) {
         // SAFETY: the buffer has room for the text and its zero byte.

@@ -1,19 +1,21 @@
 //! What SQLite has once for each process.
 
-use std::ffi::{CStr, CString};
+use std::ffi::{CStr, CString, c_int};
 use std::sync::Once;
+use std::time::Duration;
 
 use libsqlite3_sys::*;
 use phpc_abi::sqlite::Datum::Int;
 use phpc_abi::sqlite::encode;
 
-use super::{c_text, files};
+use super::{Scope, c_text, files, memory};
 
 fn start() {
     // SAFETY: nothing else uses SQLite before this has run.
     unsafe {
         // The statistics take a lock that all threads share, and let one program set limits for the others.
         sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+        memory::install();
         // The seed comes from a file, which a sandbox would hide.
         sqlite3_randomness(1, [0_u8].as_mut_ptr().cast());
         files::install(sqlite3_vfs_find(std::ptr::null()));
@@ -23,6 +25,13 @@ fn start() {
 pub(super) fn version() -> Vec<u8> {
     // SAFETY: both are constants.
     unsafe { encode([c_text(sqlite3_libversion()), Int(sqlite3_libversion_number().into())]) }
+}
+
+/// Waiting for a lock ends when the program's time does.
+extern "C" fn sleep(_: *mut sqlite3_vfs, microseconds: c_int) -> c_int {
+    let time = Duration::from_micros(microseconds.max(0) as u64);
+    std::thread::sleep(Scope::time_left().map_or(time, |left| left.min(time)));
+    microseconds
 }
 
 /// One program's copy of SQLite's layer over files. Only connections with the same layer share a cache, so requests
@@ -44,7 +53,8 @@ impl Vfs {
             let name = CString::new(format!("phpc-{secret:x}")).unwrap_or_default();
             let (default, lock) = (sqlite3_vfs_find(std::ptr::null()), sqlite3_mutex_alloc(SQLITE_MUTEX_STATIC_MAIN));
             sqlite3_mutex_enter(lock);
-            let registered = Box::into_raw(Box::new(sqlite3_vfs { zName: name.as_ptr(), ..*default }));
+            let registered =
+                Box::into_raw(Box::new(sqlite3_vfs { zName: name.as_ptr(), xSleep: Some(sleep), ..*default }));
             sqlite3_mutex_leave(lock);
             sqlite3_vfs_register(registered, 0);
             Self { registered, name }

@@ -1,6 +1,7 @@
 //! The request that this thread is serving. SQLite's hooks find the program and its rights here.
 
 use std::cell::{Cell, RefCell};
+use std::time::Duration;
 
 use super::Session;
 
@@ -37,6 +38,17 @@ impl<'a> Scope<'a> {
     pub fn with<T>(action: impl FnOnce(&Scope<'_>) -> T) -> Option<T> {
         // SAFETY: `enter` is on this thread's stack, and borrows the scope, for as long as the pointer is set.
         unsafe { CURRENT.get().cast::<Scope<'_>>().as_ref() }.map(action)
+    }
+
+    /// Nothing if the program's time has no cap.
+    pub fn time_left() -> Option<Duration> {
+        Scope::with(|scope| scope.session.deadline.map(|deadline| deadline.left())).flatten()
+    }
+
+    pub fn has_room(bytes: usize) -> bool {
+        /// No program's memory holds more.
+        const LONGEST_MESSAGE: usize = 1 << 31;
+        bytes < LONGEST_MESSAGE && Scope::with(|scope| scope.session.share.has_room(bytes)) == Some(true)
     }
 
     pub fn ask(&self, message: Vec<u8>) -> Option<Vec<u8>> {

@@ -10,10 +10,7 @@ use phpc_abi::sqlite::Datum::{self, Blob, Float, Int, Null, Text};
 use phpc_abi::sqlite::{Call, encode};
 use rustix::io::{Errno, Result};
 
-use super::{Connection, Handle, Session, c_string, c_text, callbacks, numbers};
-
-/// No program's memory holds a longer row.
-const MAX_ROW_SIZE: usize = 1 << 31;
+use super::{Connection, Handle, Scope, Session, c_string, c_text, callbacks, numbers};
 
 pub(super) struct Statement {
     raw: *mut sqlite3_stmt,
@@ -88,7 +85,7 @@ impl Statement {
             let mut reply = numbers([sqlite3_step(self.raw)]);
             for column in 0..sqlite3_data_count(self.raw) {
                 callbacks::datum(sqlite3_column_value(self.raw, column)).ok_or(Errno::NOMEM)?.encode(&mut reply);
-                if reply.len() > MAX_ROW_SIZE {
+                if !Scope::has_room(reply.len()) {
                     return Err(Errno::NOMEM);
                 }
             }
