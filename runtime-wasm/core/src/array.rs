@@ -203,10 +203,15 @@ impl Array {
     /// Appends under the next key, or gives false if the largest key is taken.
     #[inline]
     pub fn try_push(&mut self, value: Value) -> bool {
-        let Some(place) = self.table_mut().append() else { return false };
+        // A value that could be dropped in place would have to be in memory.
+        let value = std::mem::ManuallyDrop::new(value);
+        let Some(place) = self.table_mut().append() else {
+            std::mem::ManuallyDrop::into_inner(value).release();
+            return false;
+        };
         if !value.is_undef() {
             // SAFETY: the new element is null, which needs no release.
-            unsafe { place.as_ptr().write(value) };
+            unsafe { place.as_ptr().write(std::mem::ManuallyDrop::into_inner(value)) };
         }
         true
     }

@@ -74,7 +74,7 @@ pub(crate) fn note_allocation() {
 
 /// PHP first collects when it has ten thousand candidates, and a small program should see no destructor sooner.
 fn is_worthwhile() -> bool {
-    object::live_count() > CANDIDATES || memory::usage() > memory::headroom().min(8 * LEAST_GROWTH)
+    object::live_count() > CANDIDATES || memory::usage() > memory::headroom().min(3 * LEAST_GROWTH)
 }
 
 /// Sets the next threshold, short of `memory_limit`.

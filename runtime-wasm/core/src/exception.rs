@@ -1,6 +1,7 @@
 //! The pending exception: how one is made, thrown and caught.
 
 pub mod classes;
+pub(crate) mod sketch;
 pub mod trace;
 pub mod uncaught;
 
@@ -56,7 +57,7 @@ pub fn initialize(ctx: &mut Ctx, exception: &Object) -> Result<()> {
     let (file, line) = ctx.location().unwrap_or_else(|| (text!("[no active file]"), 0));
     exception.set_slot(slot::FILE, Value::Str(file));
     exception.set_slot(slot::LINE, Value::Int(line.into()));
-    exception.set_slot(slot::TRACE, Value::Array(trace::capture(ctx)));
+    sketch::attach(ctx, exception);
     Ok(())
 }
 

@@ -38,6 +38,7 @@ enum Stop {
     Running,
     Yield,
     YieldFrom,
+    Finished,
 }
 
 /// A value that is replaced as the generator goes.
@@ -94,6 +95,9 @@ pub struct Generator {
     is_newly_delegating: Cell<bool>,
     delegate: RefCell<Option<Delegate>>,
     path: Path,
+    // Copied from the function, which is three loads further away.
+    entry: ResumeEntry,
+    slot_count: usize,
 }
 
 const _: () = {
@@ -156,6 +160,9 @@ impl Generator {
             is_newly_delegating: Cell::new(false),
             delegate: RefCell::new(None),
             path: Path::default(),
+            // SAFETY: the table index is the function's second entry.
+            entry: unsafe { std::mem::transmute::<usize, ResumeEntry>(function.body.resume_entry as usize) },
+            slot_count: slot_count(function),
         };
         let object = Object::with_state(GENERATOR.class(), generator);
         let generator = Self::of(&object);
@@ -169,13 +176,6 @@ impl Generator {
     pub fn of(object: &Object) -> &Self {
         // SAFETY: only `create` gives that class's objects their state.
         unsafe { object.state_in(&GENERATOR) }.expect("every Generator has its state")
-    }
-
-    /// For an object on a path.
-    #[inline(always)]
-    fn of_known(object: &Object) -> &Self {
-        // SAFETY: only generators get on a path, and each has its state.
-        unsafe { &*std::ptr::from_ref(object.native().unwrap_unchecked()).cast() }
     }
 
     /// The generator whose body is the running frame.
@@ -233,16 +233,23 @@ impl Generator {
     }
 
     /// Runs the body, whose frame has its caller set, until it stops or ends.
-    #[inline(always)]
     fn run(&self, ctx: &mut Ctx, frame: Frame) -> Result<()> {
-        let top = stack::reserve(ctx, slot_count(self.function))?;
+        let top = stack::reserve(ctx, self.slot_count)?;
+        let outcome = self.enter(frame, top);
+        self.close_if_ended(outcome)
+    }
+
+    #[inline(always)]
+    fn enter(&self, frame: Frame, top: u32) -> Result<()> {
         self.stop.set(Stop::Running);
-        // SAFETY: the frame is this generator's, and the table index is its function's second entry.
-        let outcome = stack::run_above(|| unsafe {
+        // SAFETY: the frame is this generator's.
+        stack::run_above(|| unsafe {
             (*prefix(frame)).top = top;
-            let entry: ResumeEntry = std::mem::transmute(self.function.body.resume_entry as usize);
-            entry(frame, top, self.handle.get())
-        });
+            (self.entry)(frame, top, self.handle.get())
+        })
+    }
+
+    fn close_if_ended(&self, outcome: Result<()>) -> Result<()> {
         if outcome.is_err() || self.stop.get() == Stop::Running {
             self.close();
         }
@@ -253,54 +260,53 @@ impl Generator {
     #[inline(never)]
     fn close(&self) {
         let Some(frame) = self.frame.take() else { return };
+        self.stop.set(Stop::Finished);
         self.path.clear();
         self.delegate.take();
-        frame.release_slots(0..slot_count(self.function));
+        frame.release_slots(0..self.slot_count);
         drop(frame.take_extra());
         Scope::release(frame);
         let memory = prefix(frame).cast::<MaybeUninit<Value>>();
         // SAFETY: `create` leaked this box, and nothing points into it now.
         drop(unsafe { Box::from_raw(std::ptr::slice_from_raw_parts_mut(memory, memory_length(self.function))) });
-        self.stop.set(Stop::Yield);
         [&self.this, &self.sent, &self.thrown].into_iter().for_each(|held| held.set(Value::Undef));
     }
 
     /// Runs to the next value or to the end.
     #[inline(never)]
     fn resume(&self, ctx: &mut Ctx) -> Result<()> {
-        self.resume_inline(ctx)
+        self.resume_inline(ctx).map(drop)
     }
 
+    /// The same. In the usual case it also gives the yielder.
     #[inline(always)]
-    fn resume_inline(&self, ctx: &mut Ctx) -> Result<()> {
-        let Some(own_frame) = self.frame.get() else { return Ok(()) };
+    fn resume_inline(&self, ctx: &mut Ctx) -> Result<Option<&Self>> {
+        let Some(frame) = self.frame.get() else { return Ok(None) };
         self.is_at_first_yield.set(false);
-        let is_alone = self.stop.get() == Stop::Yield && self.path.is_unused();
-        // The leaf may run code that drives it through another generator, which would drop it from this path.
-        let leaf = if is_alone { None } else { self.linked_leaf().cloned() };
-        let runner = leaf.as_ref().map_or(self, Self::of_known);
-        let Some(frame) = runner.frame.get().filter(|_| is_alone || leaf.is_some()) else { return self.drive(ctx) };
-        own_frame.header().previous.set(Some(ctx.frame()));
-        match runner.run(ctx, frame) {
-            Ok(()) if runner.stop.get() == Stop::Yield && (is_alone || !runner.is_finished()) => Ok(()),
-            Err(thrown) if is_alone => Err(thrown),
-            outcome => self.drive_on(ctx, leaf, outcome),
+        if self.stop.get() != Stop::Yield || !self.path.is_unused() {
+            return self.resume_leaf(ctx, frame);
         }
+        frame.header().previous.set(Some(ctx.frame()));
+        let outcome = self.enter(frame, stack::reserve(ctx, self.slot_count)?);
+        if outcome.is_ok() && self.stop.get() == Stop::Yield {
+            return Ok(Some(self));
+        }
+        self.drive_on(ctx, None, outcome).map(|()| None)
     }
 
     /// One round of `foreach`: gives the slot of the value, if there is one.
     #[inline(always)]
     pub(crate) fn advance(&self, ctx: &mut Ctx, has_begun: bool) -> Result<Option<&Value>> {
-        if has_begun {
-            self.resume_inline(ctx)?;
+        if has_begun && let Some(yielder) = self.resume_inline(ctx)? {
+            return Ok(Some(yielder.value.peek()));
         }
-        Ok(self.yielder(ctx)?.map(|yielder| yielder.value.peek()))
+        Ok(self.find_yielder(ctx)?.map(|yielder| yielder.value.peek()))
     }
 
     /// Runs to the first value, unless that has been done.
     #[inline]
     fn start(&self, ctx: &mut Ctx) -> Result<()> {
-        if self.stop.get() == Stop::NotStarted && !self.is_finished() {
+        if self.stop.get() == Stop::NotStarted {
             let outcome = self.resume(ctx);
             self.is_at_first_yield.set(true);
             return outcome;
@@ -312,9 +318,8 @@ impl Generator {
     #[inline(always)]
     fn ready_yielder(&self) -> Option<&Self> {
         match self.stop.get() {
-            _ if self.is_finished() => None,
             Stop::Yield => Some(self),
-            Stop::YieldFrom => self.ready_leaf().map(Self::of_known),
+            Stop::YieldFrom => self.ready_leaf(),
             _ => None,
         }
     }
@@ -333,6 +338,9 @@ impl Generator {
 
     #[inline(never)]
     fn find_yielder(&self, ctx: &mut Ctx) -> Result<Option<&Self>> {
+        if let Some(ready) = self.ready_yielder() {
+            return Ok(Some(ready));
+        }
         self.start(ctx)?;
         let yielder = if self.stop.get() == Stop::YieldFrom { self.settled_leaf(ctx)? } else { self };
         Ok((!self.is_finished()).then_some(yielder))
@@ -381,7 +389,7 @@ impl Native for Generator {
         // A running body may hold values that are in no slot.
         let Some(frame) = self.frame.get().filter(|_| self.stop.get() != Stop::Running) else { return };
         // SAFETY: every slot of a generator's frame holds a value.
-        (0..slot_count(self.function)).for_each(|index| visit(unsafe { &*frame.slot(index) }));
+        (0..self.slot_count).for_each(|index| visit(unsafe { &*frame.slot(index) }));
         frame.extra().into_iter().for_each(|extra| visit_handle(extra, Value::Array, visit));
         if frame.has(layout::HAS_SCOPE) {
             Scope::of(&frame).visit(visit);
@@ -398,8 +406,7 @@ impl Native for Generator {
     }
 
     fn needs_destruct(&self) -> bool {
-        let is_suspended = matches!(self.stop.get(), Stop::Yield | Stop::YieldFrom) && !self.is_finished();
-        is_suspended && self.function.is(flag::HAS_FINALLY)
+        matches!(self.stop.get(), Stop::Yield | Stop::YieldFrom) && self.function.is(flag::HAS_FINALLY)
     }
 
     /// Unwinds the body from where it is suspended, so that its `finally` blocks run.

@@ -221,6 +221,21 @@ pub(crate) unsafe fn free(block: NonNull<u8>, size: usize) {
     }
 }
 
+/// Frees the block if that takes no call, and says whether it did.
+///
+/// # Safety
+/// As for [`free`].
+#[inline(always)]
+pub(crate) unsafe fn free_if_small(block: NonNull<u8>, size: usize) -> bool {
+    let is_small = rounded(size) < SMALL_LIMIT.get();
+    if is_small {
+        USED.update(|used| used - rounded(size));
+        // SAFETY: the block is the caller's.
+        unsafe { recycle(block, rounded(size)) };
+    }
+    is_small
+}
+
 /// # Safety
 /// The block is unused, and has this rounded size, which is a small one.
 #[inline(always)]

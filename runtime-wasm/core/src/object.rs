@@ -46,6 +46,8 @@ pub(crate) mod state {
     pub const ITERATED: u32 = 1 << 4;
     /// The collector has found it to be garbage, and is about to destruct it.
     pub const CONDEMNED: u32 = 1 << 5;
+    /// An exception that has only a [sketch](crate::exception::sketch) of its trace.
+    pub const SKETCHED: u32 = 1 << 6;
     /// The first of a bit for each [`super::Walk`].
     pub const WALKED: u32 = 1 << 8;
 }
@@ -260,18 +262,32 @@ impl Object {
 
     #[inline(always)]
     pub(crate) fn slots(&self) -> &[Slot] {
+        if self.has_state(state::SKETCHED) {
+            crate::exception::sketch::finish(self);
+        }
+        self.raw_slots()
+    }
+
+    #[inline(always)]
+    fn slot_at(&self, index: usize) -> &Slot {
+        &(if index == crate::exception::slot::TRACE { self.slots() } else { self.raw_slots() })[index]
+    }
+
+    /// For code that shows no program what the slots hold, or cannot reach an exception's trace.
+    #[inline(always)]
+    pub(crate) fn raw_slots(&self) -> &[Slot] {
         // SAFETY: the class's slots follow the header, and its number of them never changes.
         unsafe { std::slice::from_raw_parts(self.0.add(1).cast().as_ptr(), self.class().slot_count()) }
     }
 
     /// The value of a declared property by its position, whatever its visibility; `Undef` if it has none.
     pub fn slot(&self, index: usize) -> Value {
-        self.slots()[index].peek().to_plain()
+        self.slot_at(index).peek().to_plain()
     }
 
     /// Replaces a declared property by its position, without checks. Compiled code relies on the value suiting its type.
     pub fn set_slot(&self, index: usize, value: Value) {
-        self.class().slot_properties()[index].detach(&self.slots()[index].replace(value));
+        self.class().slot_properties()[index].detach(&self.slot_at(index).replace(value));
     }
 
     /// The properties that the class does not declare, if there have been any.
@@ -312,7 +328,7 @@ impl Object {
 
     /// Shows the cycle collector what the object holds.
     pub fn visit(&self, visit: &mut dyn FnMut(&Value)) {
-        self.slots().iter().for_each(|slot| visit(slot.peek()));
+        self.raw_slots().iter().for_each(|slot| visit(slot.peek()));
         if let Some(properties) = self.peek_dynamic() {
             // SAFETY: the copy is never dropped, so the array's count is as it was.
             visit(&ManuallyDrop::new(Value::Array(unsafe { std::ptr::read(properties) })));
@@ -328,7 +344,8 @@ impl Object {
     /// Drops what the object holds, to break a cycle of garbage.
     pub fn clear(&self) {
         self.notify_watchers();
-        for (index, slot) in self.slots().iter().enumerate() {
+        self.set_state(state::SKETCHED, false);
+        for (index, slot) in self.raw_slots().iter().enumerate() {
             if slot.peek().is_ref() { self.set_slot(index, Value::Undef) } else { slot.replace(Value::Undef).release() }
         }
         self.replace_dynamic(None);

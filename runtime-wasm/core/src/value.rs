@@ -167,7 +167,30 @@ impl Value {
         mem::forget(self);
     }
 
-    /// The same, more quickly, for a value that is likely to have no other count.
+    /// The same for an element of a dying array, which often takes its strings with it.
+    #[inline(always)]
+    pub(crate) fn release_element(self) {
+        let mut value = mem::ManuallyDrop::new(self);
+        if !value.clear_without_call() {
+            mem::ManuallyDrop::into_inner(value).release();
+        }
+    }
+
+    /// Releases the value and leaves `Undef`, if it has another count or is a small string. Says whether it did.
+    #[inline(always)]
+    pub(crate) fn clear_without_call(&mut self) -> bool {
+        let Some(count) = self.counter() else { return true };
+        if count.get() != 1 {
+            count.set(count.get() - 1);
+        // SAFETY: this is the last handle, and is forgotten below.
+        } else if !matches!(self, Self::Str(string) if unsafe { string.free_if_small() }) {
+            return false;
+        }
+        mem::forget(self.take());
+        true
+    }
+
+    /// The same as `release`, more quickly, for a value that is likely to have no other count.
     #[inline(always)]
     pub(crate) fn free(self) {
         match self {

@@ -634,6 +634,9 @@ impl Table {
 
     /// A copy with the same positions.
     pub fn duplicate(&self) -> NonNull<Self> {
+        if ptr::eq(self, Self::shared_empty().as_ptr()) && !self.has_cursors() {
+            return Self::packed_inline(SMALLEST);
+        }
         let copy_reference = |value: &Value| match value {
             Value::Ref(reference) if reference.peek().as_array().is_some_and(|own| ptr::eq(own.table(), self)) => {
                 value.clone()
@@ -688,10 +691,10 @@ impl Table {
         unsafe {
             let table = pointer.as_mut();
             cursor::forget(table);
-            table.slots().iter().for_each(|value| ptr::read(value).release());
+            table.slots().iter().for_each(|value| ptr::read(value).release_element());
             for position in 0..table.used {
                 let bucket = table.bucket(position);
-                ManuallyDrop::take(&mut bucket.value).release();
+                ManuallyDrop::take(&mut bucket.value).release_element();
                 ManuallyDrop::drop(&mut bucket.name);
             }
             table.free_storage();

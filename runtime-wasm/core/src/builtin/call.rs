@@ -65,6 +65,26 @@ impl Call {
     /// `result` holds the value that was returned.
     #[inline(never)]
     unsafe fn succeed(self, result: *mut Value) -> u32 {
+        // This makes no call that returns here, so it saves no registers.
+        for index in 0..self.0.argument_count() {
+            // SAFETY: as in `release`.
+            if !unsafe { &mut *self.0.slot(index) }.clear_without_call() {
+                // SAFETY: as the caller promises.
+                return unsafe { self.succeed_slowly(result) };
+            }
+        }
+        match self.0.previous() {
+            Some(caller) if !self.0.has(HAS_EXTRA) && !object::destructors_due() => stack::set_current(caller),
+            // SAFETY: as the caller promises.
+            _ => return unsafe { self.succeed_slowly(result) },
+        }
+        0
+    }
+
+    /// # Safety
+    /// As for `succeed`.
+    #[inline(never)]
+    unsafe fn succeed_slowly(self, result: *mut Value) -> u32 {
         self.release().map_or_else(
             |Thrown| {
                 // SAFETY: as the caller promises.

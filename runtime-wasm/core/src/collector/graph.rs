@@ -60,8 +60,8 @@ impl Node {
                 array.len()
             }
             Value::Object(object) if object.has_only_slots() => {
-                object.slots().iter().for_each(|slot| visit(slot.peek()));
-                object.slots().len()
+                object.raw_slots().iter().for_each(|slot| visit(slot.peek()));
+                object.raw_slots().len()
             }
             Value::Ref(reference) => {
                 visit(reference.peek());

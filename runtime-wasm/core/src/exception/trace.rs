@@ -54,13 +54,18 @@ fn words() -> &'static Words {
 
 /// The trace that an exception made now would have.
 pub fn capture(ctx: &Ctx) -> Array {
+    capture_from(ctx.frame(), usual_options())
+}
+
+pub(super) fn usual_options() -> Options {
     /// A full stack has far more frames than PHP's, and a trace of them all would not fit the usual `memory_limit`.
     const OF_A_FULL_STACK: usize = 20_000;
-    capture_innermost(ctx, if crate::call::stack::IS_EXHAUSTED.get() { OF_A_FULL_STACK } else { usize::MAX })
+    let limit = if crate::call::stack::IS_EXHAUSTED.get() { OF_A_FULL_STACK } else { usize::MAX };
+    Options { arguments: !IGNORE_ARGUMENTS.flag(), objects: false, limit }
 }
 
 pub(crate) fn capture_innermost(ctx: &Ctx, limit: usize) -> Array {
-    capture_from(ctx.frame(), Options { arguments: !IGNORE_ARGUMENTS.flag(), objects: false, limit })
+    capture_from(ctx.frame(), Options { limit, ..usual_options() })
 }
 
 pub fn to_text(ctx: &mut Ctx, trace: &Array) -> Result<Str> {
@@ -72,54 +77,93 @@ pub fn capture_from(innermost: Frame, options: Options) -> Array {
     let mut trace = Array::new();
     constant_expression_entry(innermost).into_iter().for_each(|entry| trace.push(entry));
     for frame in innermost.chain() {
-        let function = frame.function();
         if !trace.is_empty() && trace.len() < options.limit {
             inclusion_in_progress(frame, &trace).into_iter().for_each(|entry| trace.push(entry));
         }
         let Some(caller) = frame.previous().filter(|_| trace.len() < options.limit) else { break };
-        let inclusion = include::keyword(frame);
-        if function.is(flag::INITIALIZER) || function.is(flag::TOP_LEVEL) && inclusion.is_none() || is_operator(frame) {
-            continue;
+        if !is_hidden(frame) {
+            trace.push(Value::Array(entry_of(frame, caller, options, trace.is_empty())));
         }
-        trace.push(Value::Array(entry_of(frame, caller, options, trace.is_empty())));
     }
     trace
 }
 
+#[inline]
+pub(super) fn is_hidden(frame: Frame) -> bool {
+    let function = frame.function();
+    function.is(flag::INITIALIZER)
+        || function.is(flag::TOP_LEVEL) && include::keyword(frame).is_none()
+        || function.is_builtin() && is_operator(frame)
+}
+
+/// The file and the line that are shown for a call that `caller` made.
+#[inline]
+pub(super) fn place_of_call(mut caller: Frame) -> Option<(&'static Str, i64)> {
+    if caller.function().is_builtin() && (crate::closure::is_invoker(caller.function()) || is_operator(caller)) {
+        caller = caller.previous().unwrap_or(caller);
+    }
+    Some((&caller.function().body.unit?.path, caller.line().into()))
+}
+
+/// What a trace shows of a call.
+pub(super) struct Entry<'a> {
+    pub place: Option<(&'a Str, i64)>,
+    pub function: &'a Str,
+    pub class: Option<&'a Str>,
+    pub object: Option<&'a Object>,
+    pub is_on_object: bool,
+    pub arguments: Option<Array>,
+}
+
+impl Entry<'_> {
+    /// The start of the array, with room for this many elements.
+    fn placed(place: Option<(&Str, i64)>, capacity: usize) -> Array {
+        let (words, mut entry) = (words(), Array::with_hash_capacity(capacity));
+        if let Some((file, line)) = place {
+            entry.add(&words.file, file.into());
+            entry.add(&words.line, line.into());
+        }
+        entry
+    }
+
+    pub fn into_array(self) -> Array {
+        let (words, mut entry) = (words(), Self::placed(self.place, if self.class.is_some() { 7 } else { 4 }));
+        entry.add(&words.function, self.function.into());
+        if let Some(class) = self.class {
+            entry.add(&words.class, class.into());
+            self.object.into_iter().for_each(|object| entry.add(&words.object, object.clone().into()));
+            entry.add(&words.kind, if self.is_on_object { &words.arrow } else { &words.colons }.clone());
+        }
+        self.arguments.into_iter().for_each(|arguments| entry.add(&words.arguments, arguments.into()));
+        entry
+    }
+}
+
 #[inline(never)]
 #[unsafe(export_name = only_with!("objects"))]
-fn entry_of(frame: Frame, caller: Frame, options: Options, is_innermost: bool) -> Array {
-    let (words, function) = (words(), frame.function());
-    let mut entry = Array::with_hash_capacity(if function.scope.is_some() { 7 } else { 4 });
-    let mut put = |key: &Str, value: Value| entry.add(key, value);
-    let caller = if crate::closure::is_invoker(caller.function()) || is_operator(caller) {
-        caller.previous().unwrap_or(caller)
-    } else {
-        caller
-    };
-    if let Some(unit) = caller.function().body.unit {
-        put(&words.file, Value::Str(unit.path.clone()));
-        put(&words.line, Value::Int(caller.line().into()));
-    }
+pub(super) fn entry_of(frame: Frame, caller: Frame, options: Options, is_innermost: bool) -> Array {
+    let (function, place) = (frame.function(), place_of_call(caller));
     if let Some(keyword) = include::keyword(frame) {
-        let path = function.body.unit.filter(|_| keyword != "eval" && !is_innermost);
-        if let Some(unit) = path {
-            put(&words.arguments, Value::Array([Value::Str(unit.path.clone())].into_iter().collect()));
-        }
-        put(&words.function, Value::Str(keyword.into()));
-    } else {
-        put(&words.function, Value::Str(function.name.clone()));
-        if let Some(class) = function.scope {
-            put(&words.class, Value::Str(class.name().clone()));
-            if let Some(this) = frame.this().filter(|_| options.objects) {
-                put(&words.object, Value::Object(this.clone()));
-            }
-            put(&words.kind, if frame.this().is_some() { &words.arrow } else { &words.colons }.clone());
-        }
-        if options.arguments {
-            put(&words.arguments, Value::Array(arguments(frame)));
-        }
+        let included = function.body.unit.filter(|_| keyword != "eval" && !is_innermost);
+        return inclusion_entry(place, keyword, included.map(|unit| &unit.path));
     }
+    let entry = Entry {
+        place,
+        function: &function.name,
+        class: function.scope.as_ref().map(|class| class.name()),
+        object: frame.this().filter(|_| options.objects),
+        is_on_object: frame.this().is_some(),
+        arguments: options.arguments.then(|| arguments(frame)),
+    };
+    entry.into_array()
+}
+
+fn inclusion_entry(place: Option<(&Str, i64)>, keyword: &str, included: Option<&Str>) -> Array {
+    let (words, mut entry) = (words(), Entry::placed(place, 4));
+    if let Some(included) = included {
+        entry.add(&words.arguments, Value::Array([Value::from(included)].into_iter().collect()));
+    }
+    entry.add(&words.function, keyword.into());
     entry
 }
 
@@ -139,15 +183,10 @@ fn is_operator(frame: Frame) -> bool {
 /// The entry for an `include` that has made the calls in `trace` before its own code has started.
 fn inclusion_in_progress(includer: Frame, trace: &Array) -> Option<Array> {
     let (keyword, words) = (include::keyword_in_progress(includer)?, words());
-    let (path, mut entry) = (&includer.function().body.unit?.path, Array::new());
-    entry.add(&words.file, path.into());
-    entry.add(&words.line, includer.line().into());
+    let path = &includer.function().body.unit?.path;
     let included = trace.values().next_back().and_then(|inner| inner.as_array()?.get_str(&words.file)?.as_str());
-    if let Some(included) = included.filter(|included| keyword != "eval" && *included != path) {
-        entry.add(&words.arguments, Value::Array([Value::from(included)].into_iter().collect()));
-    }
-    entry.add(&words.function, keyword.into());
-    Some(entry)
+    let included = included.filter(|included| keyword != "eval" && *included != path);
+    Some(inclusion_entry(Some((path, includer.line().into())), keyword, included))
 }
 
 /// An error in a class's constant expression is placed there, so the trace shows what needed the value.
@@ -159,11 +198,13 @@ fn constant_expression_entry(innermost: Frame) -> Option<Array> {
         .filter(|_| is_of_class)
         .find(|frame| !frame.function().is(flag::INITIALIZER) && !frame.function().is_builtin())?;
     let (path, words) = (&user.function().body.unit?.path, words());
-    let mut entry = Array::new();
-    entry.add(&words.file, path.into());
-    entry.add(&words.line, user.line().into());
+    let mut entry = Entry::placed(Some((path, user.line().into())), 3);
     entry.add(&words.function, "[constant expression]".into());
     (*path != function.body.unit?.path || user.line() != innermost.line()).then_some(entry)
+}
+
+pub(super) fn has_secrets(function: Func) -> bool {
+    function.signature().params.iter().any(|parameter| parameter.flags & flag::SENSITIVE != 0)
 }
 
 fn arguments(frame: Frame) -> Array {

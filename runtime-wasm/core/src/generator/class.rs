@@ -38,8 +38,7 @@ mod generator {
 
     #[php_method("send(mixed $value): mixed")]
     fn send(ctx: &mut Ctx, this: &Object, value: Value) -> Result<Value> {
-        Generator::of(this).send(ctx, value)?;
-        Generator::of(this).current(ctx)
+        Generator::of(this).send(ctx, value)
     }
 
     #[php_method("throw(Throwable $exception): mixed")]

@@ -2,8 +2,10 @@
 //! runs the innermost, the *leaf*, directly, and remembers the path to it. So a step costs the same at any depth.
 
 use std::cell::{Cell, RefCell};
+use std::ptr::NonNull;
 
 use super::{Generator, Stop};
+use crate::call::stack;
 use crate::closure::visit_handle;
 use crate::object::{self, ObjectIterator};
 use crate::prelude::*;
@@ -52,6 +54,8 @@ static TAKEOVERS: Global<Cell<u32>> = Global::new(Cell::new(0));
 pub(super) struct Path {
     /// The generators beneath this one, down to the leaf, as they were when it last drove them.
     inner: RefCell<Vec<Object>>,
+    /// The state of the last of them.
+    end: Cell<Option<NonNull<Generator>>>,
     /// The handle of the generator on whose path this one's frame is linked; zero if it is on none.
     driver: Cell<u32>,
     takeovers_seen: Cell<u32>,
@@ -64,7 +68,28 @@ impl Path {
     }
 
     pub fn clear(&self) {
+        self.end.set(None);
         self.inner.take();
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Vec<Object>)) {
+        let mut inner = self.inner.borrow_mut();
+        change(&mut inner);
+        self.end.set(inner.last().map(|last| NonNull::from(Generator::of(last))));
+    }
+
+    /// It is not to be kept past anything that changes the path.
+    #[inline(always)]
+    fn end(&self) -> Option<&Generator> {
+        // SAFETY: the path holds a count of the object, whose state does not move.
+        self.end.get().map(|end| unsafe { end.as_ref() })
+    }
+
+    /// Keeps the end alive while it runs: it may drive itself through another generator, and so leave this path.
+    #[inline(always)]
+    fn hold_end(&self) -> Option<Object> {
+        // SAFETY: nothing changes the list during the clone.
+        unsafe { &*self.inner.as_ptr() }.last().cloned()
     }
 
     pub fn visit(&self, visit: &mut dyn FnMut(&Value)) {
@@ -122,32 +147,27 @@ impl Generator {
         }
     }
 
-    /// The last generator on the path. It is not to be kept past anything that changes the path.
     fn path_end(&self) -> &Self {
-        // SAFETY: the path holds a count of the object, whose state does not move.
-        self.path.inner.borrow().last().map_or(self, |inner| unsafe { &*std::ptr::from_ref(Self::of(inner)) })
+        self.path.end().unwrap_or(self)
     }
 
     /// The end of the path, in the usual case that it is the leaf and stands at a value.
     #[inline(always)]
-    pub(super) fn ready_leaf(&self) -> Option<&Object> {
-        // SAFETY: as for `path_end`.
-        let object = unsafe { &*self.path.inner.as_ptr() }.last()?;
-        let leaf = Self::of_known(object);
-        (leaf.stop.get() == Stop::Yield && !leaf.is_finished() && leaf.thrown.peek().is_undef()).then_some(object)
+    pub(super) fn ready_leaf(&self) -> Option<&Self> {
+        self.path.end().filter(|leaf| leaf.stop.get() == Stop::Yield && leaf.thrown.peek().is_undef())
     }
 
     /// The innermost generator that has not finished.
     fn leaf(&self) -> &Self {
         while !std::ptr::eq(self.path_end(), self) && self.path_end().is_finished() {
-            self.path.inner.borrow_mut().pop();
+            self.path.change(|inner| drop(inner.pop()));
         }
         loop {
             let outer = self.path_end();
             let Some(object) = outer.inner_generator().filter(|inner| !Self::of(inner).is_finished()) else {
                 return outer;
             };
-            self.path.inner.borrow_mut().push(object.clone());
+            self.path.change(|inner| inner.push(object.clone()));
             let is_in_step = self.path.takeovers_seen.get() == TAKEOVERS.get();
             if Self::of(&object).stop.get() != Stop::Running {
                 Self::of(&object).path.claim(self.handle.get());
@@ -162,7 +182,7 @@ impl Generator {
     /// The object of the innermost generator, if that is not this one.
     pub fn executing_generator(&self) -> Option<Object> {
         self.leaf();
-        self.path.inner.borrow().last().cloned()
+        self.path.hold_end()
     }
 
     /// Makes the frames from the leaf outwards a chain that ends at `caller`.
@@ -249,20 +269,37 @@ impl Generator {
         outcome
     }
 
-    /// The ready leaf, if it can be run with nothing else to see to.
+    /// Resumes a generator that is not alone at a `yield`. In the usual case it gives the yielder.
     #[inline(always)]
-    pub(super) fn linked_leaf(&self) -> Option<&Object> {
-        let is_linked =
-            self.path.driver.get() == self.handle.get() && self.path.takeovers_seen.get() == TAKEOVERS.get();
-        self.ready_leaf().filter(|_| is_linked && !self.is_newly_delegating.get() && !object::destructors_due())
+    pub(super) fn resume_leaf(&self, ctx: &mut Ctx, own_frame: Frame) -> Result<Option<&Self>> {
+        if let Some(leaf) = self.ready_leaf()
+            && let Some(frame) = leaf.frame.get()
+            && self.path.driver.get() == self.handle.get()
+            && self.path.takeovers_seen.get() == TAKEOVERS.get()
+            && !self.is_newly_delegating.get()
+            && !object::destructors_due()
+        {
+            own_frame.header().previous.set(Some(ctx.frame()));
+            let top = stack::reserve(ctx, leaf.slot_count)?;
+            let held = self.path.hold_end();
+            let outcome = leaf.enter(frame, top);
+            if outcome.is_ok() && leaf.stop.get() == Stop::Yield && self.path.end.get() == Some(leaf.into()) {
+                return Ok(Some(leaf));
+            }
+            return self.drive_on(ctx, held, outcome).map(|()| None);
+        }
+        self.drive(ctx).map(|()| None)
     }
 
-    /// Goes on after a run that gave no value, of the leaf or else of this generator.
+    /// Goes on after an unusual run, of the leaf or else of this generator.
     #[inline(never)]
     pub(super) fn drive_on(&self, ctx: &mut Ctx, leaf: Option<Object>, outcome: Result<()>) -> Result<()> {
-        if let Some(leaf) = leaf {
-            self.take_outcome(ctx, Self::of_known(&leaf), outcome)?;
+        match leaf.as_ref().map(Self::of) {
+            Some(leaf) if self.take_outcome(ctx, leaf, leaf.close_if_ended(outcome))? => return Ok(()),
+            Some(_) => {}
+            None => self.close_if_ended(outcome)?,
         }
+        drop(leaf);
         self.drive(ctx)
     }
 
@@ -280,8 +317,7 @@ impl Generator {
             } else if self.is_newly_delegating.get() && is_at_value && leaf.thrown.peek().is_undef() {
                 return Ok(());
             }
-            // The leaf may run code that drives it through another generator, which would drop it from this path.
-            let _kept_alive = self.path.inner.borrow().last().cloned();
+            let _held = self.path.hold_end();
             self.link_frames(Some(ctx.frame()));
             leaf.collect_inner(ctx)?;
             self.link_frames(Some(ctx.frame()));
@@ -306,7 +342,7 @@ impl Generator {
     /// Says the same, and passes what the leaf threw to the generator that delegated to it.
     fn take_outcome(&self, ctx: &mut Ctx, leaf: &Self, outcome: Result<()>) -> Result<bool> {
         match outcome {
-            Ok(()) => Ok(leaf.stop.get() == Stop::Yield && !leaf.is_finished()),
+            Ok(()) => Ok(leaf.stop.get() == Stop::Yield),
             Err(thrown) if std::ptr::eq(leaf, self) || !leaf.is_finished() => Err(thrown),
             Err(thrown) => {
                 let Some(exception) = ctx.catch() else {
@@ -320,11 +356,14 @@ impl Generator {
     }
 
     #[inline(always)]
-    pub(super) fn send(&self, ctx: &mut Ctx, value: Value) -> Result<()> {
+    pub(super) fn send(&self, ctx: &mut Ctx, value: Value) -> Result<Value> {
         if let Some(leaf) = self.yielder(ctx)?.filter(|leaf| leaf.stop.get() == Stop::Yield) {
             leaf.sent.set(value);
         }
-        self.resume_inline(ctx)
+        match self.resume_inline(ctx)? {
+            Some(yielder) => Ok(crate::call::plain(yielder.value.peek())),
+            None => self.current(ctx),
+        }
     }
 
     pub(super) fn throw_into(&self, ctx: &mut Ctx, exception: Object) -> Result<()> {

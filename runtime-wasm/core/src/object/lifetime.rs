@@ -68,7 +68,7 @@ pub unsafe fn release(header: *mut Header) {
     // SAFETY: nothing can reach the object any more, and each of its parts is dropped once.
     unsafe {
         drop(object.replace_dynamic(None));
-        for (index, slot) in object.slots().iter().enumerate() {
+        for (index, slot) in object.raw_slots().iter().enumerate() {
             if let Value::Ref(_) = slot.peek() {
                 class.slot_properties()[index].detach(slot.peek());
             }

@@ -62,7 +62,7 @@ pub(crate) fn declaration_in(cache: &Cache, class: Class) -> Option<(usize, &'st
 pub(super) fn slot_in<'a>(cache: &Cache, value: &'a Value) -> Option<(&'a Slot, &'static Property)> {
     let object = value.as_object()?;
     let (index, property) = declaration_in(cache, object.class())?;
-    Some((object.slots().get(index)?, property))
+    Some((object.raw_slots().get(index)?, property))
 }
 
 #[inline(always)]

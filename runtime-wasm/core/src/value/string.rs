@@ -523,6 +523,16 @@ pub(super) unsafe fn free(header: NonNull<Header>) {
     unsafe { memory::free(header.cast(), HEADER + (header.as_ref().capacity.get() & !7)) }
 }
 
+impl Str {
+    /// # Safety
+    /// This is the last handle, and is not used again if this gives true.
+    #[inline(always)]
+    pub(super) unsafe fn free_if_small(&self) -> bool {
+        // SAFETY: as for `free`.
+        unsafe { memory::free_if_small(self.0.cast(), HEADER + (self.header().capacity.get() & !7)) }
+    }
+}
+
 impl Drop for Str {
     #[inline(always)]
     fn drop(&mut self) {

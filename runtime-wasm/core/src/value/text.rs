@@ -70,16 +70,23 @@ impl Digits {
         digits
     }
 
-    pub fn unsigned(mut number: u64) -> Self {
+    #[inline(always)]
+    pub fn unsigned(number: u64) -> Self {
         let mut digits = Self { buffer: [0; _], start: Self::END };
+        digits.prepend_number(number);
+        digits
+    }
+
+    /// It works in place, since a copy of digits that were just written would have to wait for them.
+    #[inline(never)]
+    fn prepend_number(&mut self, mut number: u64) {
         while number >= Self::PAST_EIGHT {
-            digits.prepend_eight(Self::eight(number % Self::PAST_EIGHT));
+            self.prepend_eight(Self::eight(number % Self::PAST_EIGHT));
             number /= Self::PAST_EIGHT;
         }
         let first = Self::eight(number);
-        digits.prepend_eight(first);
-        digits.start += Self::leading_zeros(first);
-        digits
+        self.prepend_eight(first);
+        self.start += Self::leading_zeros(first);
     }
 
     /// The text of a number of up to eight digits, as the low bytes of a word, and its length.

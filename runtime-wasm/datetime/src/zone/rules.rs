@@ -1,6 +1,6 @@
 //! The zones of the IANA database, each decoded from its TZif form (RFC 8536) when it is first used.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 pub use tzdb_data::VERSION;
 
@@ -25,6 +25,8 @@ pub struct Rules {
     types: Vec<LocalType>,
     /// What applies after the last transition.
     yearly: Option<YearlyRule>,
+    /// The first transitions that it gives, worked out when one is first needed.
+    computed: OnceLock<Vec<(i64, LocalType)>>,
 }
 
 /// The zones decoded so far.
@@ -75,6 +77,7 @@ impl Rules {
             type_indices,
             types: types.collect::<Option<_>>()?,
             yearly,
+            computed: OnceLock::new(),
         })
     }
 
@@ -86,11 +89,17 @@ impl Rules {
     pub fn at(&self, timestamp: i64) -> (i64, LocalType) {
         /// A rule's time of day may be a week off, and is local.
         const MAX_SHIFT: i64 = 9 * crate::calendar::SECONDS_PER_DAY;
+        const COMPUTED: usize = 128;
         let passed = self.transitions.partition_point(|time| i64::from_be_bytes(*time) <= timestamp);
         let Some(last) = passed.checked_sub(1).map(|index| self.transition(index)) else {
             return (i64::MIN, self.types[0]);
         };
         let Some(yearly) = self.yearly.as_ref().filter(|_| passed == self.transitions.len()) else { return last };
+        let computed = self.computed.get_or_init(|| self.transitions_after(last.0).take(COMPUTED).collect());
+        let passed = computed.partition_point(|change| change.0 <= timestamp);
+        if passed < computed.len() {
+            return passed.checked_sub(1).map_or(last, |index| computed[index]);
+        }
         let year = Civil::from_seconds(timestamp, 0).year;
         let has_come = |change: &(i64, LocalType)| change.0 <= timestamp && change.0 > last.0;
         // Only a change at the very start of the next year can have come.

@@ -39,7 +39,9 @@ impl Matcher<'_> {
         let (captures, names, mark) = (self.captures(), &self.pattern.names, self.mark());
         let count =
             if flags & PREG_UNMATCHED_AS_NULL == 0 { captures.count() } else { self.pattern.regex.group_count() };
-        if names.is_empty() && mark.is_none() {
+        if names.is_empty() && mark.is_none() && flags & (PREG_OFFSET_CAPTURE | PREG_UNMATCHED_AS_NULL) == 0 {
+            return Array::list((0..count).map(|group| self.text(captures.group(group).unwrap_or_default()).into()));
+        } else if names.is_empty() && mark.is_none() {
             return Array::list((0..count).map(|group| self.piece(captures.group(group), flags)));
         }
         let mut groups = Array::with_hash_capacity(count + names.iter().take(count).flatten().count() + 1);

@@ -16,7 +16,7 @@ pub fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
     find_with(haystack, needle, || memmem::find(haystack, needle))
 }
 
-#[inline]
+#[inline(always)]
 fn find_with(haystack: &[u8], needle: &[u8], find_far: impl FnOnce() -> Option<usize>) -> Option<usize> {
     match needle {
         [] => Some(0),
