@@ -25,12 +25,12 @@ impl Lowerer<'_, '_> {
             StmtKind::Nop | StmtKind::HaltCompiler(_) | StmtKind::Error => return,
             StmtKind::Expression(expr) => self.effect(expr),
             StmtKind::Echo(values) => values.iter().for_each(|value| {
-                self.apply(Op::Echo, value);
+                self.apply(if matches!(value.kind, ExprKind::String(_)) { Op::EchoText } else { Op::Echo }, value);
             }),
             StmtKind::InlineHtml("") => return,
             StmtKind::InlineHtml(html) => {
                 let html = self.string(html);
-                self.emit(Op::Echo, [html]);
+                self.emit(Op::EchoText, [html]);
             }
             StmtKind::If(branches) => self.if_statement(branches),
             StmtKind::While(repeat) => self.top_tested_loop(Some(&repeat.condition), &[], repeat.body, &[], span),

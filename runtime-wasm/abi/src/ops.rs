@@ -212,6 +212,8 @@ macro_rules! with_ops {
             CaseIndex case_index(value: Value, cases: Value) -> Value(INT) [];
             MatchFailed match_failed(value: Value) -> Never [];
             Echo echo(value: Value) -> Nothing [];
+            /// The same for a literal string, which needs no conversion linked.
+            EchoText echo_text(text: Value) -> Nothing [];
 
             // Arrays. An element that comes as an owned reference, from `MakeRef`, is stored as one only by the
             // operations that say `by_ref` or `reference`.

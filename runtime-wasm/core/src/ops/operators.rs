@@ -157,6 +157,11 @@ pub fn match_failed(ctx: &mut Ctx, value: Operand) -> Thrown {
     ctx.throw(&UNHANDLED_MATCH_ERROR, text!("Unhandled match case {}", case))
 }
 
+pub fn echo_text(ctx: &mut Ctx, text: Operand) -> Result<()> {
+    let Value::Str(text) = text.raw() else { unreachable!() };
+    ctx.echo(text)
+}
+
 pub fn echo(ctx: &mut Ctx, value: Operand) -> Result<()> {
     match value.read(ctx)? {
         Value::Int(number) => ctx.echo(Digits::new(number).as_bytes()),
