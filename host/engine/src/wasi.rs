@@ -46,15 +46,9 @@ pub(crate) fn add_to_linker(linker: &mut Linker<State>) -> wasmtime::Result<()> 
     if linker.engine().get_epoch_interruption() {
         linker.func_wrap(WASI, "poll_oneoff", sleep)?;
     }
-    add_list(linker, "args", |process| {
-        process.arguments.iter().map(|text| [text.as_bytes(), b"\0"].concat()).collect()
-    })?;
-    add_list(linker, "environ", |process| {
-        process
-            .environment
-            .iter()
-            .map(|(name, value)| [name.as_bytes(), b"=", value.as_bytes(), b"\0"].concat())
-            .collect()
+    add_list(linker, "args", |process, add| process.arguments.iter().for_each(|text| add(&[text.as_bytes()])))?;
+    add_list(linker, "environ", |process, add| {
+        process.environment.iter().for_each(|(name, value)| add(&[name.as_bytes(), b"=", value.as_bytes()]));
     })
 }
 
@@ -74,15 +68,22 @@ fn sleep(mut caller: Caller<'_, State>, wanted: u32, event: u32, count: u32, don
     write(&mut caller, done, &1_u32.to_le_bytes()).map(|()| 0)
 }
 
+/// Calls a function with the parts of each text.
+type List = fn(&Process, &mut dyn FnMut(&[&[u8]]));
+
 /// Defines the pair of functions by which a module measures and then fetches a list of texts.
-fn add_list(linker: &mut Linker<State>, name: &str, list: fn(&Process) -> Vec<Vec<u8>>) -> wasmtime::Result<()> {
+fn add_list(linker: &mut Linker<State>, name: &str, list: List) -> wasmtime::Result<()> {
     linker.func_wrap(
         WASI,
         &format!("{name}_sizes_get"),
         move |mut caller: Caller<'_, State>, count: u32, size: u32| {
-            let texts = list(&caller.data().process);
-            write(&mut caller, count, &(texts.len() as u32).to_le_bytes())?;
-            write(&mut caller, size, &(texts.concat().len() as u32).to_le_bytes())?;
+            let (mut texts, mut bytes) = (0_u32, 0);
+            list(&caller.data().process, &mut |parts| {
+                texts += 1;
+                bytes += parts.iter().map(|part| part.len() as u32).sum::<u32>() + 1;
+            });
+            write(&mut caller, count, &texts.to_le_bytes())?;
+            write(&mut caller, size, &bytes.to_le_bytes())?;
             Ok(0)
         },
     )?;
@@ -90,12 +91,14 @@ fn add_list(linker: &mut Linker<State>, name: &str, list: fn(&Process) -> Vec<Ve
         WASI,
         &format!("{name}_get"),
         move |mut caller: Caller<'_, State>, starts: u32, buffer: u32| {
-            let texts = list(&caller.data().process);
-            let start_of =
-                |next: &mut u32, text: &Vec<u8>| Some(std::mem::replace(next, next.wrapping_add(text.len() as u32)));
-            let addresses: Vec<u8> = texts.iter().scan(buffer, start_of).flat_map(u32::to_le_bytes).collect();
+            let (mut addresses, mut bytes) = (Vec::new(), Vec::new());
+            list(&caller.data().process, &mut |parts| {
+                addresses.extend(buffer.wrapping_add(bytes.len() as u32).to_le_bytes());
+                parts.iter().for_each(|part| bytes.extend_from_slice(part));
+                bytes.push(0);
+            });
             write(&mut caller, starts, &addresses)?;
-            write(&mut caller, buffer, &texts.concat())?;
+            write(&mut caller, buffer, &bytes)?;
             Ok(0)
         },
     )?;

@@ -65,12 +65,13 @@ impl Worker {
     fn instantiate(&self) -> Result<Instance> {
         let mut loaded = Loaded::new(&self.linked, (self.process)())?;
         let (store, runtime) = (&mut loaded.store, loaded.runtime);
-        if runtime.instance.get_export(&mut *store, prepare::FINISH).is_none() {
+        let finish = runtime.instance.get_export(&mut *store, prepare::FINISH);
+        let Some(page_map) = finish.and_then(|_| snapshot::open_page_map()) else {
             return Ok(Instance { loaded, clean: None });
-        }
+        };
         store.data_mut().prepared = Some(Prepared::default());
         let stack_pointer = runtime.instance.get_global(&mut *store, STACK_POINTER).context("no stack pointer")?;
-        let clean = Some((Snapshot::new(runtime.memory.data(&*store))?, stack_pointer.get(store)));
+        let clean = Some((Snapshot::new(runtime.memory.data(&*store), page_map)?, stack_pointer.get(store)));
         let mut instance = Instance { loaded, clean };
         instance.save()?;
         Ok(instance)

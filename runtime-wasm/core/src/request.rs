@@ -17,6 +17,7 @@ const DEFAULT_SETTINGS: [(&str, &str); 4] =
 static SAPI: Global<OnceCell<Str>> = Global::new(OnceCell::new());
 pub static HAS_SESSION_ID: Global<Cell<bool>> = Global::new(Cell::new(false));
 static UNREAD: Global<Cell<Option<u64>>> = Global::new(Cell::new(None));
+static ENVIRONMENT: Global<OnceCell<Vec<Vec<u8>>>> = Global::new(OnceCell::new());
 static BODY: Global<OnceCell<Str>> = Global::new(OnceCell::new());
 
 /// Learns from the host's settings whether there is a request, and if so adds the web's defaults to them.
@@ -56,7 +57,7 @@ pub fn is_divider(entry: &[u8]) -> bool {
 /// One of CGI's variables, whatever the script has made of `$_SERVER`.
 pub fn variable(name: &str) -> Option<Str> {
     let value = |entry: &Vec<u8>| entry.strip_prefix(name.as_bytes())?.strip_prefix(b"=").map(Str::from);
-    exists().then(|| os::environment().iter().rev().find_map(value))?
+    exists().then(|| ENVIRONMENT.get_or_init(os::environment).iter().rev().find_map(value))?
 }
 
 pub fn content_length() -> i64 {

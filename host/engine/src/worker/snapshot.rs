@@ -10,6 +10,7 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::ptr::null_mut;
+use std::sync::Once;
 
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::mm::{self, Advice, MapFlags, ProtFlags};
@@ -71,11 +72,19 @@ fn faults_of_this_thread() -> io::Result<i64> {
     Ok(usage.ru_minflt + usage.ru_majflt)
 }
 
+/// Some containers have none.
+pub(super) fn open_page_map() -> Option<File> {
+    static WARNING: Once = Once::new();
+    let path = "/proc/self/pagemap";
+    let warn = |error: &io::Error| {
+        WARNING.call_once(|| eprintln!("phpc: warning: requests will be slow, since {path} cannot be read: {error}"));
+    };
+    File::open(path).inspect_err(warn).ok()
+}
+
 impl Snapshot {
     /// Takes a memory in which nothing has run. [`Snapshot::save`] must follow.
-    pub fn new(memory: &[u8]) -> anyhow::Result<Self> {
-        let path = "/proc/self/pagemap";
-        let page_map = File::open(path).map_err(|error| anyhow::anyhow!("serving needs {path}: {error}"))?;
+    pub fn new(memory: &[u8], page_map: File) -> io::Result<Self> {
         let file = File::from(memfd_create("phpc snapshot", MemfdFlags::CLOEXEC)?);
         file.set_len(memory.len() as u64)?;
         // Below lies the runtime's stack, which is still blank.
