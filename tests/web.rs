@@ -148,6 +148,9 @@ impl Drop for Server {
         _ = self.child.wait();
         if std::thread::panicking() {
             eprintln!("The server's log:\n{}", self.log());
+        } else {
+            // No client would notice this.
+            assert!(!self.log().contains("A worker starts afresh"), "{}", self.log());
         }
     }
 }

@@ -87,6 +87,7 @@ fn a_failure_ends_only_its_request_and_leaves_no_upload() {
         echo count($_FILES);";
     let folder = Folder::with(&[("www/index.php", script), ("www/broken.php", "<?php }")]);
     let (mut server, mut client) = folder.serve("--workers 1 www");
+    let_files_settle();
     let upload = multipart(&[("file", Some("a.png"), b"contents")]);
     for (failure, words) in [
         ("fatal", "Call to undefined function missing()"),
@@ -144,6 +145,15 @@ fn a_request_sees_nothing_of_the_last_and_sees_every_edit() {
     let_files_settle();
     (0..3).for_each(|_| client.get("/").is(500, ""));
     server.logs("Declaration of Square::sides(): string must be compatible with Shape::sides(): int");
+    for (code, words) in [
+        ("implements Countable {}", "Class Square contains 1 abstract method"),
+        ("{ #[Override] function area() {} }", "Square::area() has #[\\Override] attribute"),
+    ] {
+        folder.write("www/lib/Square.php", square.replace("{}", code));
+        let_files_settle();
+        (0..3).for_each(|_| client.get("/").is(500, ""));
+        assert_eq!(server.log().matches(words).count(), 3, "{words}");
+    }
     fs::remove_file(folder.path("www/index.php")).unwrap();
     client.get("/").has(404, "was not found");
 }

@@ -14,6 +14,7 @@ pub use self::call::{ANY_COUNT, Call, Rest};
 pub use self::convert::{FromArgument, FromThis, Returned};
 pub use self::dependency::Dependency;
 pub use self::descriptor::{BuiltinClass, BuiltinConstant, BuiltinExtension, BuiltinFunction, Literal};
+pub(crate) use self::tables::index_by_hash;
 pub use self::tables::{Table, class, classes, constant, constants, extension, extensions, function, functions};
 pub use crate::call::Entry;
 

@@ -112,6 +112,8 @@ impl Prepared {
         compiled.sort();
         compiled.dedup();
         let confirm = |(path, code): (PathBuf, Vec<u8>)| {
+            // Opening a pipe would block.
+            rights.metadata(&path).ok().filter(Metadata::is_file)?;
             let file = rights.open(&path).ok()?;
             let status = file.metadata().ok().filter(|status| status.is_file() && is_settled(status))?;
             let mut stored = Vec::new();

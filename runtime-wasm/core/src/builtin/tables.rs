@@ -1,18 +1,23 @@
 //! Finds builtins by name, in the tables that the linker writes.
 
+use std::cell::OnceCell;
 use std::marker::PhantomData;
 
+use phpc_abi::module::BUILTIN_PREFIXES;
+
 use super::{BuiltinClass, BuiltinConstant, BuiltinExtension, BuiltinFunction};
+use crate::Global;
+use crate::linking::Installed;
 use crate::os::image::{self, BuiltinRow};
 
 /// Builtins of one kind, sorted by name.
-pub struct Table<T>(&'static [BuiltinRow], PhantomData<T>);
+pub struct Table<T>(usize, PhantomData<T>);
 
 impl<T: 'static> Table<T> {
     /// # Safety
-    /// The statics with the prefix at this index of [`phpc_abi::module::BUILTIN_PREFIXES`] are `T`s.
+    /// The statics with the prefix at this index of [`BUILTIN_PREFIXES`] are `T`s.
     pub(crate) unsafe fn at(index: usize) -> Self {
-        Self(image::builtins(index), PhantomData)
+        Self(index, PhantomData)
     }
 
     fn item(row: &BuiltinRow) -> &'static T {
@@ -25,13 +30,52 @@ impl<T: 'static> Table<T> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &'static T> + use<T> {
-        self.0.iter().map(Self::item)
+        image::builtins(self.0).iter().map(Self::item)
     }
 }
 
-fn find(rows: &'static [BuiltinRow], name: &[u8]) -> Option<&'static BuiltinRow> {
-    // Most comparisons end at the first byte, before a call of `memcmp` would have begun.
-    rows.binary_search_by(|row| row.name().iter().cmp(name)).ok().map(|index| &rows[index])
+type Search = fn(kind: usize, name: &[u8]) -> Option<&'static BuiltinRow>;
+
+static SEARCH: Installed<Search> = Installed::nothing();
+
+fn find(kind: usize, name: &[u8]) -> Option<&'static BuiltinRow> {
+    if let Some(search) = SEARCH.get() {
+        return search(kind, name);
+    }
+    let rows = image::builtins(kind);
+    rows.binary_search_by(|row| row.name().cmp(name)).ok().map(|index| &rows[index])
+}
+
+/// Puts hash tables in place of the binary search, which pays in a server's snapshot.
+pub(crate) fn index_by_hash() {
+    /// An entry has the high half of a name's hash, and one more than its row. Zero is empty.
+    static INDICES: Global<OnceCell<[Vec<u32>; BUILTIN_PREFIXES.len()]>> = Global::new(OnceCell::new());
+    const ROW: u32 = 0xffff;
+    fn hash(name: &[u8]) -> u32 {
+        name.iter().fold(0x811c_9dc5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+    }
+    fn places(index: &[u32], hash: u32) -> impl Iterator<Item = usize> + use<> {
+        let mask = index.len() - 1;
+        (hash as usize & mask..).map(move |place| place & mask)
+    }
+    let build = |kind: usize| {
+        let rows = image::builtins(kind);
+        assert!(rows.len() < ROW as usize);
+        let mut index = vec![0; (2 * rows.len() + 1).next_power_of_two()];
+        for (number, row) in (1..).zip(rows) {
+            let hash = hash(row.name());
+            let free = places(&index, hash).find(|&place| index[place] == 0).unwrap_or_default();
+            index[free] = hash & !ROW | number;
+        }
+        index
+    };
+    INDICES.get_or_init(|| std::array::from_fn(build));
+    SEARCH.set(Some(|kind, name| {
+        let (index, hash) = (&INDICES.get()?[kind], hash(name));
+        let entries = places(index, hash).map(|place| index[place]).take_while(|&entry| entry != 0);
+        let alike = entries.filter(|entry| entry & !ROW == hash & !ROW);
+        alike.map(|entry| &image::builtins(kind)[(entry & ROW) as usize - 1]).find(|row| row.name() == name)
+    }));
 }
 
 macro_rules! lookups {

@@ -64,7 +64,7 @@ fn link(unit: &'static Unit, index: u32, candidates: &mut Candidates) -> Option<
     };
     let found = decl.interfaces.iter().map(|name| supertype(name, candidates).filter(|class| class.is_interface()));
     let mut interfaces = found.collect::<Option<Vec<_>>>()?;
-    if declares_to_string(unit, decl) && !interfaces.contains(&STRINGABLE.class()) {
+    if declares_to_string(unit, index) && !interfaces.contains(&STRINGABLE.class()) {
         interfaces.push(STRINGABLE.class());
     }
     let class = allocate(decl, Origin::User(unit), parent, &interfaces, Vec::new());

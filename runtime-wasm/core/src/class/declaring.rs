@@ -58,6 +58,7 @@ pub(crate) struct Declaration {
     decoded: OnceCell<&'static ClassDecl>,
     /// The class, if reaching the declaration is to do nothing more.
     bound: Cell<Option<Class>>,
+    declares_to_string: OnceCell<bool>,
     pub(super) ahead: RefCell<Option<Box<Linked>>>,
 }
 
@@ -74,9 +75,12 @@ pub(super) fn decode(unit: &'static Unit, index: u32) -> &'static ClassDecl {
     })
 }
 
-pub(super) fn declares_to_string(unit: &'static Unit, decl: &ClassDecl) -> bool {
-    decl.flags & flag::TRAIT == 0
-        && decl.methods.iter().any(|&index| unit.body(index).name.eq_ignore_ascii_case(b"__tostring"))
+pub(super) fn declares_to_string(unit: &'static Unit, index: u32) -> bool {
+    *unit.classes[index as usize].declares_to_string.get_or_init(|| {
+        let decl = decode(unit, index);
+        decl.flags & flag::TRAIT == 0
+            && decl.methods.iter().any(|&index| unit.body(index).name.eq_ignore_ascii_case(b"__tostring"))
+    })
 }
 
 /// Declares the unit's unconditional classes that have no interface or trait, if their parents are there and their
@@ -86,7 +90,7 @@ pub fn hoist(ctx: &mut Ctx, unit: &'static Unit) -> Result<()> {
         unit.classes[index as usize].bound.set(None);
         let decl = decode(unit, index);
         let is_simple = decl.interfaces.is_empty() && decl.traits.is_empty() && decl.flags & flag::ENUM == 0;
-        if !is_simple || declares_to_string(unit, decl) || registry::find(&decl.name).is_some() {
+        if !is_simple || declares_to_string(unit, index) || registry::find(&decl.name).is_some() {
             continue;
         }
         let parent = decl.parent.as_ref().map(|name| registry::find(name));
@@ -129,7 +133,7 @@ pub(super) fn declare(ctx: &mut Ctx, unit: &'static Unit, index: u32) -> Result<
     let (traits, parent, mut interfaces) = supertypes?;
 
     let takes_to_string = || decl.flags & flag::TRAIT == 0 && traits::provides_to_string(decl, &traits);
-    if (declares_to_string(unit, decl) || takes_to_string()) && !interfaces.contains(&STRINGABLE.class()) {
+    if (declares_to_string(unit, index) || takes_to_string()) && !interfaces.contains(&STRINGABLE.class()) {
         interfaces.push(STRINGABLE.class());
     }
     if decl.flags & flag::ENUM != 0 {

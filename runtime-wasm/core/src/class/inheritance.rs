@@ -52,6 +52,8 @@ pub(super) struct Checker {
     pub obligations: Vec<Obligation>,
     variance: Variance,
     is_collected: bool,
+    /// Whether the rules for the class as a whole are known to hold.
+    is_whole: bool,
     /// All the obligations, settled or not.
     overriding: Vec<Obligation>,
     /// What an error handler threw for a deprecation, which waits until the class is declared.
@@ -71,6 +73,7 @@ impl Checker {
             obligations: Vec::new(),
             variance,
             is_collected: false,
+            is_whole: false,
             overriding: Vec::new(),
             thrown: None,
         }
@@ -192,6 +195,7 @@ impl Checker {
                 self.obligations.push(obligation);
             }
         }
+        self.is_whole = completeness::is_plainly_whole(self.class);
     }
 
     /// Reports what is certainly wrong, and with `is_last` what cannot be told. Keeps the obligations that are open.

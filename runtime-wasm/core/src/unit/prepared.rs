@@ -23,7 +23,9 @@ fn decode(loaded: os::LoadedUnit) -> &'static Unit {
     for index in 0..unit.bodies.len() as u32 {
         unit.body(index).signature();
     }
-    for &index in [0].iter().chain(&unit.decl.hoisted_functions) {
+    // A file that does not compile has no code, not even at its top level.
+    let top_level = (!unit.bodies.is_empty()).then_some(&0);
+    for &index in top_level.into_iter().chain(&unit.decl.hoisted_functions) {
         unit.body(index).shared_instance(None).body.variables();
     }
     UNITS.borrow_mut().push(unit);
@@ -48,6 +50,7 @@ extern "C" fn finish() {
     stack::start(os::stack_budget().expect("the host has a stack"));
     include::FIND_PREPARED.set(Some(find));
     memory::without_limit(|| {
+        builtin::index_by_hash();
         builtin::classes().for_each(|builtin| _ = builtin.class());
         class::link_ahead(&UNITS.borrow());
         memory::settle(HEAP_ROOM);

@@ -28,11 +28,19 @@ fn open_functions(class: Class) -> Vec<Func> {
     open
 }
 
+/// Whether the checks below have nothing to look at.
+pub(super) fn is_plainly_whole(class: Class) -> bool {
+    (class.is_interface() || open_functions(class).is_empty())
+        && !class.is_enum()
+        && class.methods().iter().all(|method| !method.func.is(flag::OVERRIDE))
+        && class.properties().iter().all(|property| !property.is(flag::OVERRIDE) && !property.has_hooks())
+}
+
 impl Checker {
     pub(super) fn check_completeness(&self, ctx: &mut Ctx) {
         const LISTED: usize = 3;
         let class = self.class;
-        if class.has(flag::INTERFACE | flag::TRAIT) {
+        if self.is_whole || class.has(flag::INTERFACE | flag::TRAIT) {
             return;
         }
         let open = open_functions(class);
@@ -67,7 +75,7 @@ impl Checker {
 
     pub(super) fn check_override_attributes(&self, ctx: &mut Ctx, obligations: &[Obligation]) {
         let class = self.class;
-        if class.is_trait() {
+        if self.is_whole || class.is_trait() {
             return;
         }
         let overrides = |func: Func| {
