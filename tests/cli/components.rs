@@ -49,7 +49,7 @@ impl Drop for Server {
 #[ignore = "it needs wasmtime on the path"]
 fn wasmtime_serves_a_component() {
     let folder = built();
-    let arguments = ["serve", "-S", "cli", "--env", "GREETING", "--addr", "127.0.0.1:0", "index.wasm"];
+    let arguments = ["serve", "-Scli", "-Opooling-allocator=n", "--env=GREETING", "--addr=127.0.0.1:0", "index.wasm"];
     let mut server = Server(folder.command("wasmtime", &arguments).spawn().expect("wasmtime is on the path"));
     let mut log = BufReader::new(server.0.stderr.take().unwrap()).lines().map(Result::unwrap);
     let greeting = log.next().unwrap();
