@@ -62,6 +62,8 @@ outer(new Noisy('held'))->current();
 echo json_encode([$unset => 1]), "\n";
 var_dump(new Noisy('left') == new Noisy('right'), new Noisy('first') === new Noisy('second'));
 try { echo new stdClass . []; } catch (Error $e) { echo $e->getMessage(), "\n"; }
+function unset_in_a_loop($set) { foreach ([1] as $_) unset($set); take($set, $new); }
+unset_in_a_loop(1);
 --EXPECT--
 12: Undefined array key 0
 13: Undefined variable $a
@@ -109,3 +111,5 @@ bool(false)
 bool(false)
 61: Array to string conversion
 Object of class stdClass could not be converted to string
+62: Undefined variable $set
+62: Undefined variable $new

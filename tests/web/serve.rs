@@ -224,6 +224,18 @@ fn streams_and_finishes_the_requests_in_flight_at_a_signal() {
     assert_eq!(fs::read_dir(folder.path("tmp")).unwrap().count(), 0);
 }
 
+/// An earlier phpc built the sample from a public folder with three files.
+#[test]
+fn serves_a_stored_site_of_version_1() {
+    let folder = Folder::with(&[]);
+    folder.write("site.wasm.gz", include_bytes!("../stored/site-1.wasm.gz"));
+    assert!(folder.command("gzip", "--decompress site.wasm.gz").status().unwrap().success());
+    let (_server, mut client) = folder.serve("--no-optimize site.wasm");
+    client.get("/any").is(200, "index");
+    client.get("/page.php").is(200, "page");
+    client.get("/note.txt").is(200, "note\n");
+}
+
 #[test]
 fn serves_built_modules_in_a_sandbox() {
     let folder = Folder::with(&[

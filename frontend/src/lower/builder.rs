@@ -19,6 +19,8 @@ pub struct Builder {
     /// The variables that may be unset here, and where each block starts, going by the code so far.
     unset: Variables,
     unset_at_start: Vec<Variables>,
+    /// Those given to `unset()` so far, which a loop may carry to any block that has begun.
+    ever_unset: Variables,
 }
 
 /// A bit for each of the first variables. Later ones are taken to be set.
@@ -38,6 +40,7 @@ impl Default for Builder {
             temps: vec![],
             unset: 0,
             unset_at_start: vec![],
+            ever_unset: 0,
         };
         builder.current();
         builder.unset = Variables::MAX;
@@ -72,7 +75,7 @@ impl Builder {
 
     /// Only a guess, which decides no more than when the variable's warning comes.
     pub fn may_be_unset(&self, variable: Var) -> bool {
-        self.unset & bit(variable) != 0
+        (self.unset | self.ever_unset) & bit(variable) != 0
     }
 
     pub fn note_set(&mut self, variable: Var) {
@@ -82,8 +85,7 @@ impl Builder {
     fn note_change(&mut self, op: Op, variable: Var) {
         match op {
             Op::Unset => {
-                self.unset |= bit(variable);
-                self.flow_to(self.handler);
+                self.ever_unset |= bit(variable);
             }
             Op::Assign | Op::AssignOp | Op::IncDec | Op::MakeRef | Op::BindRef | Op::DimAssign => {
                 self.note_set(variable)

@@ -27,7 +27,7 @@ struct Check {
     remedy: &'static str,
 }
 
-const REPORT: &str = "mend what failed above; if nothing did, run `phpc cache clean`, and report it if it stays";
+const REPORT: &str = "see to what failed above; if nothing did, run `phpc cache clean`, and report a bug if it stays";
 
 const CHECKS: [Check; 7] = [
     Check { subject: "address space", run: address_space, remedy: "run `ulimit -v unlimited`; little of it is used" },
