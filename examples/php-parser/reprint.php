@@ -7,6 +7,8 @@ declare(strict_types=1);
 use PhpParser\ParserFactory;
 use PhpParser\PrettyPrinter\Standard;
 
+// Version 4 uses what PHP 8.5 deprecates.
+error_reporting(E_ALL & ~E_DEPRECATED);
 require '/usr/share/php/PhpParser/autoload.php';
 
 $factory = new ParserFactory();

@@ -52,9 +52,11 @@ fn damaged_code_from_eval_is_made_again() {
     let folder = Folder::with(&[("a.php", "<?php eval('echo \"forty-two\";');")]);
     assert_eq!(folder.phpc("build --no-optimize a.php").status, 0);
     run(&folder, "cache phpc run --no-optimize a.wasm").prints("forty-two");
-    let unit = entries(&folder).into_iter().find(|path| path.parent().unwrap().ends_with("units")).unwrap();
-    folder.edit(unit.to_str().unwrap(), |bytes| {
-        let at = bytes.windows(5).position(|text| text == b"forty").unwrap();
+    let text_in = |bytes: &[u8]| bytes.windows(5).position(|text| text == b"forty");
+    let is_unit = |path: &PathBuf| path.parent().unwrap().ends_with("units");
+    let unit = entries(&folder).into_iter().filter(is_unit).find(|path| text_in(&fs::read(path).unwrap()).is_some());
+    folder.edit(unit.unwrap().to_str().unwrap(), |bytes| {
+        let at = text_in(bytes).unwrap();
         bytes[at] = b'p';
     });
     run(&folder, "cache phpc run --no-optimize a.wasm").prints("forty-two");

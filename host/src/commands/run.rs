@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use phpc_abi::request::{SAPI_SETTING, sapi};
+use phpc_abi::request::{HEAD_SETTING, SAPI_SETTING, sapi};
 use phpc_engine::{Effort, Engine, Module, Process, Rights};
 use phpc_frontend::SourceKind;
 
@@ -33,6 +33,8 @@ pub fn run_program(options: cli::Run, request: Option<request::Variables>) -> Re
     let engine = Engine::new(if optimize { Effort::Full } else { Effort::Quick })?;
     let mut settings = settings::parse(&options.settings);
     settings.extend(request.is_some().then(|| (SAPI_SETTING.into(), sapi::CGI.into())));
+    let is_head = request.iter().flatten().any(|(name, value)| name == "REQUEST_METHOD" && value == "HEAD");
+    settings.extend(is_head.then(|| (HEAD_SETTING.into(), "1".into())));
     let loader = Loader::new(&engine, optimize).with_settings(&settings);
 
     let mut arguments = options.arguments.clone();

@@ -202,7 +202,12 @@ impl Search {
         let scripts = (0..self.scripts.len()).filter(|&index| self.paths[index].starts_with(package));
         let places = scripts.flat_map(|index| {
             let names = self.scripts[index].facts.paths.iter().map(|name| path_of(name)).filter(|name| !is_code(name));
-            names.filter_map(move |name| self.place_near(&self.folder_of(index), name, package))
+            // The string may be joined to `dirname(__DIR__)` or to a folder further up.
+            names.filter_map(move |name| {
+                let folder = self.folder_of(index);
+                let mut bases = folder.ancestors().take_while(|base| base.starts_with(package));
+                bases.find_map(|base| self.place_near(base, name, package))
+            })
         });
         places.filter(|place| place.canonicalize().is_ok_and(|real| real.starts_with(package))).collect()
     }

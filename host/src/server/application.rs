@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use bytes::Bytes;
-use phpc_abi::request::{AFTER_ROUTER_SETTING, NO_SCRIPT, SAPI_SETTING, SCRIPT_SETTING};
+use phpc_abi::request::{AFTER_ROUTER_SETTING, HEAD_SETTING, NO_SCRIPT, SAPI_SETTING, SCRIPT_SETTING};
 use phpc_engine::{Caps, Engine, Exchange, Module, Output, Process, Rights, Worker};
 use tempfile::TempDir;
 
@@ -150,6 +150,9 @@ impl Application {
         let mut settings: Settings = Vec::new();
         let mut set = |name: &str, value: &[u8]| settings.push((name.into(), value.into()));
         set(SAPI_SETTING, sapi.as_bytes());
+        if variables.get("REQUEST_METHOD") == Some(b"HEAD") {
+            set(HEAD_SETTING, b"1");
+        }
         for (name, value) in DEFAULT_SETTINGS.into_iter().filter(|(name, _)| self.setting(name).is_none()) {
             set(name, value.as_bytes());
         }

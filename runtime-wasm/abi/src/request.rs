@@ -3,6 +3,8 @@
 
 /// Makes the run a request. Its value is one of [`sapi`].
 pub const SAPI_SETTING: &str = "phpc.sapi";
+/// Present if the method is `HEAD`. With it, a program that only prints has no need of the environment.
+pub const HEAD_SETTING: &str = "phpc.head";
 /// The path of a script to run in place of the entry script.
 pub const SCRIPT_SETTING: &str = "phpc.script";
 /// Makes the script a router. If that returns false, the script at this path runs next. If the value is [`NO_SCRIPT`]

@@ -72,7 +72,7 @@ pub fn start() {
     }
     if request::exists() {
         write_past_buffers(&response::head());
-        if request::variable("REQUEST_METHOD").is_some_and(|method| method == "HEAD") {
+        if request::IS_HEAD.get() {
             flush_to_os();
             lose_reader(Reader::Uninterested);
         }

@@ -5,7 +5,7 @@
 
 use std::cell::{Cell, OnceCell};
 
-use phpc_abi::request::SAPI_SETTING;
+use phpc_abi::request::{HEAD_SETTING, SAPI_SETTING};
 
 use crate::prelude::*;
 use crate::{ini, os};
@@ -15,6 +15,7 @@ const DEFAULT_SETTINGS: [(&str, &str); 4] =
     [("phpc.request", "1"), ("html_errors", "1"), ("implicit_flush", "0"), ("max_execution_time", "30")];
 
 static SAPI: Global<OnceCell<Str>> = Global::new(OnceCell::new());
+pub(crate) static IS_HEAD: Global<Cell<bool>> = Global::new(Cell::new(false));
 pub static HAS_SESSION_ID: Global<Cell<bool>> = Global::new(Cell::new(false));
 static UNREAD: Global<Cell<Option<u64>>> = Global::new(Cell::new(None));
 static ENVIRONMENT: Global<OnceCell<Vec<Vec<u8>>>> = Global::new(OnceCell::new());
@@ -24,6 +25,7 @@ static BODY: Global<OnceCell<Str>> = Global::new(OnceCell::new());
 pub(crate) fn recognize(settings: &mut Vec<(Vec<u8>, Vec<u8>)>) {
     let Some((_, name)) = settings.iter().find(|(name, _)| name == SAPI_SETTING.as_bytes()) else { return };
     SAPI.get_or_init(|| Str::intern(name));
+    IS_HEAD.set(settings.iter().any(|(name, _)| name == HEAD_SETTING.as_bytes()));
     for (index, (name, value)) in DEFAULT_SETTINGS.into_iter().enumerate() {
         settings.insert(index, (name.into(), value.into()));
     }

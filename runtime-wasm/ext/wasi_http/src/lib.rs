@@ -8,7 +8,7 @@ mod outgoing;
 
 use std::cell::{Cell, RefCell};
 
-use phpc_core::abi::request::{SAPI_SETTING, sapi};
+use phpc_core::abi::request::{HEAD_SETTING, SAPI_SETTING, sapi};
 use phpc_core::{Global, lifecycle, os};
 use wasip2::exports::http::incoming_handler::Guest;
 use wasip2::http::types::{IncomingRequest, ResponseOutparam};
@@ -25,7 +25,8 @@ struct Exchange {
 
 impl os::Gateway for Exchange {
     fn settings(&self) -> Vec<(Vec<u8>, Vec<u8>)> {
-        SETTINGS.iter().map(|&(name, value)| (name.into(), value.into())).collect()
+        let head = self.environment.iter().any(|entry| entry == b"REQUEST_METHOD=HEAD").then_some((HEAD_SETTING, "1"));
+        SETTINGS.into_iter().chain(head).map(|(name, value)| (name.into(), value.into())).collect()
     }
 
     fn environment(&self) -> Vec<Vec<u8>> {
