@@ -1,5 +1,5 @@
 //! Runs every `.phpt` file under `tests/` and every program under `examples/` in three ways: as a script, without the
-//! optional passes, and as a built module. The runtime checks for leaks each time.
+//! optional passes, and as a built module. The runtime checks for leaks, unless the linker left that out.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

@@ -17,6 +17,8 @@ function fail(Abandoned $object): void
     echo strlen(serialize($object));
 }
 
+// A built module holds the check only if the program can look up settings.
+ini_get('phpc.leak_check');
 Kept::$instance = new Kept();
 fail(new Abandoned());
 --EXPECTF--

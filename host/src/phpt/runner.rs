@@ -106,7 +106,7 @@ impl Runner {
 }
 
 impl Test<'_> {
-    fn run(&self, modes: &[Mode]) -> Result<Verdict> {
+    fn run(mut self, modes: &[Mode]) -> Result<Verdict> {
         let has_conflicts = self.sections.get("CONFLICTS").is_some() || self.directory.join("CONFLICTS").exists();
         let _turn = has_conflicts.then(|| self.runner.turn.lock());
         if let Some(reason) = self.reason_to_skip()? {
@@ -123,6 +123,8 @@ impl Test<'_> {
         for &mode in modes {
             let finished = self.execute(&script, mode);
             self.run_section("CLEAN", "clean.php")?;
+            // The next way must not find this one's files.
+            self.scratch = tempfile::tempdir()?;
             let mut output = finished?.output;
             if Request::of(&self.sections).is_some()
                 && let Some(header) = request::take_head(&mut output, &self.sections.text("EXPECTHEADERS"))
