@@ -16,6 +16,8 @@ static CHOSEN: Global<Cell<Option<&Rules>>> = Global::new(Cell::new(None));
 static CONFIGURED: Global<Cell<Option<&Rules>>> = Global::new(Cell::new(None));
 
 fn configured_zone() -> &'static Rules {
+    // Nothing reads the setting itself, so the linker would leave it out.
+    phpc_core::dependency!("date.timezone");
     let rules = CONFIGURED.get().unwrap_or_else(Rules::utc);
     CONFIGURED.set(Some(rules));
     rules
