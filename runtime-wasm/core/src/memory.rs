@@ -203,20 +203,17 @@ fn from_system(size: usize) -> NonNull<u8> {
 pub(crate) unsafe fn free(block: NonNull<u8>, size: usize) {
     #[inline(never)]
     unsafe fn free_large(block: NonNull<u8>, size: usize) {
+        USED.update(|used| used - size);
         // In an audit a small block gets here too, and may have come from a chunk.
         if !audit::HOOKS.get().is_some_and(|hooks| (hooks.free)(block, size)) && size > LARGEST_SMALL {
             // SAFETY: a block of this size came from `System`.
             unsafe { System.dealloc(block.as_ptr(), layout(size)) }
         }
     }
-    let size = rounded(size);
-    USED.update(|used| used - size);
     // SAFETY: the block is the caller's.
     unsafe {
-        if size < SMALL_LIMIT.get() {
-            recycle(block, size);
-        } else {
-            free_large(block, size);
+        if !free_if_small(block, size) {
+            free_large(block, rounded(size));
         }
     }
 }

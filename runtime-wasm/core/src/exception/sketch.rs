@@ -17,9 +17,10 @@ use crate::unit::include;
 #[inline(never)]
 #[unsafe(export_name = only_with!("objects"))]
 pub(super) fn attach(ctx: &Ctx, exception: &Object) {
-    let sketch = draw(ctx.frame(), trace::usual_options());
+    let options = trace::usual_options();
+    let sketch = draw(ctx.frame(), options);
     let is_sketch = sketch.is_some();
-    exception.set_slot(slot::TRACE, Value::Array(sketch.unwrap_or_else(|| trace::capture(ctx))));
+    exception.set_slot(slot::TRACE, Value::Array(sketch.unwrap_or_else(|| trace::capture_from(ctx.frame(), options))));
     exception.set_state(state::SKETCHED, is_sketch);
 }
 

@@ -52,11 +52,7 @@ fn words() -> &'static Words {
     })
 }
 
-/// The trace that an exception made now would have.
-pub fn capture(ctx: &Ctx) -> Array {
-    capture_from(ctx.frame(), usual_options())
-}
-
+/// For an exception that is made now.
 pub(super) fn usual_options() -> Options {
     /// A full stack has far more frames than PHP's, and a trace of them all would not fit the usual `memory_limit`.
     const OF_A_FULL_STACK: usize = 20_000;

@@ -515,12 +515,19 @@ impl Clone for Str {
     }
 }
 
+impl Header {
+    #[inline(always)]
+    fn block_size(&self) -> usize {
+        HEADER + (self.capacity.get() & !7)
+    }
+}
+
 /// # Safety
 /// The last handle is gone, which never happens to a static string.
 #[inline(always)]
 pub(super) unsafe fn free(header: NonNull<Header>) {
     // SAFETY: the block has the size that its header says.
-    unsafe { memory::free(header.cast(), HEADER + (header.as_ref().capacity.get() & !7)) }
+    unsafe { memory::free(header.cast(), header.as_ref().block_size()) }
 }
 
 impl Str {
@@ -529,7 +536,7 @@ impl Str {
     #[inline(always)]
     pub(super) unsafe fn free_if_small(&self) -> bool {
         // SAFETY: as for `free`.
-        unsafe { memory::free_if_small(self.0.cast(), HEADER + (self.header().capacity.get() & !7)) }
+        unsafe { memory::free_if_small(self.0.cast(), self.header().block_size()) }
     }
 }
 
