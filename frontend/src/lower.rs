@@ -16,6 +16,7 @@ mod expressions;
 mod functions;
 mod jumps;
 mod literals;
+mod operator_like;
 mod parameters;
 mod paths;
 mod print;

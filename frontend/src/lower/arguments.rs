@@ -22,21 +22,23 @@ pub struct Argument<'r, 'a> {
     pub name: Option<String>,
     pub value: ArgumentValue<'r, 'a>,
     pub is_spread: bool,
+    /// If it is a variable, it is read after all the other arguments have been evaluated.
+    pub is_read_late: bool,
 }
 
 impl<'r, 'a> Argument<'r, 'a> {
     pub fn positional(value: &'r Expr<'a>) -> Self {
-        Self { name: None, value: ArgumentValue::Written(value), is_spread: false }
+        Self { name: None, value: ArgumentValue::Written(value), is_spread: false, is_read_late: false }
     }
 
     pub fn evaluated(value: Operand) -> Self {
-        Self { name: None, value: ArgumentValue::Evaluated(value), is_spread: false }
+        Self { name: None, value: ArgumentValue::Evaluated(value), is_spread: false, is_read_late: false }
     }
 
     pub fn list(arguments: &'r [Arg<'a>]) -> Vec<Self> {
         let convert = |argument: &'r Arg<'a>| {
             let name = argument.name.as_ref().map(|name| name.join_parts().into_owned());
-            Some(Self { name, value: ArgumentValue::Written(argument.value()?), is_spread: argument.is_spread() })
+            Some(Self { name, is_spread: argument.is_spread(), ..Self::positional(argument.value()?) })
         };
         arguments.iter().filter_map(convert).collect()
     }
@@ -134,7 +136,9 @@ impl Lowerer<'_, '_> {
     fn arguments_read_early(&self, arguments: &[Argument]) -> Vec<bool> {
         let mut early =
             self.read_early(&arguments.iter().filter_map(Argument::written).collect::<Vec<_>>()).into_iter();
-        arguments.iter().map(|argument| argument.written().is_some() && early.next() == Some(true)).collect()
+        (arguments.iter())
+            .map(|argument| argument.written().is_some() && early.next() == Some(true) && !argument.is_read_late)
+            .collect()
     }
 
     /// The operands of a direct call. `by_ref` says which of the arguments are passed as references.

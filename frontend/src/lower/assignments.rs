@@ -150,6 +150,9 @@ impl Lowerer<'_, '_> {
             }
             self.store(element.value(), value, element.is_by_ref());
         }
+        if let Operand::Temp(_) = source {
+            self.emit(Op::Discard, [source]);
+        }
     }
 
     /// Lowers a statement such as `[$a, $b] = [$b, $a];` without making the array. Returns whether it is one.

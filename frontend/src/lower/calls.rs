@@ -3,12 +3,12 @@
 use phpc_abi::codec::Text;
 use phpc_abi::decl::{Signature, flag};
 use phpc_abi::ops::{Op, Scope};
-use phpc_abi::types::Tags;
 
 use super::Lowerer;
 use super::arguments::{Argument, MAX_LISTED_ARGUMENTS, is_in_temporary};
 use super::builder::flag_operand;
 use super::classes::ClassRef;
+use super::operator_like::{conversion, is_operator_like, tested_tags};
 use crate::ir::{Action, Operand};
 use crate::names::{ClassKeyword, Resolved, Symbol};
 use crate::syntax::{Arg, CallableCreateKind, Expr, ExprKind, bare, is_referenceable, unknown_syntax};
@@ -28,32 +28,6 @@ impl Prototype {
         let variadic = self.params.last().filter(|(_, flags)| flags & flag::VARIADIC != 0);
         self.params.get(position).or(variadic).map_or(0, |&(_, flags)| flags)
     }
-}
-
-/// The tags that a builtin such as `is_int` tests for.
-fn tested_tags(function: &str) -> Option<Tags> {
-    Some(match function {
-        "is_null" => Tags::NULL,
-        "is_bool" => Tags::BOOL,
-        "is_int" | "is_integer" | "is_long" => Tags::INT,
-        "is_float" | "is_double" => Tags::FLOAT,
-        "is_string" => Tags::STR,
-        "is_array" => Tags::ARRAY,
-        "is_object" => Tags::OBJECT,
-        "is_scalar" => Tags::BOOL | Tags::NUMBER | Tags::STR,
-        _ => return None,
-    })
-}
-
-/// The cast that a builtin such as `intval` is.
-fn conversion(function: &str) -> Option<Op> {
-    Some(match function {
-        "boolval" => Op::ToBool,
-        "intval" => Op::ToInt,
-        "floatval" | "doubleval" => Op::ToFloat,
-        "strval" => Op::ToStr,
-        _ => return None,
-    })
 }
 
 impl Lowerer<'_, '_> {
@@ -147,11 +121,14 @@ impl Lowerer<'_, '_> {
     pub(super) fn call_function(
         &mut self,
         name: &Resolved,
-        arguments: Vec<Argument>,
+        mut arguments: Vec<Argument>,
         line: u32,
         is_used: bool,
     ) -> Operand {
         let global = name.global_candidate().to_ascii_lowercase();
+        if self.is_operation(name, &arguments) {
+            arguments.iter_mut().for_each(|argument| argument.is_read_late = true);
+        }
         if matches!(global.as_str(), "extract" | "compact" | "get_defined_vars") {
             self.function.output.named_scope = true;
         }
@@ -183,6 +160,20 @@ impl Lowerer<'_, '_> {
         }
         let callee = self.function_named(name);
         self.call(callee, &arguments, line, is_used)
+    }
+
+    fn is_operation(&self, name: &Resolved, arguments: &[Argument]) -> bool {
+        arguments.iter().all(Argument::is_positional)
+            && is_operator_like(&name.global_candidate().to_ascii_lowercase(), arguments.len())
+            && (name.fallback || !name.name.contains('\\'))
+            && !self.hoisted.contains_key(&name.name.to_ascii_lowercase())
+    }
+
+    /// Whether the expression is a call for which PHP certainly makes no frame.
+    pub(super) fn is_operation_call(&self, expr: &Expr) -> bool {
+        let ExprKind::FunctionCall(call) = &bare(expr).kind else { return false };
+        (self.function_name(call.name))
+            .is_some_and(|name| !name.fallback && self.is_operation(&name, &Argument::list(&call.args)))
     }
 
     fn known_function(&self, name: &Resolved) -> Option<(Action, Prototype)> {

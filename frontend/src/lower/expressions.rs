@@ -162,6 +162,7 @@ impl Lowerer<'_, '_> {
         match operand {
             Operand::Var(_) => 3,
             _ if self.literal_value(operand).is_some() => 0,
+            _ if self.is_operation_call(expr) => 1,
             _ if is_call(expr) || matches!(bare(expr).kind, ExprKind::New(_)) => 2,
             _ => 1,
         }

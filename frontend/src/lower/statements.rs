@@ -9,7 +9,9 @@ use super::constants::Substitute;
 use super::paths::{Path, Root};
 use crate::fold;
 use crate::ir::{BlockId, Operand, Terminator};
-use crate::syntax::{Expr, ExprKind, ForStmt, ForeachStmt, IfStmt, Span, StaticVar, Stmt, StmtKind, variable_name};
+use crate::syntax::{
+    Expr, ExprKind, ForStmt, ForeachStmt, IfStmt, Span, StaticVar, Stmt, StmtKind, is_superglobal, variable_name,
+};
 
 impl Lowerer<'_, '_> {
     pub(super) fn statements(&mut self, statements: &[Stmt]) {
@@ -121,10 +123,25 @@ impl Lowerer<'_, '_> {
         self.start(exit);
     }
 
+    /// Unlike other uses by reference, a loop warns of an unset variable and does not create it.
+    fn source_by_reference(&mut self, source: &Expr) -> Operand {
+        let by_reference = |this: &mut Self| {
+            let source = this.reference_or_value(source);
+            this.addressable(source)
+        };
+        match variable_name(source).filter(|name| !matches!(*name, "this" | "GLOBALS") && !is_superglobal(name)) {
+            Some(name) => {
+                let variable = Operand::Var(self.variable(name));
+                let is_defined = self.emit(Op::IsDefined, [variable]);
+                self.choose(is_defined, by_reference, |_| variable)
+            }
+            None => by_reference(self),
+        }
+    }
+
     fn foreach(&mut self, repeat: &ForeachStmt, span: Span) {
         let iterator = if repeat.by_ref || binds_references(&repeat.value) {
-            let source = self.reference_or_value(&repeat.expr);
-            let source = self.addressable(source);
+            let source = self.source_by_reference(&repeat.expr);
             self.emit(Op::IterStartByRef, [source])
         } else {
             self.apply(Op::IterStart, &repeat.expr)

@@ -1,5 +1,7 @@
 //! The bytes of a string as its elements.
 
+use phpc_abi::types::Tags;
+
 use crate::convert::float;
 use crate::convert::numeric::{self, Number};
 use crate::prelude::*;
@@ -108,7 +110,7 @@ pub(super) fn assign(ctx: &mut Ctx, container: Place, key: Option<Operand>, valu
     if offset < -(held.len() as i64) {
         return ctx.warning(text!("Illegal string offset {}", offset)).map(|()| Value::Null);
     }
-    let _object = value.peek().as_object().cloned();
+    let _compound = value.peek().has_tag(Tags::ARRAY | Tags::OBJECT).then(|| value.peek().clone());
     let text = value.read_str(ctx)?;
     let byte = *text.first().ok_or_else(|| ctx.error("Cannot assign an empty string to a string offset"))?;
     if text.len() > 1 {

@@ -251,7 +251,10 @@ fn assign_op_slowly(
     operator: Operator,
 ) -> Result<Value> {
     let mut right = value.raw().to_plain();
-    if operator == Operator::Concat && right.as_object().is_some() && container.get().peek().as_array().is_some() {
+    if operator == Operator::Concat
+        && right.as_object().is_some()
+        && ordinary_element(container, &key, false).is_some_and(|element| element.get().peek().as_str().is_some())
+    {
         // `__toString` may well change the array, and that is not to lose the write.
         right = Value::Str(right.to_str(ctx)?);
     }

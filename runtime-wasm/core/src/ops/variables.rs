@@ -20,8 +20,14 @@ pub fn assign(ctx: &mut Ctx, target: Place, value: Operand) -> Result<Value> {
 }
 
 pub fn assign_op(ctx: &mut Ctx, target: Place, value: Operand, operator: u32) -> Result<Value> {
+    let operator = Operator::from_immediate(operator);
+    let is_doubled = operator == Operator::Concat && value.place().through_ref() == target.through_ref();
     let value = value.read(ctx)?;
-    operators::assign_op(ctx, target, &value, Operator::from_immediate(operator))
+    if is_doubled && matches!(value, Value::Array(_) | Value::Object(_)) {
+        let text = value.to_str(ctx)?;
+        return target.assign(ctx, Str::concat(&[&text, &text]).into());
+    }
+    operators::assign_op(ctx, target, &value, operator)
 }
 
 pub fn inc_dec(ctx: &mut Ctx, target: Place, step: u32) -> Result<Value> {
