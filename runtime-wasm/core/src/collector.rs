@@ -1,5 +1,6 @@
 //! The cycle collector. It keeps no buffer of roots, so dropping a count costs nothing more; instead it examines all
-//! objects and references whenever memory has grown by enough to pay for that.
+//! objects and references whenever memory has grown by enough to pay for that. While a program makes much cyclic
+//! garbage, *minor* runs in between free the young part of it, so that its memory is used again while it is in the cache.
 
 mod graph;
 
@@ -15,6 +16,8 @@ const LEAST_GROWTH: usize = 2 << 20;
 /// Memory may grow by this much for each value that a collection examined in vain. That pays for the next, yet comes
 /// while the garbage is still in the processor's cache.
 const GROWTH_PER_VALUE: usize = 32;
+/// The growth between minor runs, which is to fit the processor's second cache.
+const NURSERY: usize = 640 << 10;
 pub const CANDIDATES: usize = 10_000;
 
 ini_settings! {
@@ -38,6 +41,8 @@ static STATISTICS: Global<Cell<Statistics>> =
     Global::new(Cell::new(Statistics { is_running: false, runs: 0, collected: 0, nanoseconds: 0 }));
 /// The use of memory past which the next new object or reference starts a collection.
 static THRESHOLD: Global<Cell<usize>> = Global::new(Cell::new(LEAST_GROWTH));
+/// The same for the next full one.
+static FULL_THRESHOLD: Global<Cell<usize>> = Global::new(Cell::new(LEAST_GROWTH));
 static WEAK_ENTRIES: Installed<WeakEntries> = Installed::nothing();
 /// The ids of the garbage whose destructors are still to run.
 static CONDEMNED: Global<RefCell<VecDeque<u32>>> = Global::new(RefCell::new(VecDeque::new()));
@@ -63,6 +68,9 @@ pub(crate) fn note_allocation() {
     fn schedule() {
         THRESHOLD.set(usize::MAX);
         object::schedule(|ctx| {
+            if memory::usage() < FULL_THRESHOLD.get() {
+                return collect_young(ctx);
+            }
             postpone(memory::usage());
             if ENABLED.flag() && is_worthwhile() { collect(ctx).map(drop) } else { Ok(()) }
         });
@@ -80,7 +88,40 @@ fn is_worthwhile() -> bool {
 /// Sets the next threshold, short of `memory_limit`.
 fn postpone(growth: usize) {
     let (usage, growth) = (memory::usage(), growth.max(LEAST_GROWTH));
-    THRESHOLD.set(usage.saturating_add(growth.min(memory::headroom() / 2).max(usage / 16)));
+    FULL_THRESHOLD.set(usage.saturating_add(growth.min(memory::headroom() / 2).max(usage / 16)));
+    THRESHOLD.set(FULL_THRESHOLD.get());
+}
+
+/// Has a minor run come next, if the last run found enough garbage for what it examined.
+fn plan_minor_run(count: u32, survivors: usize) {
+    /// A minor run goes through the whole table of objects.
+    const GROWTH_PER_ID: usize = 16;
+    let nursery = NURSERY.max(object::id_limit() as usize * GROWTH_PER_ID);
+    let is_fruitful = count as usize > survivors / GROWTH_PER_VALUE;
+    THRESHOLD.set(FULL_THRESHOLD.get().min(if is_fruitful { memory::usage() + nursery } else { usize::MAX }));
+}
+
+fn collect_young(ctx: &mut Ctx) -> Result<()> {
+    let (before, start) = (statistics(), os::monotonic());
+    if before.is_running || !ENABLED.flag() {
+        THRESHOLD.set(FULL_THRESHOLD.get());
+        return Ok(());
+    }
+    let garbage = memory::without_limit(graph::find_young_garbage);
+    free(garbage.dead);
+    let outcome = object::run_destructors(ctx);
+    record(statistics(), 1, garbage.count, start);
+    plan_minor_run(garbage.count, garbage.survivors);
+    outcome
+}
+
+fn record(before: Statistics, runs: u32, count: u32, start: u64) {
+    STATISTICS.set(Statistics {
+        is_running: false,
+        runs: before.runs.wrapping_add(runs),
+        collected: before.collected.wrapping_add(count),
+        nanoseconds: before.nanoseconds + (os::monotonic() - start),
+    });
 }
 
 /// Frees cyclic garbage, and gives the number of arrays and objects in it. It fails if a destructor throws.
@@ -110,17 +151,11 @@ pub fn collect(ctx: &mut Ctx) -> Result<u32> {
             break;
         }
     }
-    STATISTICS.set(Statistics {
-        is_running: false,
-        runs: before.runs + runs,
-        collected: before.collected.wrapping_add(count),
-        nanoseconds: before.nanoseconds + (os::monotonic() - start),
-    });
-    postpone(survivors.saturating_mul(GROWTH_PER_VALUE).max(LEAST_GROWTH).saturating_mul(if count == 0 {
-        3
-    } else {
-        1
-    }));
+    record(before, runs, count, start);
+    let patience = if count == 0 { 3 } else { 1 };
+    postpone(survivors.saturating_mul(GROWTH_PER_VALUE).max(LEAST_GROWTH).saturating_mul(patience));
+    // A small program is to see nothing collected that it did not ask for.
+    plan_minor_run(if count as usize > CANDIDATES / 10 { count } else { 0 }, survivors);
     outcome.map(|()| count)
 }
 

@@ -26,8 +26,8 @@ pub use iteration::{iterate, iterate_methods};
 pub use lifetime::{destruct, destruct_all, destructors_due, on_free, run_destructors, schedule, skip_all_destructors};
 pub use native::{DimMode, Native, ObjectIterator, Presence, Purpose};
 pub(crate) use slot::{Slot, Vacancy};
-pub(crate) use table::table_extent;
 pub use table::{ReservedId, by_id, id_limit, live_count};
+pub(crate) use table::{age_all, table_extent};
 
 use crate::class::Magic;
 use crate::memory;
@@ -48,6 +48,8 @@ pub(crate) mod state {
     pub const CONDEMNED: u32 = 1 << 5;
     /// An exception that has only a [sketch](crate::exception::sketch) of its trace.
     pub const SKETCHED: u32 = 1 << 6;
+    /// It has outlived a run of the cycle collector.
+    pub const OLD: u32 = 1 << 7;
     /// The first of a bit for each [`super::Walk`].
     pub const WALKED: u32 = 1 << 8;
 }
@@ -102,6 +104,13 @@ impl Object {
     /// An object whose properties have the defaults that the class has evaluated so far.
     #[inline(always)]
     pub(crate) fn allocate(class: Class, native: Option<Box<dyn Native>>, state: u32) -> Self {
+        Self::allocate_like(class, native, state, class.defaults())
+    }
+
+    /// The same with these values, of which there is one for each slot.
+    #[inline(always)]
+    fn allocate_like(class: Class, native: Option<Box<dyn Native>>, state: u32, values: &[Slot]) -> Self {
+        assert!(values.len() == class.slot_count());
         crate::collector::note_allocation();
         // SAFETY: the size is never zero, and the header and each slot are written before the object is used. A
         // default that is copied bit by bit gets its own count.
@@ -117,7 +126,7 @@ impl Object {
                 native,
             });
             let slots = header.add(1).cast::<Slot>().as_ptr();
-            for (index, default) in class.defaults().iter().enumerate() {
+            for (index, default) in values.iter().enumerate() {
                 default.copy_to(slots.add(index));
             }
             Self(header)

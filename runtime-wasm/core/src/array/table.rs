@@ -18,6 +18,8 @@ pub(crate) struct Table {
     pub refs: Cell<u32>,
     pub visiting: Cell<bool>,
     pub(super) has_cursors: Cell<bool>,
+    /// Whether it has outlived a run of the cycle collector.
+    pub is_old: Cell<bool>,
     pub count: usize,
     packed_length: usize,
     elements: *mut Value,
@@ -111,6 +113,7 @@ impl Table {
         refs: Cell::new(1),
         visiting: Cell::new(false),
         has_cursors: Cell::new(false),
+        is_old: Cell::new(false),
         count: 0,
         packed_length: 0,
         elements: ptr::dangling_mut(),
@@ -259,7 +262,12 @@ impl Table {
 
     #[inline(never)]
     pub fn find_str(&self, name: &Str) -> Option<Place> {
-        self.find_str_inline(name)
+        #[inline(never)]
+        fn find_unhashed(table: &Table, name: &Str) -> Option<Place> {
+            table.find_str_inline(name)
+        }
+        // With only a tail call, this saves no registers.
+        if name.is_hashed() { self.find_str_inline(name) } else { find_unhashed(self, name) }
     }
 
     #[inline(always)]

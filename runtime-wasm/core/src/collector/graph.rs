@@ -1,6 +1,8 @@
 //! Finds garbage by trial deletion. Each count that one node holds of another is taken away; a node that still has a
 //! count is held from outside, by a frame or the runtime, and gives the counts back to all that it reaches. The rest
 //! is garbage. The marks are the top bits of the counts, and all counts are true again at the end.
+//!
+//! That holds for any part of the heap, so a *minor* run leaves out the objects and arrays that an earlier one has seen.
 
 use std::cell::Cell;
 use std::mem::{ManuallyDrop, transmute};
@@ -50,10 +52,22 @@ impl Node {
         self.count().get() & ALIVE != 0
     }
 
+    fn grow_old(self) {
+        match &*self.value() {
+            Value::Array(array) => array.table().is_old.set(true),
+            Value::Object(object) => object.set_state(object::state::OLD, true),
+            _ => {}
+        }
+    }
+
     /// Gives the number of values that it looked at.
     #[inline(always)]
-    fn for_each_child(self, mut action: impl FnMut(Node)) -> usize {
-        let mut visit = |value: &Value| Self::of(value).into_iter().for_each(&mut action);
+    fn for_each_child(self, is_minor: bool, mut action: impl FnMut(Node)) -> usize {
+        let mut visit = |value: &Value| match value {
+            Value::Array(array) if is_minor && array.table().is_old.get() => {}
+            Value::Object(object) if is_minor && object.has_state(object::state::OLD) => {}
+            _ => Self::of(value).into_iter().for_each(&mut action),
+        };
         match &*self.value() {
             Value::Array(array) => {
                 array.values().for_each(visit);
@@ -91,6 +105,7 @@ struct WeakEntry {
 
 #[derive(Default)]
 struct Graph {
+    is_minor: bool,
     nodes: Vec<Node>,
     /// Nodes that are alive, and have yet to give their counts back.
     pending: Vec<Node>,
@@ -131,7 +146,7 @@ impl Graph {
     #[inline(never)]
     fn spread(&mut self) {
         while let Some(node) = self.pending.pop() {
-            self.survivors += 2 + node.for_each_child(|child| self.give_count(child));
+            self.survivors += 2 + node.for_each_child(self.is_minor, |child| self.give_count(child));
         }
     }
 
@@ -142,7 +157,7 @@ impl Graph {
                 has_spread |= self.give_count_of_entry(index);
                 // Going on to the entries of each key at once keeps a chain of them from taking a round each.
                 while let Some(node) = self.pending.pop() {
-                    self.survivors += 2 + node.for_each_child(|child| self.give_count(child));
+                    self.survivors += 2 + node.for_each_child(self.is_minor, |child| self.give_count(child));
                     let Some(id) = node.value().as_object().map(Object::id) else { continue };
                     let first = self.weak.partition_point(|entry| entry.key_id < id);
                     let count = self.weak[first..].iter().take_while(|entry| entry.key_id == id).count();
@@ -172,9 +187,17 @@ pub(super) struct Garbage {
     pub survivors: usize,
 }
 
+/// Among the young, it finds only what no destructor can reach.
+pub(super) fn find_young_garbage() -> Garbage {
+    let mut graph = Graph { is_minor: true, ..Graph::default() };
+    object::age_all(|object| graph.add(Node::of_object(object)));
+    judge(graph, &[])
+}
+
 /// The handles in `orphans` keep nothing alive.
 pub(super) fn find_garbage(weak_entries: Option<WeakEntries>, orphans: &[Object]) -> Garbage {
     let mut graph = Graph { nodes: Vec::with_capacity(object::live_count()), ..Graph::default() };
+    object::age_all(|_| {});
     (1..object::id_limit()).filter_map(object::by_id).for_each(|object| graph.add(Node::of_object(&object)));
     Ref::for_each_live(|reference| graph.add(Node(reference.address() | (Tag::Ref as usize - Tag::Array as usize))));
     orphans.iter().for_each(|orphan| graph.take_count(Node::of_object(orphan)));
@@ -191,9 +214,14 @@ pub(super) fn find_garbage(weak_entries: Option<WeakEntries>, orphans: &[Object]
             }
         });
     }
+    judge(graph, orphans)
+}
+
+/// Adds all that the graph's nodes reach, and tells the garbage from the rest.
+fn judge(mut graph: Graph, orphans: &[Object]) -> Garbage {
     let mut next = 0;
     while let Some(&node) = graph.nodes.get(next) {
-        node.for_each_child(|child| graph.take_count(child));
+        node.for_each_child(graph.is_minor, |child| graph.take_count(child));
         next += 1;
     }
 
@@ -209,8 +237,10 @@ pub(super) fn find_garbage(weak_entries: Option<WeakEntries>, orphans: &[Object]
     let mut garbage = Garbage::default();
     for &node in nodes.iter().filter(|node| !node.is_alive()) {
         if let Some(object) = node.value().as_object().filter(|object| object.needs_destructor()) {
-            object.set_state(object::state::CONDEMNED, true);
-            garbage.to_destruct.push(object.id());
+            if !graph.is_minor {
+                object.set_state(object::state::CONDEMNED, true);
+                garbage.to_destruct.push(object.id());
+            }
             graph.keep(node);
         }
     }
@@ -219,17 +249,21 @@ pub(super) fn find_garbage(weak_entries: Option<WeakEntries>, orphans: &[Object]
 
     let mut tables_of_properties = 0;
     for &node in nodes.iter().filter(|node| !node.is_alive()) {
-        node.for_each_child(|child| child.count().update(|count| count + 1));
+        node.for_each_child(graph.is_minor, |child| child.count().update(|count| count + 1));
         let value = Value::clone(&node.value());
         garbage.count += u32::from(matches!(value, Value::Array(_) | Value::Object(_)));
         let properties = value.as_object().and_then(Object::peek_dynamic);
-        tables_of_properties += u32::from(properties.is_some_and(|array| !Node(array.address()).is_alive()));
+        let is_dead = |array: &Array| Node(array.address()).count().get() & (KNOWN | ALIVE) == KNOWN;
+        tables_of_properties += u32::from(properties.is_some_and(is_dead));
         garbage.dead.push(value);
     }
     garbage.count -= tables_of_properties;
     garbage.survivors = graph.survivors;
     let uncounted = graph.weak.iter().filter_map(|entry| entry.value).chain(orphans.iter().map(Node::of_object));
     uncounted.for_each(|node| node.count().update(|count| count + 1));
-    nodes.iter().for_each(|node| node.count().update(|count| count & !(KNOWN | ALIVE)));
+    for node in nodes {
+        node.count().update(|count| count & !(KNOWN | ALIVE));
+        node.grow_old();
+    }
     garbage
 }

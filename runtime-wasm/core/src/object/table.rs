@@ -7,9 +7,11 @@ use std::ptr::NonNull;
 use super::Header;
 use crate::prelude::*;
 
-/// For each id less one, the object's address, or an odd number: one plus twice the next free id.
+/// For each id less one, the object's address with [`OLD`], or an odd number: one plus twice the next free id.
 static ENTRIES: Global<UnsafeCell<Vec<usize>>> = Global::new(UnsafeCell::new(Vec::new()));
 static FIRST_FREE: Global<Cell<u32>> = Global::new(Cell::new(0));
+/// [`age_all`] has seen the object.
+const OLD: usize = 2;
 static LIVE: Global<Cell<u32>> = Global::new(Cell::new(0));
 
 #[inline(always)]
@@ -84,7 +86,19 @@ pub fn by_id(id: u32) -> Option<Object> {
     // SAFETY: the id is in the table, whose even entries are live objects. The borrowed handle is not dropped.
     unsafe {
         let address = (1..id_limit()).contains(&id).then(|| entry(id).read())?;
-        (address & 1 == 0).then(|| Object::clone(&ManuallyDrop::new(Object::from_raw(address as *mut Header))))
+        (address & 1 == 0).then(|| Object::clone(&ManuallyDrop::new(Object::from_raw((address & !OLD) as *mut Header))))
+    }
+}
+
+/// Shows `visit`, which must make and free no object, those that this has not seen before.
+#[inline(always)]
+pub(crate) fn age_all(mut visit: impl FnMut(&Object)) {
+    // SAFETY: this is the only reference to the vector, and the borrowed handles are not dropped.
+    unsafe {
+        for entry in (*ENTRIES.get()).iter_mut().filter(|entry| **entry & (OLD | 1) == 0) {
+            visit(&ManuallyDrop::new(Object::from_raw(*entry as *mut Header)));
+            *entry |= OLD;
+        }
     }
 }
 
