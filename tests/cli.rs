@@ -139,6 +139,15 @@ fn passes_settings_and_the_exit_status() {
 }
 
 #[test]
+fn a_module_warns_of_a_setting_that_it_cannot_obey() {
+    let folder = Folder::with(&[("a.php", HELLO)]);
+    folder.phpc("build a.php").prints("");
+    let outcome = folder.phpc("run -d auto_prepend_file=a.php a.wasm");
+    assert_eq!(outcome.stderr, "phpc: warning: this module was built without auto_prepend_file\n");
+    folder.phpc("run -d output_buffering=0 a.wasm").prints("Hello, world!\n");
+}
+
+#[test]
 fn an_edited_script_is_compiled_again() {
     let folder = Folder::with(&[("a.php", "<?php require 'b.php';"), ("b.php", "<?php echo 1;")]);
     folder.phpc("run a.php").prints("1");

@@ -209,6 +209,13 @@ const REMOVED: &str = "allow_call_time_pass_reference asp_tags define_syslog_var
     magic_quotes_runtime magic_quotes_sybase register_globals register_long_arrays safe_mode track_errors \
     zend.ze1_compatibility_mode";
 
+/// These act with no call from the program, so a module that was linked without them does not do as it is told.
+const ACTIVE: &str = "auto_append_file auto_prepend_file open_basedir output_buffering output_handler session.auto_start zlib.output_compression";
+
+fn is_listed(list: &str, name: &[u8]) -> bool {
+    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == name)
+}
+
 /// Applies the settings that the program was started with. As in PHP, unknown names are ignored.
 pub(crate) fn configure(ctx: &mut Ctx, settings: Vec<(Vec<u8>, Vec<u8>)>) -> Result<()> {
     for (turn, (name, value)) in (0..TURNS).flat_map(|turn| settings.iter().map(move |setting| (turn, setting))) {
@@ -216,9 +223,11 @@ pub(crate) fn configure(ctx: &mut Ctx, settings: Vec<(Vec<u8>, Vec<u8>)>) -> Res
             if setting.turn == turn {
                 setting.store(ctx, &setting.configured, Some(value[..].into()))?;
             }
-        } else if leading_int(value) != 0 && REMOVED.split(' ').any(|removed| removed.as_bytes() == name) {
+        } else if leading_int(value) != 0 && is_listed(REMOVED, name) {
             let message = text!("Directive '{}' is no longer available in PHP", &name[..]);
             ctx.fatal_at(level::CORE_ERROR, message, "Unknown", 0);
+        } else if turn == 0 && !matches!(&value[..], b"" | b"0") && is_listed(ACTIVE, name) {
+            crate::output::write_stderr(&text!("phpc: warning: this module was built without {}\n", &name[..]));
         }
     }
     IS_STARTING.set(false);
