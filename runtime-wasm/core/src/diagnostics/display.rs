@@ -26,7 +26,7 @@ pub fn is_displayed() -> bool {
 pub(super) fn show(ctx: &mut Ctx, diagnostic: Diagnostic) -> Result<()> {
     let Diagnostic { level, message, file, line, trace } = diagnostic;
     let trace = match trace {
-        Some(trace) => text!("\nStack trace:\n{}", crate::exception::trace::to_text(ctx, &trace)?),
+        Some(trace) => text!("\nStack trace:\n{}", crate::exception::trace::render(ctx, &trace, true)?),
         None => Str::new(),
     };
     let (label, plain) = (label(level), text!("{} in {} on line {}{}", message, file, line, trace));
