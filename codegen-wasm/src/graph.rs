@@ -79,6 +79,8 @@ pub struct Step {
     pub declaration: Option<FunctionId>,
     /// For a call and a step that passes it a variable: what the callee's mask of references is expected to be.
     pub ref_mask: u32,
+    /// For a call of a name in a namespace: the builtin that it means unless the namespace has such a function.
+    pub builtin: Option<String>,
     /// In a speculative block, the tags that later steps can use of what this one makes.
     pub demand: Option<Tags>,
 }
@@ -100,6 +102,7 @@ impl Step {
             cache: 0,
             declaration: None,
             ref_mask: 0,
+            builtin: None,
             demand: None,
         }
     }
@@ -185,7 +188,7 @@ impl Graph {
             graph.nodes.push(Node { params: block.params.clone(), ..node });
         }
         methods::find_own(&mut graph, unit, function);
-        references::guess_masks(&mut graph, unit, builtins);
+        references::guess_callees(&mut graph, unit, builtins);
         graph.record_outputs();
         if function.generator_body.is_some() {
             graph.split_at_suspensions();

@@ -14,6 +14,7 @@ mod operands;
 mod restructure;
 mod sites;
 mod switching;
+mod tail_calls;
 
 use phpc_abi::module::{FRAMES, MEMORY, RUNTIME, STACK_POINTER, TABLE, fiber};
 use walrus::{ExportItem, GlobalKind, ImportKind, Module, ModuleConfig};
@@ -34,6 +35,7 @@ pub enum Role {
 }
 
 pub fn make_resumable(wasm: &[u8], role: Role) -> Result<Vec<u8>> {
+    let wasm = &tail_calls::expand(wasm)?;
     let operands = operands::Operands::read(wasm)?;
     let parsed = ModuleConfig::new().generate_producers_section(false).parse(wasm);
     let mut module = parsed.map_err(|error| Error::Malformed(format!("{error:#}")))?;

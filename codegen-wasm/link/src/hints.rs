@@ -84,14 +84,23 @@ impl Flow {
                     flow.branches.push(Branch { offset: offset as u32, target, next });
                     current = next;
                 }
-                Operator::Br { .. } | Operator::BrTable { .. } | Operator::Return | Operator::Unreachable => {
+                Operator::Br { .. }
+                | Operator::BrTable { .. }
+                | Operator::Return
+                | Operator::ReturnCall { .. }
+                | Operator::ReturnCallIndirect { .. }
+                | Operator::Unreachable => {
                     let targets = match operator {
                         Operator::Br { relative_depth } => vec![label(relative_depth)],
                         Operator::BrTable { targets } => {
                             let depths = targets.targets().chain([Ok(targets.default())]);
                             depths.map(|depth| depth.map(label)).collect::<wasmparser::Result<_>>()?
                         }
-                        Operator::Return => vec![exit],
+                        Operator::ReturnCall { function_index } => {
+                            flow.blocks[current as usize].callees.push(function_index);
+                            vec![exit]
+                        }
+                        Operator::Return | Operator::ReturnCallIndirect { .. } => vec![exit],
                         _ => Vec::new(),
                     };
                     flow.blocks[current as usize].successors = targets;

@@ -69,6 +69,11 @@ impl Code {
         self.open()
     }
 
+    pub fn block_giving(&mut self, ty: ValType) -> Label {
+        self.op().block(BlockType::Result(ty));
+        self.open()
+    }
+
     pub fn begin_loop(&mut self) -> Label {
         self.op().loop_(BlockType::Empty);
         self.open()

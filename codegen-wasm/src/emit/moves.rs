@@ -50,9 +50,9 @@ impl Emitter<'_> {
                 self.code.op().select();
             }
             // The runtime writes a pointer as one word, and a wider load of that would stall.
-            Storage::Memory(_) if source.ty.is(Tags::COUNTED | Tags::NULL) => {
-                self.push_pointer(source);
-                self.code.op().i64_extend_i32_u();
+            Storage::Memory(from) if source.ty.is(Tags::COUNTED | Tags::NULL) => {
+                self.push_base(from);
+                self.code.op().i64_load32_u(at(from.offset + value::PAYLOAD));
             }
             Storage::Memory(from) => {
                 self.push_base(from);

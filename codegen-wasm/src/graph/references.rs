@@ -1,4 +1,4 @@
-//! Guesses at which arguments are passed by reference, where the callee is known only at run time.
+//! Guesses at a callee that is known only at run time, and so at which arguments are passed by reference.
 
 use std::collections::HashMap;
 
@@ -14,26 +14,27 @@ pub fn takes_reference(ref_mask: u32, position: usize) -> bool {
 }
 
 /// A name in a namespace most often means the builtin, and a method of the class itself is seldom overridden otherwise.
-pub fn guess_masks(graph: &mut Graph, unit: &Unit, builtins: &Builtins) {
-    let mut masks = HashMap::new();
+pub fn guess_callees(graph: &mut Graph, unit: &Unit, builtins: &Builtins) {
+    let mut guesses = HashMap::new();
     for step in graph.nodes.iter_mut().flat_map(|node| &mut node.steps) {
-        let mask = match (&step.action, &step.operands[..]) {
-            (Action::Op(Op::FunctionNamed), [Operand::Literal(name), _])
+        let guess = match (&step.action, &step.operands[..]) {
+            (Action::Op(Op::FunctionNamed), [Operand::Literal(name), fallback])
                 if let ConstExpr::Str(name) = unit.literal(*name) =>
             {
-                let global = name.rsplit(|&byte| byte == b'\\').next().and_then(|name| builtins.function(name));
-                global.map(|builtin| builtin.ref_mask)
+                let global = name.rsplit(|&byte| byte == b'\\').next().unwrap_or_default();
+                let name = String::from_utf8(global.into()).ok().filter(|_| *fallback != Operand::Immediate(0));
+                builtins.function(global).map(|builtin| (builtin.ref_mask, name))
             }
             (Action::Op(Op::Method | Op::StaticMethod), _) => {
-                step.declaration.map(|method| unit.functions[method.index()].decl.ref_mask)
+                step.declaration.map(|method| (unit.functions[method.index()].decl.ref_mask, None))
             }
             (Action::Op(Op::PassVariable) | Action::Call(_), [callee, ..]) => {
-                step.ref_mask = masks.get(callee).copied().unwrap_or(0);
+                (step.ref_mask, step.builtin) = guesses.get(callee).cloned().unwrap_or_default();
                 None
             }
             _ => None,
         };
-        masks.extend(step.result.map(Operand::Temp).zip(mask));
+        guesses.extend(step.result.map(Operand::Temp).zip(guess));
     }
 }
 

@@ -29,6 +29,13 @@ impl<'a> Subject<'a> {
         (is_plain && property.get_hook.is_none() && property.set_hook.is_none()).then_some(property)
     }
 
+    /// The index of such a property's slot, if the class inherits none. Those of traits come after its own.
+    pub fn fixed_slot(&self, property: &PropertyDecl) -> Option<u32> {
+        let class = self.own_class().filter(|class| class.parent.is_none() && class.flags & flag::TRAIT == 0)?;
+        let mut with_slots = class.properties.iter().filter(|other| other.flags & (flag::STATIC | flag::VIRTUAL) == 0);
+        with_slots.position(|other| other.name == property.name).map(|index| index as u32)
+    }
+
     /// The type of the property that a step reads. No subclass can change a declared one.
     pub fn property_type(&self, step: &Step) -> Ty {
         match self.own_property(step).and_then(|property| property.ty.as_ref()) {

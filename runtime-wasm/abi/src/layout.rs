@@ -100,6 +100,8 @@ pub mod function {
     /// The class that `self` means, or zero.
     pub const SCOPE: u32 = 12;
     pub const FLAGS: u32 = 16;
+    /// Zero for a builtin.
+    pub const FRAME_SIZE: u32 = 20;
 }
 
 pub const CACHE_SIZE: u32 = 16;

@@ -347,7 +347,8 @@ macro_rules! with_ops {
             /// `f(...)`.
             CalleeToClosure callee_to_closure(callee: Callee, in_constant: Immediate) -> Value(OBJECT) [];
             /// Takes the captured values quietly: references where the function says so, and unset ones as unset.
-            NewClosure new_closure(function: Immediate, captured: List) -> Value(OBJECT) [];
+            /// Cache: the function.
+            NewClosure new_closure(function: Immediate, captured: List) -> Value(OBJECT) [cached];
             DeclareFunction declare_function(function: Immediate) -> Nothing [];
 
             // A function's own prologue and epilogue.

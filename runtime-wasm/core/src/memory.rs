@@ -157,16 +157,18 @@ pub(crate) fn allocate(size: usize) -> NonNull<u8> {
 
 #[inline(always)]
 fn allocate_for(owner: Owner, size: usize) -> NonNull<u8> {
-    let size = rounded(size);
-    if size < SMALL_LIMIT.get()
-        && let Some(block) = free_list(size).get()
-    {
-        // SAFETY: a free block holds the next one.
-        free_list(size).set(unsafe { block.cast().read() });
-        USED.update(|used| used + size);
-        return block;
-    }
-    allocate_fresh(owner, size)
+    reuse(size).unwrap_or_else(|| allocate_fresh(owner, rounded(size)))
+}
+
+/// As [`allocate`], if that takes no call.
+#[inline(always)]
+pub(crate) fn reuse(size: usize) -> Option<NonNull<u8>> {
+    let size = Some(rounded(size)).filter(|&size| size < SMALL_LIMIT.get())?;
+    let block = free_list(size).get()?;
+    // SAFETY: a free block holds the next one.
+    free_list(size).set(unsafe { block.cast().read() });
+    USED.update(|used| used + size);
+    Some(block)
 }
 
 #[inline(never)]

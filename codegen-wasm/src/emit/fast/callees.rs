@@ -11,7 +11,7 @@ use super::Passed;
 use super::results::Destination;
 use super::variables::target;
 use crate::emit::Emitter;
-use crate::emit::code::at;
+use crate::emit::code::{Odds, at};
 use crate::emit::source::{Address, Source};
 use crate::graph::Step;
 use crate::infer::transfer::Effect;
@@ -134,25 +134,27 @@ impl Emitter<'_> {
     fn cached_method(&mut self, object: u32, cache: Address) -> u32 {
         self.code.op().local_get(object).i32_load(at(object::CLASS));
         let class = self.keep_word();
-        self.load_word(cache);
-        self.code.op().local_get(class).i32_eq();
-        self.code.begin_if_giving(wasm_encoder::ValType::I32);
         self.load_word(cache.plus(CACHED_FUNCTION));
-        self.code.op().else_();
+        let function = self.keep_word();
+        self.load_word(cache);
+        self.code.op().local_get(class).i32_ne();
+        self.code.begin_if(Odds::Unlikely);
+        let found = self.code.block();
+        let was_cold = std::mem::replace(&mut self.code.is_cold, true);
+        self.load_word(cache.plus(SECOND_FUNCTION));
+        self.code.op().local_set(function);
         self.load_word(cache.plus(SECOND_CLASS));
         self.code.op().local_get(class).i32_eq();
-        self.code.begin_if_giving(wasm_encoder::ValType::I32);
-        self.load_word(cache.plus(SECOND_FUNCTION));
-        self.code.op().else_();
+        self.code.branch_if(found, Odds::Even);
         self.push_address(cache);
         self.code.op().local_get(class);
         self.call_primitive(Primitive::RecallMethod);
-        self.code.op().local_tee(class);
+        self.code.op().local_tee(function);
         self.slow_unless();
-        self.code.op().local_get(class);
+        self.code.is_cold = was_cold;
         self.code.end();
         self.code.end();
-        self.keep_word()
+        function
     }
 
     pub(super) fn static_method(&mut self, step: &Step) -> Option<()> {

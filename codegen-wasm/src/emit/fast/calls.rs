@@ -3,9 +3,10 @@
 use phpc_abi::layout::{callee, frame, function};
 use phpc_abi::types::Tags;
 use phpc_frontend::ir::{Action, FunctionId, Operand};
+use wasm_encoder::ValType::I32;
 
 use super::Passed;
-use crate::emit::code::at;
+use crate::emit::code::{Label, Odds, at};
 use crate::emit::frame::returned_repr;
 use crate::emit::slots::slot_offset;
 use crate::emit::source::{Address, Base, Source};
@@ -75,10 +76,21 @@ impl Emitter<'_> {
 
     /// Calls by `call` an entry that takes a result slot, and takes its result.
     fn enter(&mut self, frame: Address, call: impl FnOnce(&mut Self)) -> Option<()> {
-        let (slot, ty) = self.attempt.result.slot()?;
+        self.push_entry_arguments(frame)?;
+        call(self);
+        self.take_result()
+    }
+
+    fn push_entry_arguments(&mut self, frame: Address) -> Option<()> {
+        let (slot, _) = self.attempt.result.slot()?;
         self.push_address(frame);
         self.push_address(Address::of_slot(slot));
-        call(self);
+        Some(())
+    }
+
+    /// With an entry's status on the stack.
+    fn take_result(&mut self) -> Option<()> {
+        let (slot, ty) = self.attempt.result.slot()?;
         self.fail_if();
         self.reload(slot, ty);
         Some(())
@@ -134,10 +146,51 @@ impl Emitter<'_> {
                 self.store_word(frame.plus(to), |this| this.load_word(slot.plus(from)));
             }
         }
-        self.enter(frame, |this| {
-            let ty = this.module.uniform_entry_type();
-            this.code.op().local_get(function).i32_load(at(function::ENTRY)).call_indirect(FUNCTION_TABLE, ty);
-        })
+        let done = self.code.block_giving(I32);
+        if !self.call_expected(step, frame, function, done)? {
+            self.push_entry_arguments(frame)?;
+            let ty = self.module.uniform_entry_type();
+            self.code.op().local_get(function).i32_load(at(function::ENTRY)).call_indirect(FUNCTION_TABLE, ty);
+        }
+        self.code.end();
+        self.take_result()
+    }
+
+    /// Calls the callee without the table if it is the one that is expected, and takes its status to `done`. Says
+    /// whether it can be no other.
+    fn call_expected(&mut self, step: &Step, frame: Address, function: u32, done: Label) -> Option<bool> {
+        let context = self.subject.context;
+        let method = step.declaration.and_then(|method| context.entry_of(method));
+        let is_certain = method.and(step.declaration).is_some_and(|method| context.is_sealed_method(method));
+        if method.is_none() && step.builtin.is_none() {
+            return Some(false);
+        }
+        let other = self.code.block();
+        if !is_certain {
+            if method.is_some() {
+                // A class has one method by a name.
+                self.code.op().local_get(function).i32_load(at(function::SCOPE));
+                self.load_word(Address::from(FRAME, frame::FUNCTION));
+                self.code.op().i32_load(at(function::SCOPE)).i32_ne();
+            } else {
+                self.code.op().local_get(function).i32_load(at(function::FRAME_SIZE));
+            }
+            self.code.branch_if(other, Odds::Unlikely);
+        }
+        self.push_entry_arguments(frame)?;
+        match (method, &step.builtin) {
+            (Some(entry), _) => self.code.call(entry),
+            (None, name) => {
+                let index = self.module.import_builtin(name.as_ref()?);
+                self.code.op().call(index);
+            }
+        }
+        self.code.branch(done);
+        self.code.end();
+        if is_certain {
+            self.code.op().unreachable();
+        }
+        Some(is_certain)
     }
 
     pub(super) fn call_builtin(&mut self, step: &Step, name: &str) -> Option<()> {

@@ -78,9 +78,24 @@ impl Emitter<'_> {
 
     /// The offset is the same in every subclass, unless one gives the property a hook.
     fn push_own_offset(&mut self, step: &Step, declaration: &PropertyDecl, this: u32) -> Option<()> {
+        let is_sealed = Context::is_sealed(self.subject.own_class()?, declaration.flags);
+        // What may be stored is known only once the cache is filled.
+        let needs_no_cache = match step.op()? {
+            Op::PropRead | Op::PropReadQuiet | Op::PropIsSet | Op::PropArgument => true,
+            Op::PropPlace => declaration.flags & flag::READONLY == 0,
+            _ => false,
+        };
+        if let Some(index) = self.subject.fixed_slot(declaration).filter(|_| needs_no_cache) {
+            if !is_sealed {
+                self.code.op().local_get(this).i32_load(at(object::CLASS)).i32_load(at(class::PLAIN_MASK));
+                self.slow_unless();
+            }
+            self.code.constant(object::PROPERTIES + index * value::SIZE);
+            return Some(());
+        }
         let cache = self.cache(step);
         self.load_word(cache.plus(property_cache::LOCATION));
-        if !Context::is_sealed(self.subject.own_class()?, declaration.flags) {
+        if !is_sealed {
             self.code.op().local_get(this).i32_load(at(object::CLASS)).i32_load(at(class::PLAIN_MASK)).i32_and();
         }
         let offset = self.locals.scratch(wasm_encoder::ValType::I32);

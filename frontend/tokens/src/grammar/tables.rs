@@ -88,9 +88,10 @@ impl Tables {
 
     fn add_states(&mut self, rules_of: &[Vec<usize>]) {
         let mut kernels: Vec<Vec<Item>> = vec![vec![(0, 0)]];
-        let mut numbers = BTreeMap::new();
+        let mut numbers = BTreeMap::<Vec<Item>, u16>::new();
+        let (mut items, mut successors) = (Vec::new(), vec![Vec::new(); rules_of.len()]);
         while let Some(kernel) = kernels.get(self.actions.len()) {
-            let (mut items, mut successors) = (kernel.clone(), vec![Vec::new(); rules_of.len()]);
+            items.extend(kernel);
             while let Some((rule, seen)) = items.pop() {
                 let Some(&symbol) = self.grammar.rules[rule].symbols.get(seen) else { continue };
                 if successors[symbol].is_empty() {
@@ -98,17 +99,20 @@ impl Tables {
                 }
                 successors[symbol].push((rule, seen + 1));
             }
-            let transition = |mut kernel: Vec<Item>| {
+            let transition = |kernel: &mut Vec<Item>| {
                 if kernel.is_empty() {
                     return Action::Fail;
                 }
                 kernel.sort_unstable();
-                Action::Shift(*numbers.entry(kernel).or_insert_with_key(|kernel| {
+                let number = numbers.get(kernel).copied().unwrap_or_else(|| {
+                    numbers.insert(kernel.clone(), kernels.len() as u16);
                     kernels.push(kernel.clone());
                     kernels.len() as u16 - 1
-                }))
+                });
+                kernel.clear();
+                Action::Shift(number)
             };
-            self.actions.push(successors.into_iter().map(transition).collect());
+            self.actions.push(successors.iter_mut().map(transition).collect());
         }
     }
 
@@ -139,33 +143,45 @@ impl Tables {
     /// For each state, the rules that end in it and the tokens that can follow them there.
     fn lookaheads(&self, rules_of: &[Vec<usize>]) -> Vec<BTreeMap<usize, TokenSet>> {
         let phrases = FIRST_PHRASE..rules_of.len();
-        let slot = |state: u16, phrase: Symbol| usize::from(state) * phrases.len() + phrase - FIRST_PHRASE;
+        let is_begun = |state: u16, phrase: Symbol| {
+            self.actions[usize::from(state)][phrase] != Action::Fail || (state, phrase) == (0, FIRST_PHRASE)
+        };
+        // Few states begin each phrase, and only those pairs get a set.
+        let (mut slots, mut count) = (Vec::new(), 0);
+        for state in 0..self.actions.len() as u16 {
+            for phrase in phrases.clone() {
+                slots.push(count);
+                count += u16::from(is_begun(state, phrase));
+            }
+        }
+        let slot = |state: u16, phrase: Symbol| slots[usize::from(state) * phrases.len() + phrase - FIRST_PHRASE];
         let (rests, mut inheritances, mut endings) = (self.rests(), Vec::new(), Vec::new());
-        let mut follows = vec![TokenSet::default(); self.actions.len() * phrases.len()];
-        for (origin, row) in (0..).zip(&self.actions) {
-            let is_begun = |&phrase: &Symbol| row[phrase] != Action::Fail || (origin, phrase) == (0, FIRST_PHRASE);
-            for &index in phrases.clone().filter(is_begun).flat_map(|phrase| &rules_of[phrase]) {
+        let mut follows = vec![TokenSet::default(); count.into()];
+        for origin in 0..self.actions.len() as u16 {
+            for &index in
+                phrases.clone().filter(|&phrase| is_begun(origin, phrase)).flat_map(|phrase| &rules_of[phrase])
+            {
                 let (rule, mut state) = (&self.grammar.rules[index], origin);
                 for (&symbol, &(first, can_be_empty)) in rule.symbols.iter().zip(&rests[index]) {
                     if symbol >= FIRST_PHRASE {
-                        follows[slot(state, symbol)].add(first);
+                        follows[usize::from(slot(state, symbol))].add(first);
                         inheritances.extend(can_be_empty.then(|| (slot(origin, rule.result), slot(state, symbol))));
                     }
                     state = self.after(state, symbol);
                 }
-                endings.push((state, index, slot(origin, rule.result)));
+                endings.push((state, index as u16, slot(origin, rule.result)));
             }
         }
         let mut grew = true;
         while std::mem::take(&mut grew) {
             for &(from, to) in &inheritances {
-                let inherited = follows[from];
-                grew |= follows[to].add(inherited);
+                let inherited = follows[usize::from(from)];
+                grew |= follows[usize::from(to)].add(inherited);
             }
         }
         let mut reductions = vec![BTreeMap::<_, TokenSet>::new(); self.actions.len()];
         for (state, rule, slot) in endings {
-            reductions[usize::from(state)].entry(rule).or_default().add(follows[slot]);
+            reductions[usize::from(state)].entry(rule.into()).or_default().add(follows[usize::from(slot)]);
         }
         reductions
     }

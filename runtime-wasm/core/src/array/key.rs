@@ -26,7 +26,12 @@ impl Key {
             }
             if digits.len() < bytes.len() { 0i64.checked_sub_unsigned(magnitude) } else { magnitude.try_into().ok() }
         }
-        if matches!(bytes, [b'-'..=b'9', ..]) { parse(bytes) } else { None }
+        if Self::may_be_integer(bytes) { parse(bytes) } else { None }
+    }
+
+    #[inline(always)]
+    pub(crate) fn may_be_integer(bytes: &[u8]) -> bool {
+        matches!(bytes, [b'-' | b'0'..=b'9', ..])
     }
 
     pub fn to_value(&self) -> Value {

@@ -1,6 +1,6 @@
 //! Finds builtins by name, in the tables that the linker writes.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::marker::PhantomData;
 
 use phpc_abi::module::BUILTIN_PREFIXES;
@@ -9,6 +9,7 @@ use super::{BuiltinClass, BuiltinConstant, BuiltinExtension, BuiltinFunction};
 use crate::Global;
 use crate::linking::Installed;
 use crate::os::image::{self, BuiltinRow};
+use crate::value::string::{bytes_equal, hash_bytes};
 
 /// Builtins of one kind, sorted by name.
 pub struct Table<T>(usize, PhantomData<T>);
@@ -42,18 +43,21 @@ fn find(kind: usize, name: &[u8]) -> Option<&'static BuiltinRow> {
     if let Some(search) = SEARCH.get() {
         return search(kind, name);
     }
+    /// About as many searches as take the time to make the hash tables.
+    const SEARCHES: u32 = 1000;
+    static COUNT: Global<Cell<u32>> = Global::new(Cell::new(0));
+    if COUNT.replace(COUNT.get() + 1) == SEARCHES {
+        crate::memory::without_limit(index_by_hash);
+    }
     let rows = image::builtins(kind);
     rows.binary_search_by(|row| row.name().cmp(name)).ok().map(|index| &rows[index])
 }
 
-/// Puts hash tables in place of the binary search, which pays in a server's snapshot.
+/// Puts hash tables in place of the binary search, which pays in a large program and in a server's snapshot.
 pub(crate) fn index_by_hash() {
     /// An entry has the high half of a name's hash, and one more than its row. Zero is empty.
     static INDICES: Global<OnceCell<[Vec<u32>; BUILTIN_PREFIXES.len()]>> = Global::new(OnceCell::new());
     const ROW: u32 = 0xffff;
-    fn hash(name: &[u8]) -> u32 {
-        name.iter().fold(0x811c_9dc5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
-    }
     fn places(index: &[u32], hash: u32) -> impl Iterator<Item = usize> + use<> {
         let mask = index.len() - 1;
         (hash as usize & mask..).map(move |place| place & mask)
@@ -63,7 +67,7 @@ pub(crate) fn index_by_hash() {
         assert!(rows.len() < ROW as usize);
         let mut index = vec![0; (2 * rows.len() + 1).next_power_of_two()];
         for (number, row) in (1..).zip(rows) {
-            let hash = hash(row.name());
+            let hash = hash_bytes(row.name());
             let free = places(&index, hash).find(|&place| index[place] == 0).unwrap_or_default();
             index[free] = hash & !ROW | number;
         }
@@ -71,10 +75,10 @@ pub(crate) fn index_by_hash() {
     };
     INDICES.get_or_init(|| std::array::from_fn(build));
     SEARCH.set(Some(|kind, name| {
-        let (index, hash) = (&INDICES.get()?[kind], hash(name));
+        let (index, hash) = (&INDICES.get()?[kind], hash_bytes(name));
         let entries = places(index, hash).map(|place| index[place]).take_while(|&entry| entry != 0);
         let alike = entries.filter(|entry| entry & !ROW == hash & !ROW);
-        alike.map(|entry| &image::builtins(kind)[(entry & ROW) as usize - 1]).find(|row| row.name() == name)
+        alike.map(|entry| &image::builtins(kind)[(entry & ROW) as usize - 1]).find(|row| bytes_equal(row.name(), name))
     }));
 }
 

@@ -197,6 +197,7 @@ const _: () = {
     assert!(offset_of!(Function, caches) == layout::function::CACHES as usize);
     assert!(offset_of!(Function, scope) == layout::function::SCOPE as usize);
     assert!(offset_of!(Function, flags) == layout::function::FLAGS as usize);
+    assert!(offset_of!(Function, frame_size) == layout::function::FRAME_SIZE as usize);
     assert!(size_of::<Cache>() == layout::CACHE_SIZE as usize);
 };
 

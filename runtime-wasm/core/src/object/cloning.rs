@@ -36,14 +36,11 @@ pub fn duplicate(ctx: &mut Ctx, object: &Object) -> Result<Object> {
         Some(native) => Some(native.duplicate(ctx, object)?.ok_or_else(|| uncloneable(ctx, class))?),
         None => None,
     };
-    let copy = Object::allocate(class, native, 0);
-    for (index, (target, source)) in copy.slots().iter().zip(object.slots()).enumerate() {
-        if source.peek().is_ref() {
-            target.store(source.peek().copy_element());
-            class.slot_properties()[index].attach(target.peek());
-        } else {
-            target.copy_from(source).release();
-        }
+    let copy = Object::allocate_like(class, native, 0, object.slots());
+    for (index, slot) in copy.raw_slots().iter().enumerate().filter(|(_, slot)| slot.peek().is_ref()) {
+        slot.store(Value::Null).release();
+        slot.store(object.raw_slots()[index].peek().copy_element());
+        class.slot_properties()[index].attach(slot.peek());
     }
     copy.replace_dynamic(object.dynamic_properties());
     copy.mark_constructed();

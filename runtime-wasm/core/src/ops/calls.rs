@@ -274,13 +274,21 @@ pub fn callee_to_closure(ctx: &mut Ctx, callee: &Callable, in_constant: u32) -> 
     Ok(Closure::from_callable(callee).into())
 }
 
-pub fn new_closure(ctx: &mut Ctx, function: u32, captured: Operands) -> Value {
+pub fn new_closure(ctx: &mut Ctx, function: u32, captured: Operands, cache: &Cache) -> Value {
     let frame = ctx.frame();
-    let function = running_unit(ctx).body(function).shared_instance(frame.scope());
+    // SAFETY: only the next line fills this cache, which is of one function instance and so of one scope.
+    let function = unsafe { cache.load(0) }.unwrap_or_else(|| {
+        let function = running_unit(ctx).body(function).shared_instance(frame.scope());
+        cache.store(0, function);
+        function
+    });
     let capture = |(operand, &(_, by_ref)): (Operand, &(_, bool))| {
         if by_ref { operand.place().get_mut().make_ref().into() } else { operand.into_raw().into_plain() }
     };
-    let captured = captured.zip(&function.signature().captures).map(capture).collect();
+    let captured = match captured.len() {
+        0 => Box::default(),
+        _ => captured.zip(&function.signature().captures).map(capture).collect(),
+    };
     let target = match (frame.this(), frame.called_class()) {
         (Some(this), _) if !function.is(flag::STATIC) => Callable::bound(function, this.clone()),
         (_, Some(class)) => Callable::static_method(function, class),

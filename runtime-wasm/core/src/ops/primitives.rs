@@ -35,11 +35,21 @@ unsafe fn borrowed_string(payload: i64) -> ManuallyDrop<Str> {
     unsafe { std::mem::transmute::<u32, ManuallyDrop<Str>>(payload as u32) }
 }
 
+/// The usual key takes no call here but a tail call.
 #[inline(always)]
-fn find_by_string(array: &Array, key: &Str) -> Option<Place> {
-    match Key::integer_in(key) {
-        Some(index) => array.table().find_int(index),
-        None => array.table().find_str_inline(key),
+fn find_by_string(array: ManuallyDrop<Array>, key: ManuallyDrop<Str>) -> *mut Value {
+    #[inline(never)]
+    extern "C" fn find_by_other_string(array: ManuallyDrop<Array>, key: ManuallyDrop<Str>) -> *mut Value {
+        let place = match Key::integer_in(&key) {
+            Some(index) => array.table().find_int(index),
+            None => array.table().find_str_inline(&key),
+        };
+        slot_or(place, &ABSENT)
+    }
+    if key.is_hashed() && !Key::may_be_integer(&key) {
+        slot_or(array.table().find_str_inline(&key), &ABSENT)
+    } else {
+        find_by_other_string(array, key)
     }
 }
 
@@ -47,7 +57,7 @@ fn find_by_string(array: &Array, key: &Str) -> Option<Place> {
 unsafe extern "C" fn find(array: ManuallyDrop<Array>, tag: u32, key: i64) -> *mut Value {
     if tag == Tag::Str as u32 {
         // SAFETY: as its tag says.
-        slot_or(find_by_string(&array, &*unsafe { borrowed_string(key) }), &ABSENT)
+        find_by_string(array, unsafe { borrowed_string(key) })
     } else if tag == Tag::Int as u32 {
         slot_or(array.table().find_int(key), &ABSENT)
     } else {
@@ -56,13 +66,14 @@ unsafe extern "C" fn find(array: ManuallyDrop<Array>, tag: u32, key: i64) -> *mu
 }
 
 #[unsafe(export_name = "op:find_str")]
+#[inline(never)]
 extern "C" fn find_str(array: ManuallyDrop<Array>, key: ManuallyDrop<Str>) -> *mut Value {
-    slot_or(find_by_string(&array, &key), &ABSENT)
+    find_by_string(array, key)
 }
 
 #[unsafe(export_name = "op:find_name")]
 extern "C" fn find_name(array: ManuallyDrop<Array>, key: ManuallyDrop<Str>) -> *mut Value {
-    slot_or(array.table().find_str_inline(&key), &ABSENT)
+    if key.is_hashed() { slot_or(array.table().find_str_inline(&key), &ABSENT) } else { find_str(array, key) }
 }
 
 #[unsafe(export_name = "op:entry")]

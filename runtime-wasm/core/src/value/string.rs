@@ -196,12 +196,18 @@ impl Str {
     #[inline]
     pub fn with_capacity(capacity: usize) -> Self {
         let capacity = Self::round_capacity(capacity);
-        let header = memory::allocate(HEADER + capacity).cast();
-        // SAFETY: the block is new, aligned and large enough.
-        unsafe {
-            header.write(Header { count: Cell::new(1), hash: Cell::new(0), length: 0, capacity: Cell::new(capacity) });
-        }
-        Self(header)
+        // SAFETY: the block is new and has that size.
+        unsafe { Self::in_block(memory::allocate(HEADER + capacity), capacity) }
+    }
+
+    /// # Safety
+    /// The block is unused, and has room for a header and exactly this capacity.
+    #[inline(always)]
+    unsafe fn in_block(block: NonNull<u8>, capacity: usize) -> Self {
+        let header = Header { count: Cell::new(1), hash: Cell::new(0), length: 0, capacity: Cell::new(capacity) };
+        // SAFETY: as the caller promises, and blocks are aligned.
+        unsafe { block.cast().write(header) };
+        Self(block.cast())
     }
 
     /// With a capacity that a program chose, which may be past what an address can hold.
@@ -380,6 +386,11 @@ impl Str {
             0 => self.compute_hash(),
             hash => hash,
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_hashed(&self) -> bool {
+        self.header().hash.get() != 0
     }
 
     #[inline(never)]
@@ -575,10 +586,28 @@ impl AsRef<[u8]> for Str {
 impl From<&[u8]> for Str {
     #[inline(never)]
     fn from(bytes: &[u8]) -> Self {
+        #[inline(never)]
+        fn from_any(bytes: &[u8]) -> Str {
+            match bytes {
+                [] => Str::new(),
+                [byte] => Str::byte(*byte),
+                _ => Str::concat(&[bytes]),
+            }
+        }
+        // The usual string takes no call here.
+        if (2..=32).contains(&bytes.len())
+            && let Some(block) = memory::reuse(HEADER + bytes.len())
+        {
+            // SAFETY: the block is new, and has room for the header and the bytes.
+            unsafe {
+                let mut string = Self::in_block(block, Self::round_capacity(bytes.len()));
+                string.push_unchecked(bytes);
+                return string;
+            }
+        }
         match bytes {
-            [] => Self::new(),
-            [byte] => Self::byte(*byte),
-            _ => Self::concat(&[bytes]),
+            [byte] if single_byte(*byte).get().is_some() => Self::byte(*byte),
+            _ => from_any(bytes),
         }
     }
 }
