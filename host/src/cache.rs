@@ -12,11 +12,12 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
 use rustix::fs::{MemfdFlags, memfd_create};
+use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use crate::runtime;
 
 /// Part of every key, so that no version reads an entry of another format.
-const FORMAT: u8 = 2;
+const FORMAT: u8 = 3;
 
 pub fn directory() -> Result<PathBuf> {
     let chosen = std::env::var_os("PHPC_CACHE_DIR").filter(|path| !path.is_empty());
@@ -56,7 +57,8 @@ impl Key {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&[FORMAT]);
         for input in inputs {
-            hasher.update(&input.len().to_le_bytes()).update(input);
+            // BLAKE3 is several times faster on a long input if that comes first.
+            hasher.update(blake3::hash(input).as_bytes());
         }
         Self { folder, hash: hasher.finalize() }
     }
@@ -77,8 +79,9 @@ impl Key {
         ROOT.as_deref().map(|root| self.path_in(root))
     }
 
-    fn checksum(&self, contents: &[u8]) -> blake3::Hash {
-        blake3::keyed_hash(self.hash.as_bytes(), contents)
+    fn checksum(&self, contents: &[u8]) -> [u8; 16] {
+        let seed = u64::from_le_bytes(self.hash.as_bytes().as_chunks().0[0]);
+        xxh3_128_with_seed(contents, seed).to_le_bytes()
     }
 
     fn intact<'a>(&self, entry: &'a [u8]) -> Option<&'a [u8]> {
@@ -119,7 +122,7 @@ impl Key {
             fs::create_dir_all(&folder)?;
             let mut file = tempfile::NamedTempFile::new_in(&folder).map_err(|error| error.kind())?;
             file.as_file_mut().write_all(contents)?;
-            file.as_file_mut().write_all(self.checksum(contents).as_bytes())?;
+            file.as_file_mut().write_all(&self.checksum(contents))?;
             if durably {
                 file.as_file().sync_data()?;
             }

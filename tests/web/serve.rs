@@ -159,6 +159,17 @@ fn a_request_sees_nothing_of_the_last_and_sees_every_edit() {
 }
 
 #[test]
+fn a_request_sees_its_own_edit_of_a_file_that_it_has_included() {
+    let script = "<?php $file = __DIR__ . '/./number.php'; echo include $file, include $file;
+        if ($_GET) { file_put_contents($file, '<?php return 2;'); echo include $file; }";
+    let folder = Folder::with(&[("www/index.php", script), ("www/number.php", "<?php return 1;")]);
+    let (_server, mut client) = folder.serve("--workers 1 www");
+    let_files_settle();
+    (0..3).for_each(|_| client.get("/").is(200, "11"));
+    client.get("/?edit").is(200, "112");
+}
+
+#[test]
 fn a_class_gets_the_parent_that_its_request_declares() {
     let folder = Folder::with(&[
         (

@@ -132,7 +132,11 @@ impl Engine {
     /// As for [`Engine::load`]; and nothing may write to the file while the module is in use.
     pub unsafe fn map(&self, native: File) -> Result<Module> {
         // SAFETY: the caller's promise.
-        Ok(Module(unsafe { wasmtime::Module::deserialize_open_file(&self.0, native) }?))
+        let module = unsafe { wasmtime::Module::deserialize_open_file(&self.0, native) }?;
+        let text = module.text();
+        // SAFETY: the advice changes no contents. It has the file read in huge pages, which spare the TLB.
+        unsafe { libc::madvise(text.as_ptr().cast_mut().cast(), text.len(), libc::MADV_HUGEPAGE) };
+        Ok(Module(module))
     }
 }
 

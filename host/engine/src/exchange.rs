@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
+use std::time::Instant;
 
 use bytes::Bytes;
 use tokio::io::AsyncWrite;
@@ -23,6 +24,8 @@ pub struct Exchange {
     pub working_directory: PathBuf,
     pub input: Bytes,
     pub output: Output,
+    /// When the request had arrived whole. It need not see changes that were made to files later.
+    pub received: Instant,
 }
 
 /// The output as a stream of WASI.

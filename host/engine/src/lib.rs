@@ -18,6 +18,7 @@ pub use exchange::{Exchange, Output};
 pub use process::{Compiler, Process, Source, Unit};
 pub use rights::{Grant, Rights};
 pub use sampling::{Samples, sample};
+pub use services::real_path;
 pub use worker::Worker;
 
 /// glibc grows a thread's heap by a page at a time, with a system call for each, unless it is told to take more.

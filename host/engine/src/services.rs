@@ -25,6 +25,8 @@ use crate::Rights;
 use crate::caps::Share;
 use crate::process::{Runtime, State};
 
+pub use self::files::real_path;
+
 /// Bytes of PHP frames. Each may cost a few bytes of native stack, and [`crate::STACK_SIZE`] leaves room for that.
 const STACK_BUDGET: usize = 64 << 20;
 
@@ -39,7 +41,7 @@ pub(crate) struct Services {
     /// What the code that the program has had compiled takes.
     code_share: Option<Share>,
     failure: Option<anyhow::Error>,
-    creation_mask: Option<i64>,
+    pub serving: serving::Serving,
 }
 
 impl Services {
@@ -105,7 +107,9 @@ pub(crate) fn offer(store: &mut Store<State>, runtime: Runtime) -> Result<()> {
         install(store, runtime, service, function)?;
     }
     let sqlite = Func::wrap(&mut *store, move |mut caller: Caller<'_, State>, _: u32, arguments: u32| {
-        sqlite::serve(&mut caller, runtime, arguments)
+        let outcome = sqlite::serve(&mut caller, runtime, arguments);
+        serving::note_call(Request::CallSqlite, caller.data_mut());
+        outcome
     });
     install(store, runtime, Service::Sqlite, sqlite)
 }
@@ -128,7 +132,7 @@ fn serve(
     let (memory, state) = runtime.memory.data_and_store_mut(&mut *caller);
     let mut arguments = Arguments::at(memory, address)?;
     let own = state.exchange.as_mut().and_then(|exchange| {
-        serving::serve(request, &mut arguments, exchange, &mut state.services.creation_mask).transpose()
+        serving::serve(request, &mut arguments, exchange, &mut state.services.serving).transpose()
     });
     let outcome = match service {
         _ if let Some(outcome) = own => outcome,
@@ -144,6 +148,7 @@ fn serve(
         Service::Compiler => return units::compile(request, &arguments, state),
         Service::Sqlite => unreachable!("it has a function of its own"),
     };
+    serving::note_call(request, state);
     Ok(match outcome {
         Ok(Answer::Number(number)) => number,
         Ok(Answer::Reply(bytes)) => {
@@ -185,7 +190,7 @@ fn session(request: Request, arguments: &mut Arguments<'_>, state: &mut State) -
         Request::FindPrepared if let (Some(prepared), Some(exchange)) = (&mut state.prepared, &state.exchange) => {
             let path = arguments.path(0)?;
             let path = if path.as_os_str().is_empty() { exchange.script.as_deref() } else { Some(path) };
-            let found = path.and_then(|path| prepared.find(path, &state.process.rights));
+            let found = path.and_then(|path| prepared.find(path, &state.process.rights, exchange.received));
             Answer::Number(found.ok_or(rustix::io::Errno::NOENT)?.into())
         }
         Request::Suggest if let Some(prepared) = &mut state.prepared => {

@@ -103,9 +103,13 @@ impl Instance {
         state.exchange = Some(exchange);
         let outcome = self.loaded.run();
         let state = self.loaded.store.data_mut();
+        let last_output = state.services.serving.last_output.take().filter(|output| !output.is_empty());
         state.services.end_request();
-        state.exchange = None;
         state.wasi = wasi::nothing();
+        if let Some((exchange, output)) = state.exchange.take().zip(last_output) {
+            // It fails only if the client has gone.
+            _ = (exchange.output)(output.into());
+        }
         outcome
     }
 

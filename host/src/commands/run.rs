@@ -2,12 +2,12 @@
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
-use std::os::unix::ffi::OsStringExt;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use phpc_abi::request::{HEAD_SETTING, SAPI_SETTING, sapi};
+use phpc_abi::request::sapi;
 use phpc_engine::{Effort, Engine, Module, Process, Rights};
 use phpc_frontend::SourceKind;
 
@@ -32,9 +32,11 @@ pub fn run_program(options: cli::Run, request: Option<request::Variables>) -> Re
     let optimize = !options.no_optimize;
     let engine = Engine::new(if optimize { Effort::Full } else { Effort::Quick })?;
     let mut settings = settings::parse(&options.settings);
-    settings.extend(request.is_some().then(|| (SAPI_SETTING.into(), sapi::CGI.into())));
-    let is_head = request.iter().flatten().any(|(name, value)| name == "REQUEST_METHOD" && value == "HEAD");
-    settings.extend(is_head.then(|| (HEAD_SETTING.into(), "1".into())));
+    if let Some(variables) = &request {
+        let method = variables.iter().rfind(|(name, _)| name == "REQUEST_METHOD").map(|(_, method)| method.as_bytes());
+        let own = phpc_abi::request::settings(sapi::CGI, method.unwrap_or_default());
+        settings.extend(own.map(|(name, value)| (name.into(), value.into())));
+    }
     let loader = Loader::new(&engine, optimize).with_settings(&settings);
 
     let mut arguments = options.arguments.clone();

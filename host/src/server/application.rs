@@ -4,10 +4,11 @@ use std::ffi::OsString;
 use std::fs;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use bytes::Bytes;
-use phpc_abi::request::{AFTER_ROUTER_SETTING, HEAD_SETTING, NO_SCRIPT, SAPI_SETTING, SCRIPT_SETTING};
+use phpc_abi::request::{self, AFTER_ROUTER_SETTING, NO_SCRIPT, SCRIPT_SETTING, SERVER_DEFAULTS};
 use phpc_engine::{Caps, Engine, Exchange, Module, Output, Process, Rights, Worker};
 use tempfile::TempDir;
 
@@ -15,8 +16,6 @@ use super::site::Site;
 use crate::loader::{Loader, SharedUnits};
 use crate::settings::{self, Settings};
 
-/// With these, a fatal error gives status 500 and a line in the log, and tells the client nothing.
-const DEFAULT_SETTINGS: [(&str, &str); 2] = [("display_errors", "0"), ("log_errors", "1")];
 const DEFAULT_MAX_BODY: u64 = 8 << 20;
 
 pub enum Program {
@@ -145,15 +144,19 @@ impl Application {
     }
 
     /// Also gives the folder for the request's uploads, which takes them along even if the script never ends well.
-    pub(super) fn exchange(&self, call: Call, output: Output) -> Result<(Exchange, Option<TempDir>)> {
+    pub(super) fn exchange(
+        &self,
+        call: Call,
+        received: Instant,
+        output: Output,
+    ) -> Result<(Exchange, Option<TempDir>)> {
         let Call { sapi, scripts, mut variables, body } = call;
         let mut settings: Settings = Vec::new();
         let mut set = |name: &str, value: &[u8]| settings.push((name.into(), value.into()));
-        set(SAPI_SETTING, sapi.as_bytes());
-        if variables.get("REQUEST_METHOD") == Some(b"HEAD") {
-            set(HEAD_SETTING, b"1");
-        }
-        for (name, value) in DEFAULT_SETTINGS.into_iter().filter(|(name, _)| self.setting(name).is_none()) {
+        let defaults = SERVER_DEFAULTS.into_iter().filter(|(name, _)| self.setting(name).is_none());
+        for (name, value) in
+            request::settings(sapi, variables.get("REQUEST_METHOD").unwrap_or_default()).chain(defaults)
+        {
             set(name, value.as_bytes());
         }
 
@@ -197,6 +200,6 @@ impl Application {
         environment.push(("GATEWAY_INTERFACE".into(), "CGI/1.1".into()));
         environment
             .extend(variables.0.into_iter().map(|(name, value)| (OsString::from_vec(name), OsString::from_vec(value))));
-        Ok((Exchange { environment, settings, script, working_directory, input: body, output }, uploads))
+        Ok((Exchange { environment, settings, script, working_directory, input: body, output, received }, uploads))
     }
 }

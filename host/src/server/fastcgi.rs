@@ -145,7 +145,7 @@ fn named_script(variables: &mut Variables, application: &Application) -> Result<
     if !status.is_file() {
         return Err(NOT_FOUND);
     }
-    let real = file.canonicalize().map_err(|_| NOT_FOUND)?;
+    let real = phpc_engine::real_path(file).map_err(|_| NOT_FOUND)?;
     if !site::is_script(file) || application.rights.host_path(&real).is_none_or(|place| !place.exists()) {
         return Err(FORBIDDEN);
     }

@@ -6,6 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::task::{Context, Poll};
 use std::thread::{self, Thread};
+use std::time::Instant;
 
 use anyhow::Result;
 use bytes::Bytes;
@@ -52,6 +53,7 @@ impl Reply {
 
 struct Job {
     call: Call,
+    received: Instant,
     output: Output,
     events: UnboundedSender<Event>,
 }
@@ -90,7 +92,7 @@ impl Workers {
             if is_sent { Ok(()) } else { Err(io::Error::from(rustix::io::Errno::PIPE)) }
         });
         let mut queue = lock(&self.0);
-        queue.jobs.push_back(Job { call, output, events: sender });
+        queue.jobs.push_back(Job { call, received: Instant::now(), output, events: sender });
         let idle = queue.idle.pop();
         drop(queue);
         idle.inspect(|thread| thread.unpark());
@@ -119,13 +121,13 @@ fn next_job(queue: &Mutex<Queue>) -> Job {
 
 fn work(mut worker: Worker, queue: &Mutex<Queue>, application: &Application) {
     loop {
-        let Job { call, output, events } = next_job(queue);
+        let Job { call, received, output, events } = next_job(queue);
         let finish = |outcome: Result<u8>| {
             let outcome = outcome.inspect_err(|error| log::line(format_args!("A request failed: {error:#}")));
             _ = events.send(if outcome.is_ok() { Event::End } else { Event::Failure });
         };
         // A panic has printed its message, and takes the instance and the request with it.
-        _ = catch_unwind(AssertUnwindSafe(|| match application.exchange(call, output) {
+        _ = catch_unwind(AssertUnwindSafe(|| match application.exchange(call, received, output) {
             Ok((exchange, uploads)) => {
                 let ready = worker.serve(exchange, |outcome| {
                     drop(uploads);

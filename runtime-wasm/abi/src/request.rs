@@ -12,6 +12,14 @@ pub const SCRIPT_SETTING: &str = "phpc.script";
 pub const AFTER_ROUTER_SETTING: &str = "phpc.after_router";
 pub const NO_SCRIPT: &str = "-";
 
+/// The settings that every request has.
+pub fn settings(sapi: &'static str, method: &[u8]) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+    [(SAPI_SETTING, sapi)].into_iter().chain((method == b"HEAD").then_some((HEAD_SETTING, "1")))
+}
+
+/// A server's defaults. With these, a fatal error gives status 500 and a line in the log, and tells the client nothing.
+pub const SERVER_DEFAULTS: [(&str, &str); 2] = [("display_errors", "0"), ("log_errors", "1")];
+
 /// PHP's names for the kinds of server.
 pub mod sapi {
     pub const CGI: &str = "cgi-fcgi";

@@ -173,6 +173,8 @@ requests! {
         LockFile,
         /// `(lock)`
         UnlockFile,
+        /// Says that no more PHP will run, so a server may send what is still written together with the response's end.
+        Ending,
     }
 }
 

@@ -135,6 +135,9 @@ fn shut_down(ctx: &mut Ctx) {
     output::start();
     STAGE.set(Stage::Cleanup);
     while run_tasks(ctx, &CLEANUPS).is_err() {}
+    if request::exists() {
+        os::service::request(os::service::Request::Ending, &mut []).ok();
+    }
     output::flush_to_os();
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::fs as unix;
+use std::path::{Component, Path, PathBuf};
 
 use phpc_abi::service::{Request, open};
 use rustix::event::{PollFd, PollFlags};
@@ -104,7 +105,7 @@ pub(super) fn serve(
         Request::Status if arguments.flag(1) => status(&fs::stat(arguments.path(0)?)?),
         Request::Status => status(&fs::lstat(arguments.path(0)?)?),
         Request::Access => fs::access(arguments.path(0)?, Access::from_bits_truncate(arguments.number(1) as _))?.into(),
-        Request::RealPath => Answer::path(std::fs::canonicalize(arguments.path(0)?)?),
+        Request::RealPath => Answer::path(real_path(arguments.path(0)?)?),
         Request::ReadLink => Answer::path(std::fs::read_link(arguments.path(0)?)?),
         Request::ListDirectory => {
             let directory = fs::open(arguments.path(0)?, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
@@ -137,6 +138,19 @@ pub(super) fn serve(
         }
         _ => return processes::serve(request, arguments, descriptors),
     })
+}
+
+/// As `canonicalize`, which takes a system call for each name. Most paths have no link, and that takes two to tell.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let flags = OFlags::PATH | OFlags::CLOEXEC;
+    if !path.is_absolute() || fs::openat2(CWD, path, flags, Mode::empty(), fs::ResolveFlags::NO_SYMLINKS).is_err() {
+        return path.canonicalize();
+    }
+    let mut real = PathBuf::new();
+    for name in path.components() {
+        if name == Component::ParentDir { _ = real.pop() } else { real.push(name) }
+    }
+    Ok(real)
 }
 
 fn open_flags(flags: u32) -> OFlags {

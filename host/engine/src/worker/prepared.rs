@@ -8,7 +8,7 @@ use std::mem::take;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use phpc_abi::module::prepare;
 
@@ -45,6 +45,19 @@ pub(crate) struct File {
 struct Known {
     address: u32,
     version: Version,
+    /// The name still led to that version after this moment.
+    checked: Option<Instant>,
+}
+
+impl Known {
+    fn is_current(&mut self, name: &Path, rights: &Rights, since: Instant) -> bool {
+        // A sandboxed program changes files by way of WASI, which does not move `since` on.
+        if self.checked <= Some(since) || !matches!(rights, Rights::User) {
+            let now = Instant::now();
+            self.checked = rights.metadata(name).is_ok_and(|file| Version::of(&file) == self.version).then_some(now);
+        }
+        self.checked.is_some()
+    }
 }
 
 type Suggestion = (&'static str, Vec<u8>);
@@ -75,11 +88,10 @@ impl Prepared {
         self.is_outdated
     }
 
-    /// Costs one `stat` for a name that has been seen.
-    pub fn find(&mut self, name: &Path, rights: &Rights) -> Option<u32> {
-        let version = |name: &Path| rights.metadata(name).ok().map(|file| Version::of(&file));
-        if let Some(known) = self.files.get(name.as_os_str()) {
-            let is_current = version(name) == Some(known.version);
+    /// Costs at most one `stat` for a name that has been seen, and none if it has had one after `since`.
+    pub fn find(&mut self, name: &Path, rights: &Rights, since: Instant) -> Option<u32> {
+        if let Some(known) = self.files.get_mut(name.as_os_str()) {
+            let is_current = known.is_current(name, rights, since);
             self.is_outdated |= !is_current;
             return is_current.then_some(known.address);
         }
@@ -87,11 +99,15 @@ impl Prepared {
         if self.files.is_empty() || !matches!(rights, Rights::User) {
             return None;
         }
-        let current = version(name)?;
-        if let Some(known) = self.aliases.get(name.as_os_str()).filter(|known| known.version == current) {
+        if let Some(known) = self.aliases.get_mut(name.as_os_str())
+            && known.is_current(name, rights, since)
+        {
             return Some(known.address);
         }
-        let known = *self.files.get(name.canonicalize().ok()?.as_os_str()).filter(|known| known.version == current)?;
+        let mut known = Known { checked: None, ..*self.files.get(crate::real_path(name).ok()?.as_os_str())? };
+        if !known.is_current(name, rights, since) {
+            return None;
+        }
         if self.aliases.len() == MAX_NAMES {
             self.aliases.clear();
         }
@@ -124,7 +140,7 @@ impl Prepared {
     }
 
     pub fn add(&mut self, file: File, address: u32) {
-        self.files.insert(file.path.into(), Known { address, version: file.version });
+        self.files.insert(file.path.into(), Known { address, version: file.version, checked: None });
     }
 
     pub fn suggest(&mut self, export: &[u8], bytes: &[u8]) {

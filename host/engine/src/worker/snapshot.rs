@@ -31,10 +31,16 @@ pub(super) struct Snapshot {
     /// The file's contents, read-only.
     view: View,
     /// Where the memory has pages of its own.
-    written: Vec<Range<usize>>,
+    written: Vec<Pages>,
     /// This thread's count of page faults when those were found. Without a fault, no page can join them.
     faults: Option<i64>,
     copied: usize,
+}
+
+struct Pages {
+    range: Range<usize>,
+    /// Whether the file has only zeros there. Not reading those leaves more of the processor's cache to the program.
+    is_blank: bool,
 }
 
 struct View {
@@ -99,13 +105,16 @@ impl Snapshot {
         self.page_map.read_exact_at(&mut entries, (memory.as_ptr().addr() / page * size_of::<u64>()) as u64)?;
         self.written.clear();
         // The timer's thread writes to this one.
-        self.written.push(0..page);
+        self.written.push(Pages { range: 0..page, is_blank: false });
         for (index, entry) in entries.as_chunks().0.iter().enumerate().skip(1) {
             let entry = u64::from_ne_bytes(*entry);
             if entry & (PRESENT | SWAPPED) != 0 && entry & OF_FILE == 0 {
+                let range = index * page..(index + 1) * page;
+                let saved = self.view.bytes().get(range.clone());
+                let is_blank = saved.is_some_and(|saved| saved.as_chunks().0.iter().all(|&chunk| chunk == [0; 64]));
                 match self.written.last_mut() {
-                    Some(last) if last.end == index * page => last.end += page,
-                    _ => self.written.push(index * page..(index + 1) * page),
+                    Some(last) if last.range.end == range.start && last.is_blank == is_blank => last.range.end += page,
+                    _ => self.written.push(Pages { range, is_blank }),
                 }
             }
         }
@@ -116,7 +125,7 @@ impl Snapshot {
     pub fn save(&mut self, memory: &mut [u8]) -> io::Result<()> {
         self.file.set_len(memory.len() as u64)?;
         self.find_written(memory)?;
-        for range in &self.written {
+        for Pages { range, .. } in &self.written {
             self.file.write_all_at(&memory[range.clone()], range.start as u64)?;
         }
         self.view = View::of(&self.file, memory.len())?;
@@ -143,7 +152,7 @@ impl Snapshot {
         if self.faults != Some(faults_of_this_thread()?) {
             self.find_written(memory)?;
         }
-        let size: usize = self.written.iter().map(Range::len).sum();
+        let size: usize = self.written.iter().map(|pages| pages.range.len()).sum();
         self.copied += size;
         if size > MAX_WRITTEN {
             return Ok(false);
@@ -151,8 +160,11 @@ impl Snapshot {
         if self.copied > COPY_BUDGET {
             return self.map_over(memory).map(|()| true);
         }
-        for range in &self.written {
-            memory[range.clone()].copy_from_slice(&self.view.bytes()[range.clone()]);
+        for Pages { range, is_blank } in &self.written {
+            match is_blank {
+                true => memory[range.clone()].fill(0),
+                false => memory[range.clone()].copy_from_slice(&self.view.bytes()[range.clone()]),
+            }
         }
         self.faults = Some(faults_of_this_thread()?);
         Ok(true)

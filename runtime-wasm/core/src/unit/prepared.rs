@@ -51,6 +51,7 @@ extern "C" fn finish() {
     include::FIND_PREPARED.set(Some(find));
     memory::without_limit(|| {
         builtin::index_by_hash();
+        builtin::functions().for_each(|builtin| _ = builtin.function());
         builtin::classes().for_each(|builtin| _ = builtin.class());
         class::link_ahead(&UNITS.borrow());
         memory::settle(HEAP_ROOM);

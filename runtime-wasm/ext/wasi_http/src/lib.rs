@@ -8,14 +8,12 @@ mod outgoing;
 
 use std::cell::{Cell, RefCell};
 
-use phpc_core::abi::request::{HEAD_SETTING, SAPI_SETTING, sapi};
+use phpc_core::abi::request::{self, SERVER_DEFAULTS, sapi};
 use phpc_core::{Global, lifecycle, os};
 use wasip2::exports::http::incoming_handler::Guest;
 use wasip2::http::types::{IncomingRequest, ResponseOutparam};
 
 use self::outgoing::Response;
-
-const SETTINGS: [(&str, &str); 3] = [(SAPI_SETTING, sapi::CGI), ("display_errors", "0"), ("log_errors", "1")];
 
 struct Exchange {
     environment: Vec<Vec<u8>>,
@@ -25,8 +23,9 @@ struct Exchange {
 
 impl os::Gateway for Exchange {
     fn settings(&self) -> Vec<(Vec<u8>, Vec<u8>)> {
-        let head = self.environment.iter().any(|entry| entry == b"REQUEST_METHOD=HEAD").then_some((HEAD_SETTING, "1"));
-        SETTINGS.into_iter().chain(head).map(|(name, value)| (name.into(), value.into())).collect()
+        let method = self.environment.iter().find_map(|entry| entry.strip_prefix(b"REQUEST_METHOD="));
+        let settings = request::settings(sapi::CGI, method.unwrap_or_default()).chain(SERVER_DEFAULTS);
+        settings.map(|(name, value)| (name.into(), value.into())).collect()
     }
 
     fn environment(&self) -> Vec<Vec<u8>> {
