@@ -11,7 +11,7 @@ use super::classes::ClassRef;
 use super::operator_like::{conversion, is_operator_like, tested_tags};
 use crate::ir::{Action, Operand};
 use crate::names::{ClassKeyword, Resolved, Symbol};
-use crate::syntax::{Arg, CallableCreateKind, Expr, ExprKind, bare, is_referenceable, unknown_syntax};
+use crate::syntax::{Arg, CallableCreateKind, CastKind, Expr, ExprKind, bare, is_referenceable, unknown_syntax};
 
 /// What a direct call needs to know of a function.
 #[derive(Clone, Default)]
@@ -143,6 +143,16 @@ impl Lowerer<'_, '_> {
             if let Some(op) = conversion(&global) {
                 return self.apply(op, value);
             }
+        }
+        if name.name.eq_ignore_ascii_case("array_key_exists")
+            && self.builtins.function(b"array_key_exists").is_some()
+            && let [key, array] = &arguments[..]
+            && let (Some(key), Some(array), true) = (key.written(), array.written(), key.is_read_late)
+            && let ExprKind::Cast(CastKind::Array, value) = &bare(array).kind
+        {
+            let (key, value) = (self.expr(key), self.expr(value));
+            let array = self.emit(Op::ToArrayForKey, [value, key]);
+            return self.on_line(line, |this| this.emit_action(Action::CallBuiltin(global), vec![key, array]));
         }
         if name.name.eq_ignore_ascii_case("sprintf")
             && self.builtins.function(b"sprintf").is_some()

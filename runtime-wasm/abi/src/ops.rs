@@ -204,6 +204,8 @@ macro_rules! with_ops {
             /// For `Join`: likewise, but an integer stays one.
             ToPart to_part(value: Value) -> Value(KEY) [];
             ToArray to_array(value: Value) -> Value(ARRAY) [];
+            /// For `array_key_exists`: likewise, but an object that would not give the key may give no key at all.
+            ToArrayForKey to_array_for_key(value: Value, key: Value) -> Value(ARRAY) [];
             ToObject to_object(value: Value) -> Value(OBJECT) [];
             /// Whether the value's tag is in a [`Tags`].
             HasTag has_tag(value: Value, tags: Immediate) -> Bool [];

@@ -268,6 +268,24 @@ impl Emitter<'_> {
         Some(())
     }
 
+    /// A call of `array_key_exists`.
+    pub(super) fn key_exists(&mut self, step: &Step) -> Option<()> {
+        let (&[key, container], false) = (&step.operands[..], self.speculating) else { return None };
+        let (key, container) = (self.peek(key), self.peek(container));
+        let (key, container) = (self.expect(key, Tags::KEY)?, self.expect(container, Tags::ARRAY)?);
+        let array = self.pointer(container);
+        let element = self.element(array, key, Primitive::Find);
+        self.push_tag(element);
+        self.code.op().i32_const(0).i32_ne();
+        let exists = self.keep(Tags::BOOL);
+        self.finish_with(step, 1, container);
+        if self.owns(step, 0) {
+            self.when(key, Tags::STR, |this, key| this.drop_or_free_string(key, |_| {}));
+        }
+        self.give(exists);
+        Some(())
+    }
+
     pub(super) fn dim_place(&mut self, step: &Step) -> Option<()> {
         if step.operands[KEY] == Operand::Absent || step.immediate(2) == Access::Reference as u32 {
             return None;

@@ -12,6 +12,9 @@ use crate::infer::intrinsics::Intrinsic;
 
 impl Emitter<'_> {
     pub(super) fn intrinsic(&mut self, step: &Step, name: &str) -> Option<()> {
+        if name == "array_key_exists" {
+            return self.key_exists(step);
+        }
         let intrinsic = Intrinsic::of(name, step.operands.len())?;
         let first = self.peek(step.operands[0]);
         match intrinsic {

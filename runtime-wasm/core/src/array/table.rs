@@ -20,6 +20,8 @@ pub(crate) struct Table {
     pub(super) has_cursors: Cell<bool>,
     /// Whether it has outlived a run of the cycle collector.
     pub is_old: Cell<bool>,
+    /// The slots that follow the table in its own block. A short list starts there, and saves an allocation.
+    own_slots: u8,
     pub count: usize,
     packed_length: usize,
     elements: *mut Value,
@@ -64,6 +66,7 @@ const HASH_ENTRY: usize = size_of::<Bucket>() + 8;
 const CHAIN_END: u32 = u32::MAX;
 const NO_INDEX: i64 = i64::MIN;
 const SMALLEST: usize = 4;
+const MOST_OWN_SLOTS: usize = 8;
 /// The most holes that one insertion may leave in a packed table.
 const LARGEST_GAP: usize = 32;
 
@@ -114,6 +117,7 @@ impl Table {
         visiting: Cell::new(false),
         has_cursors: Cell::new(false),
         is_old: Cell::new(false),
+        own_slots: 0,
         count: 0,
         packed_length: 0,
         elements: ptr::dangling_mut(),
@@ -148,9 +152,38 @@ impl Table {
 
     #[inline(always)]
     pub fn packed_inline(capacity: usize) -> NonNull<Self> {
-        let elements =
-            if capacity == 0 { NonNull::dangling() } else { memory::allocate(bytes_for(capacity, SLOT)).cast() };
-        Self { elements: elements.as_ptr(), capacity, append_limit: capacity, ..Self::EMPTY }.boxed()
+        if capacity > MOST_OWN_SLOTS {
+            return Self::packed_apart(capacity);
+        }
+        let table = memory::allocate(size_of::<Self>() + capacity * SLOT).cast::<Self>();
+        // SAFETY: the block is new, and has room for the table and its slots.
+        unsafe {
+            let (elements, own_slots) = (table.add(1).cast().as_ptr(), capacity as u8);
+            table.write(Self { elements, own_slots, capacity, append_limit: capacity, ..Self::EMPTY });
+        }
+        table
+    }
+
+    #[inline(always)]
+    fn packed_apart(capacity: usize) -> NonNull<Self> {
+        let elements = memory::allocate(bytes_for(capacity, SLOT)).cast().as_ptr();
+        Self { elements, capacity, append_limit: capacity, ..Self::EMPTY }.boxed()
+    }
+
+    /// Whether the elements have no block of their own.
+    #[inline(always)]
+    fn uses_own_slots(&self) -> bool {
+        self.own_slots != 0
+            && ptr::addr_eq(self.elements.wrapping_sub(self.shifted), ptr::from_ref(self).wrapping_add(1))
+    }
+
+    /// Moves them to one with this many slots.
+    fn leave_own_slots(&mut self, capacity: usize) {
+        let block = memory::allocate(bytes_for(capacity, SLOT)).cast::<Value>().as_ptr();
+        // SAFETY: the block is new and large enough, and the old slots are not used again.
+        self.slots().iter().enumerate().for_each(|(index, value)| unsafe { block.add(index).write(ptr::read(value)) });
+        (self.elements, self.capacity, self.shifted) = (block, capacity, 0);
+        self.update_append_limit();
     }
 
     pub fn hashed(capacity: usize) -> NonNull<Self> {
@@ -400,6 +433,9 @@ impl Table {
 
     fn grow_slots(&mut self, length: usize) {
         let allocated = self.capacity + self.shifted;
+        if self.uses_own_slots() {
+            return self.leave_own_slots(length.max(2 * allocated).max(SMALLEST));
+        }
         // SAFETY: the allocation starts `shifted` slots before the elements, and has `allocated` slots.
         unsafe {
             if self.shifted != 0 {
@@ -517,7 +553,7 @@ impl Table {
     #[inline(always)]
     fn free_storage(&mut self) {
         let bytes = if self.is_packed() { (self.capacity + self.shifted) * SLOT } else { self.capacity * HASH_ENTRY };
-        if bytes != 0 {
+        if bytes != 0 && !self.uses_own_slots() {
             // SAFETY: that is where the block starts, and its size; callers do not use it again.
             unsafe { memory::free(NonNull::new_unchecked(self.elements.sub(self.shifted)).cast(), bytes) };
         }
@@ -629,7 +665,11 @@ impl Table {
     }
 
     fn swap_storage(&mut self, other: &mut Self) {
+        for table in [&mut *self, &mut *other].into_iter().filter(|table| table.uses_own_slots()) {
+            table.leave_own_slots(table.own_slots.into());
+        }
         mem::swap(self, other);
+        mem::swap(&mut self.own_slots, &mut other.own_slots);
         self.refs.swap(&other.refs);
         self.visiting.swap(&other.visiting);
         self.has_cursors.swap(&other.has_cursors);
@@ -643,7 +683,8 @@ impl Table {
     /// A copy with the same positions.
     pub fn duplicate(&self) -> NonNull<Self> {
         if ptr::eq(self, Self::shared_empty().as_ptr()) && !self.has_cursors() {
-            return Self::packed_inline(SMALLEST);
+            // It may well become a hash, which would waste slots of its own.
+            return Self::packed_apart(SMALLEST);
         }
         let copy_reference = |value: &Value| match value {
             Value::Ref(reference) if reference.peek().as_array().is_some_and(|own| ptr::eq(own.table(), self)) => {
@@ -706,7 +747,7 @@ impl Table {
                 ManuallyDrop::drop(&mut bucket.name);
             }
             table.free_storage();
-            memory::free(pointer.cast(), size_of::<Self>());
+            memory::free(pointer.cast(), size_of::<Self>() + usize::from(table.own_slots) * SLOT);
         }
     }
 }

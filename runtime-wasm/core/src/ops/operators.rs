@@ -130,6 +130,13 @@ macro_rules! casts {
 
 casts! { to_int to_int, to_float to_float, to_str into_str, to_array to_array, to_object to_object, }
 
+pub fn to_array_for_key(ctx: &mut Ctx, value: Operand, key: Operand) -> Result<Value> {
+    match (value.peek(), key.peek()) {
+        (Value::Object(object), Value::Str(name)) if object.is_listed_without(name) => Ok(Array::new().into()),
+        _ => to_array(ctx, value),
+    }
+}
+
 pub fn to_part(ctx: &mut Ctx, value: Operand) -> Result<Value> {
     match value.read(ctx)? {
         number @ Value::Int(_) => Ok(number),

@@ -79,6 +79,12 @@ impl Object {
         all
     }
 
+    /// Whether it is plain to see that a cast to an array has no such key.
+    pub(crate) fn is_listed_without(&self, name: &Str) -> bool {
+        let is_hidden = |property: &Property| property.is(flag::PROTECTED | flag::PRIVATE);
+        self.has_only_slots() && name.first() != Some(&0) && self.class().property(name).is_none_or(is_hidden)
+    }
+
     fn add_dynamic(&self, all: &mut Array, is_wanted: &dyn Fn(&Key) -> bool) {
         for (key, value) in self.peek_dynamic().into_iter().flatten().filter(|(key, _)| is_wanted(key)) {
             all.set(&key, value.copy_element());

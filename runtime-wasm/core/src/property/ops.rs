@@ -121,6 +121,14 @@ pub fn prop_is_set(ctx: &mut Ctx, object: Operand, name: Operand, truthy: u32, c
     if let Some(value) = cached_value(cache, &object) {
         return Ok(presence.holds_for(value));
     }
+    if let (Value::Object(object), Value::Str(text)) = (object.peek(), name.peek())
+        && !name.is_literal(ctx)
+        && object.has_only_slots()
+        && object.class().magic(Magic::IsSet).is_none()
+        && matches!(lookup(object.class(), text, ctx.frame().scope()), Found::Dynamic | Found::Denied(_))
+    {
+        return Ok(false);
+    }
     let container = object.read_quiet();
     let Value::Object(object) = &container else { return name.read(ctx).map(|_| false) };
     let name = resolve(ctx, &container, name, Use::Read, cache)?;

@@ -1,5 +1,7 @@
 //! The zones of the IANA database, each decoded from its TZif form (RFC 8536) when it is first used.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 
 pub use tzdb_data::VERSION;
@@ -27,6 +29,24 @@ pub struct Rules {
     yearly: Option<YearlyRule>,
     /// The first transitions that it gives, worked out when one is first needed.
     computed: OnceLock<Vec<(i64, LocalType)>>,
+    /// Where the last search of the listed transitions ended, and that of the computed ones.
+    hints: [Hint; 2],
+}
+
+/// A program mostly asks about times that lie close together.
+#[derive(Default)]
+struct Hint(AtomicUsize);
+
+impl Hint {
+    fn partition_point<T>(&self, items: &[T], is_before: impl Fn(&T) -> bool) -> usize {
+        let (before, after) = items.split_at(self.0.load(Relaxed));
+        if before.last().is_none_or(&is_before) && after.first().is_none_or(|item| !is_before(item)) {
+            return before.len();
+        }
+        let point = items.partition_point(is_before);
+        self.0.store(point, Relaxed);
+        point
+    }
 }
 
 /// The zones decoded so far.
@@ -40,11 +60,11 @@ pub fn names() -> &'static [&'static str] {
 impl Rules {
     /// Finds a zone by its name in any letter case. It keeps the name as it is spelt here.
     pub fn find(name: &[u8]) -> Option<&'static Self> {
-        let data = tzdb_data::find_raw(name)?;
         let mut decoded = DECODED.lock().ok()?;
         if let Some(rules) = decoded.iter().find(|rules| rules.name.as_bytes() == name) {
             return Some(rules);
         }
+        let data = tzdb_data::find_raw(name)?;
         let rules = Self::decode(String::from_utf8(name.into()).ok()?.leak(), data)?;
         decoded.push(Box::leak(Box::new(rules)));
         decoded.last().copied()
@@ -78,6 +98,7 @@ impl Rules {
             types: types.collect::<Option<_>>()?,
             yearly,
             computed: OnceLock::new(),
+            hints: Default::default(),
         })
     }
 
@@ -90,13 +111,13 @@ impl Rules {
         /// A rule's time of day may be a week off, and is local.
         const MAX_SHIFT: i64 = 9 * crate::calendar::SECONDS_PER_DAY;
         const COMPUTED: usize = 128;
-        let passed = self.transitions.partition_point(|time| i64::from_be_bytes(*time) <= timestamp);
+        let passed = self.hints[0].partition_point(self.transitions, |time| i64::from_be_bytes(*time) <= timestamp);
         let Some(last) = passed.checked_sub(1).map(|index| self.transition(index)) else {
             return (i64::MIN, self.types[0]);
         };
         let Some(yearly) = self.yearly.as_ref().filter(|_| passed == self.transitions.len()) else { return last };
         let computed = self.computed.get_or_init(|| self.transitions_after(last.0).take(COMPUTED).collect());
-        let passed = computed.partition_point(|change| change.0 <= timestamp);
+        let passed = self.hints[1].partition_point(computed, |change| change.0 <= timestamp);
         if passed < computed.len() {
             return passed.checked_sub(1).map_or(last, |index| computed[index]);
         }

@@ -133,6 +133,8 @@ pub fn change_case(points: &[u32], mode: Mode, is_simple: bool, encoding: &Encod
             (Mode::Upper | Mode::Title, 'i') if is_turkish => output.push('İ'.into()),
             (Mode::Lower | Mode::Fold, 'I') if is_turkish => output.push('ı'.into()),
             (Mode::Lower | Mode::Fold, 'İ') if is_turkish => output.push('i'.into()),
+            (Mode::Upper | Mode::Title, ..='\x7f') => output.push(character.to_ascii_uppercase().into()),
+            (Mode::Lower | Mode::Fold, ..='\x7f') => output.push(character.to_ascii_lowercase().into()),
             (Mode::Upper, _) if is_simple => output.push(upper_simply(character).into()),
             (Mode::Lower, _) if is_simple => output.push(lower_simply(character).into()),
             (Mode::Title, _) if is_simple => {

@@ -42,6 +42,12 @@ fn guess(
     is_strict: bool,
     order_weight: f32,
 ) -> Option<&'static Encoding> {
+    // These score alike on such text, so the first wins.
+    if candidates.iter().all(|encoding| matches!(encoding.name, "ASCII" | "UTF-8"))
+        && strings.iter().all(|string| string.is_ascii())
+    {
+        return candidates.first().copied();
+    }
     let is_charset = |encoding: &&Encoding| encoding.transfer().is_none() && !matches!(encoding.name, "7bit" | "8bit");
     let candidates: Vec<_> = candidates.iter().copied().filter(is_charset).collect();
     let is_possible =

@@ -121,11 +121,12 @@ pub fn encodings_argument(ctx: &mut Ctx, number: usize, list: &Value) -> Result<
 
 /// Only the settings at start-up count.
 pub fn detect_order() -> Encodings {
-    CHOSEN_ORDER.borrow().clone().unwrap_or_else(|| {
+    let initial = || {
         let configured = parse_list(&DETECT_ORDER.initial().unwrap_or_default()).ok().filter(|list| !list.is_empty());
         let language = LANGUAGE.initial().and_then(|name| languages::named(&name)).unwrap_or(&LANGUAGES[0]);
         configured.or_else(|| parse_list(language.detect_order.as_bytes()).ok()).unwrap_or_default()
-    })
+    };
+    CHOSEN_ORDER.borrow_mut().get_or_insert_with(initial).clone()
 }
 
 pub fn names(encodings: impl IntoIterator<Item = &'static Encoding>) -> Array {
