@@ -170,8 +170,10 @@ impl Emitter<'_> {
     pub fn emit_return(&mut self, operand: Operand, line: u32) {
         if self.version.entry != Entry::Resume {
             let (source, returned) = (self.source(operand), self.returned());
+            let source = if self.subject.is_frameless() { self.hold(source) } else { source };
             self.transfer(returned, source);
             match (operand, source.address()) {
+                _ if self.version.entry == Entry::Shortcut => self.count(source, 1),
                 (Operand::Temp(_), Some(slot)) if source.ty.may_be(Tags::COUNTED) => self.clear(slot),
                 _ => self.adjust_count(source, 1),
             }

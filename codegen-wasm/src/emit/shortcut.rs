@@ -22,7 +22,6 @@ impl Emitter<'_> {
         self.code.op().i32_const(count as i32).i32_ne();
         self.code.branch_if(gave_up, Odds::Unlikely);
         let returned = self.emit_frameless(Vec::new(), gave_up);
-        self.count(returned, 1);
         for (slot, parameter) in (0..count).zip(&function.signature.params) {
             let tags = parameter.ty.as_ref().map_or(Tags::ANY, TypeDecl::possible_tags);
             self.when(Source::memory(Address::of_slot(slot), Ty::of(tags)), Tags::COUNTED, |this, argument| {

@@ -59,10 +59,28 @@ impl Lowerer<'_, '_> {
         }
         match operator(assignment.op) {
             Some(operator) => {
+                self.define_before_update(&path, value);
                 let ops = ChangeOps(Op::AssignOp, Op::DimAssignOp, Op::PropAssignOp, Op::StaticPropAssignOp);
                 self.change(&path, Change::Update, ops, &[value, Operand::Immediate(operator as u32)])
             }
             None => self.assign(&path, value),
+        }
+    }
+
+    /// An unset variable becomes null even if the operator then throws.
+    fn define_before_update(&mut self, path: &Path, value: Operand) {
+        let may_be_unset = |operand| matches!(operand, Operand::Var(var) if self.function.code.may_be_unset(var));
+        let (Root::Direct(variable), []) = (path.root, &path.links[..]) else { return };
+        if may_be_unset(variable) && !may_be_unset(value) {
+            let is_defined = self.emit(Op::IsDefined, [variable]);
+            let (define, end) = (self.new_block(), self.new_block());
+            self.branch(is_defined, end, define);
+            self.start(define);
+            self.emit(Op::Copy, [variable]);
+            // A handler of the warning may have set it.
+            let value = self.emit(Op::CopyQuiet, [variable]);
+            self.emit(Op::Assign, [variable, value]);
+            self.start(end);
         }
     }
 

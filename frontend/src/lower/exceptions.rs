@@ -164,7 +164,15 @@ impl Lowerer<'_, '_> {
         let earlier = self.emit(Op::Unstash, [Operand::Var(pending.exception)]);
         let exception = self.emit(Op::ChainException, [exception, earlier]);
         if let Some(result) = pending.result {
-            self.emit(Op::Unstash, [Operand::Var(result)]);
+            // A destructor of what was to be returned may throw too.
+            let (handler, ()) = self.guard(|this| _ = this.emit(Op::Unstash, [Operand::Var(result)]));
+            let quiet = self.new_block();
+            self.jump(quiet);
+            self.start(handler);
+            let later = self.emit(Op::Catch, []);
+            let later = self.emit(Op::ChainException, [later, exception]);
+            self.rethrow(later);
+            self.start(quiet);
         }
         self.rethrow(exception);
 

@@ -1,10 +1,12 @@
 //! `foreach`. A loop over an array by value is that array and a position; any other is a hidden resource.
 
+mod by_reference;
+
 use std::mem::{ManuallyDrop, offset_of};
 
 use phpc_abi::layout;
 
-use crate::array::Cursor;
+use self::by_reference::ByReference;
 use crate::generator::{GENERATOR, Generator};
 use crate::object::{self, ObjectIterator};
 use crate::prelude::*;
@@ -71,48 +73,6 @@ impl ResourceData for Loop {
     }
 }
 
-/// A loop by reference over whatever array the variable holds at each round.
-struct ByReference {
-    variable: Value,
-    cursor: Cursor,
-    key: Value,
-    current: Value,
-}
-
-impl ObjectIterator for ByReference {
-    fn rewind(&mut self, _: &mut Ctx) -> Result<()> {
-        Ok(())
-    }
-
-    fn valid(&mut self, ctx: &mut Ctx) -> Result<bool> {
-        let Value::Array(array) = self.variable.peek_mut() else {
-            return warn_not_iterable(ctx, &self.variable).map(|()| false);
-        };
-        array.separate();
-        let Some(position) = array.seek(self.cursor.position(array)) else { return Ok(false) };
-        self.cursor.move_to(array, position + 1);
-        self.key = array.table().key_at(position).into();
-        self.current = array.table().value_at(position).get_mut().make_ref().into();
-        Ok(true)
-    }
-
-    fn current(&mut self, _: &mut Ctx) -> Result<Value> {
-        Ok(std::mem::take(&mut self.current))
-    }
-
-    fn key(&mut self, _: &mut Ctx) -> Result<Value> {
-        Ok(self.key.clone())
-    }
-
-    fn next(&mut self, _: &mut Ctx) -> Result<()> {
-        Ok(())
-    }
-
-    fn visit(&self, visit: &mut dyn FnMut(&Value)) {
-        visit(&self.variable);
-    }
-}
-
 #[cold]
 fn warn_not_iterable(ctx: &mut Ctx, source: &Value) -> Result<()> {
     ctx.warning(text!("foreach() argument must be of type array|object, {} given", source.type_name()))
@@ -140,10 +100,13 @@ pub fn iter_start(ctx: &mut Ctx, source: Operand) -> Result<Iter> {
 }
 
 pub fn iter_start_by_ref(ctx: &mut Ctx, source: Operand) -> Result<Iter> {
-    let mut variable = source.into_raw();
-    let Value::Array(array) = variable.peek_mut() else { return start_on_other(ctx, variable.into_plain(), true) };
-    array.separate();
-    let state = ByReference { cursor: Cursor::new(array), variable, key: Value::Null, current: Value::Null };
+    let variable = source.into_raw();
+    match variable.peek() {
+        Value::Array(_) => {}
+        Value::Object(object) if !object.is_a(&TRAVERSABLE) => {}
+        _ => return start_on_other(ctx, variable.into_plain(), true),
+    }
+    let state = ByReference::start(ctx, variable)?;
     Ok(Iter::new(Resource::with_id(0, Loop(Box::new(state), None)).into()))
 }
 

@@ -22,6 +22,7 @@ pub use cloning::{clone_with, duplicate};
 pub(crate) use cloning::{may_reinitialize, spend_reinitialization};
 pub use comparison::{compare, compare_properties};
 pub use dimensions::{count, dim_is_set, dim_read, dim_unset, dim_write};
+pub(crate) use iteration::iterate_properties;
 pub use iteration::{iterate, iterate_methods};
 pub use lifetime::{destruct, destruct_all, destructors_due, on_free, run_destructors, schedule, skip_all_destructors};
 pub use native::{DimMode, Native, ObjectIterator, Presence, Purpose};

@@ -184,7 +184,8 @@ pub fn list_ref(ctx: &mut Ctx, container: Place, key: Operand) -> Result<Value> 
 }
 
 pub fn dim_assign(ctx: &mut Ctx, container: Place, key: Option<Operand>, value: Operand) -> Result<Value> {
-    if value.raw().is_undef() || !matches!(container.get().peek(), Value::Array(_)) {
+    let is_refused = key.as_ref().is_some_and(|key| key.raw().as_object().is_some());
+    if is_refused || value.raw().is_undef() || !matches!(container.get().peek(), Value::Array(_)) {
         return assign_slowly(ctx, container, key, value);
     }
     // The value is held first, since it may be the array itself.
@@ -200,6 +201,12 @@ pub fn dim_assign(ctx: &mut Ctx, container: Place, key: Option<Operand>, value: 
 
 #[inline(never)]
 fn assign_slowly(ctx: &mut Ctx, container: Place, key: Option<Operand>, value: Operand) -> Result<Value> {
+    // An object that is refused as a key is destructed after the value.
+    let _key = key.as_ref().and_then(|key| key.raw().as_object().cloned());
+    assign_to_any(ctx, container, key, value)
+}
+
+fn assign_to_any(ctx: &mut Ctx, container: Place, key: Option<Operand>, value: Operand) -> Result<Value> {
     if let Value::Str(_) = container.get().peek() {
         return string_offset::assign(ctx, container.through_ref(), key, value);
     }

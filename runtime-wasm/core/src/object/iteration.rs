@@ -81,7 +81,7 @@ impl ObjectIterator for Methods {
     }
 }
 
-fn iterate_properties(ctx: &mut Ctx, object: &Object, by_ref: bool) -> Result<Box<dyn ObjectIterator>> {
+pub(crate) fn iterate_properties(ctx: &mut Ctx, object: &Object, by_ref: bool) -> Result<Box<dyn ObjectIterator>> {
     let scope = ctx.scope();
     let object = match object.native().map_or(Ok(None), |native| native.properties(ctx, object, Purpose::Variables))? {
         Some(_) => Object::from_array(ctx.visible_properties(object, scope)?),
