@@ -31,27 +31,13 @@ pub fn edits(source: &[u8], short_tags: bool) -> Vec<Edit> {
     edits
 }
 
-/// Whether the tokens start with a plain variable, element or property that no operator follows. To see so spares
-/// making the grammar's tables.
-fn is_lone_variable(source: &[u8], tokens: &[Token]) -> bool {
-    let is_part = |token: &&Token| {
-        use Kind as K;
-        matches!(token.kind, K::T_VARIABLE | K::T_STRING | K::T_LNUMBER | K::T_CONSTANT_ENCAPSED_STRING)
-            || matches!(token.text(source), b"[" | b"]" | b"->" | b"::")
-    };
-    tokens.iter().find(|token| !is_part(token)).is_some_and(|end| end.text(source) == b";")
-}
-
 /// For `$a = &$b` between two operators, and for a `yield` with a key inside another `yield`.
 fn parentheses(source: &[u8], tokens: &mut [Token]) -> Vec<Edit> {
-    let is_suspect = |rest: &[Token]| match rest {
-        [first, second, ..] if first.kind == Kind::T_YIELD => second.kind == Kind::T_YIELD,
-        [first, second, rest @ ..] if first.text(source) == b"=" && second.text(source) == b"&" => {
-            !is_lone_variable(source, rest)
-        }
-        _ => false,
+    let is_suspect = |[first, second]: &[Token; 2]| {
+        first.kind == Kind::T_YIELD && second.kind == Kind::T_YIELD
+            || first.text(source) == b"=" && second.text(source) == b"&"
     };
-    if !(0..tokens.len()).any(|start| is_suspect(&tokens[start..])) {
+    if !tokens.array_windows().any(is_suspect) {
         return Vec::new();
     }
     let mut expressions = irregular_expressions(source, tokens);

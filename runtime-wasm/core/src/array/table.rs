@@ -1,6 +1,9 @@
 //! The storage of an array. A *packed* table is a run of slots indexed by key. A *hash* is a run of buckets in order of
 //! insertion, followed by the heads of their collision chains. In both, a removed element leaves an `Undef` hole.
 
+mod removal;
+mod storage;
+
 use std::cell::Cell;
 use std::mem::{self, ManuallyDrop, offset_of};
 use std::ptr::{self, NonNull};
@@ -8,10 +11,8 @@ use std::slice;
 
 use phpc_abi::layout;
 
-use super::cursor;
-use crate::Global;
-use crate::value::string::{LONGEST_SHORT, bytes_equal, copy_bytes, hash_short, short_code};
-use crate::{Array, Key, Place, Str, Value, memory};
+use crate::value::string::{LONGEST_SHORT, bytes_equal, hash_short, short_code};
+use crate::{Global, Key, Place, Str, Value};
 
 #[repr(C)]
 pub(crate) struct Table {
@@ -61,12 +62,8 @@ struct Bucket {
 }
 
 const SLOT: usize = size_of::<Value>();
-/// A bucket and two chains' heads.
-const HASH_ENTRY: usize = size_of::<Bucket>() + 8;
 const CHAIN_END: u32 = u32::MAX;
 const NO_INDEX: i64 = i64::MIN;
-const SMALLEST: usize = 4;
-const MOST_OWN_SLOTS: usize = 8;
 /// The most holes that one insertion may leave in a packed table.
 const LARGEST_GAP: usize = 32;
 
@@ -77,14 +74,6 @@ static EMPTY: Global<Cell<Table>> = Global::new(Cell::new(Table::EMPTY));
 fn hash_int(key: i64) -> usize {
     let folded = (key as u32).wrapping_add(((key >> 32) as u32).wrapping_mul(0x9e37_79b1));
     folded.wrapping_add((folded >> 10).wrapping_mul(0x2f0b_4c47) >> 7) as usize
-}
-
-#[inline(always)]
-fn bytes_for(count: usize, each: usize) -> usize {
-    if count > memory::LARGEST_BLOCK / each {
-        memory::exhausted(count as u64 * each as u64);
-    }
-    count * each
 }
 
 /// What a bucket keeps of a name. That is all of a short one, so finding it does not touch the bucket's string.
@@ -135,69 +124,6 @@ impl Table {
     #[inline(always)]
     pub fn shared_empty() -> NonNull<Self> {
         NonNull::from(&*EMPTY).cast()
-    }
-
-    #[inline(always)]
-    fn boxed(self) -> NonNull<Self> {
-        let table = memory::allocate(size_of::<Self>()).cast();
-        // SAFETY: the block is new and large enough.
-        unsafe { table.write(self) };
-        table
-    }
-
-    #[inline(never)]
-    pub fn packed(capacity: usize) -> NonNull<Self> {
-        Self::packed_inline(capacity)
-    }
-
-    #[inline(always)]
-    pub fn packed_inline(capacity: usize) -> NonNull<Self> {
-        if capacity > MOST_OWN_SLOTS {
-            return Self::packed_apart(capacity);
-        }
-        let table = memory::allocate(size_of::<Self>() + capacity * SLOT).cast::<Self>();
-        // SAFETY: the block is new, and has room for the table and its slots.
-        unsafe {
-            let (elements, own_slots) = (table.add(1).cast().as_ptr(), capacity as u8);
-            table.write(Self { elements, own_slots, capacity, append_limit: capacity, ..Self::EMPTY });
-        }
-        table
-    }
-
-    #[inline(always)]
-    fn packed_apart(capacity: usize) -> NonNull<Self> {
-        let elements = memory::allocate(bytes_for(capacity, SLOT)).cast().as_ptr();
-        Self { elements, capacity, append_limit: capacity, ..Self::EMPTY }.boxed()
-    }
-
-    /// Whether the elements have no block of their own.
-    #[inline(always)]
-    fn uses_own_slots(&self) -> bool {
-        self.own_slots != 0
-            && ptr::addr_eq(self.elements.wrapping_sub(self.shifted), ptr::from_ref(self).wrapping_add(1))
-    }
-
-    /// Moves them to one with this many slots.
-    fn leave_own_slots(&mut self, capacity: usize) {
-        let block = memory::allocate(bytes_for(capacity, SLOT)).cast::<Value>().as_ptr();
-        // SAFETY: the block is new and large enough, and the old slots are not used again.
-        self.slots().iter().enumerate().for_each(|(index, value)| unsafe { block.add(index).write(ptr::read(value)) });
-        (self.elements, self.capacity, self.shifted) = (block, capacity, 0);
-        self.update_append_limit();
-    }
-
-    pub fn hashed(capacity: usize) -> NonNull<Self> {
-        let (buckets, capacity) = Self::allocate_buckets(capacity);
-        let table = Self { elements: buckets.cast().as_ptr(), capacity, mask: 2 * capacity - 1, ..Self::EMPTY };
-        table.clear_chains();
-        table.boxed()
-    }
-
-    /// Gives their number too.
-    #[inline(always)]
-    fn allocate_buckets(least: usize) -> (NonNull<Bucket>, usize) {
-        let capacity = least.clamp(SMALLEST, 1 << 31).next_power_of_two();
-        (memory::allocate(bytes_for(capacity, HASH_ENTRY)).cast(), capacity)
     }
 
     #[inline(always)]
@@ -423,331 +349,9 @@ impl Table {
         Place::of(&mut bucket.value)
     }
 
-    /// Gives a packed table room for `length` slots.
-    #[inline]
-    pub fn reserve_slots(&mut self, length: usize) {
-        if length > self.capacity {
-            self.grow_slots(length);
-        }
-    }
-
-    fn grow_slots(&mut self, length: usize) {
-        let allocated = self.capacity + self.shifted;
-        if self.uses_own_slots() {
-            return self.leave_own_slots(length.max(2 * allocated).max(SMALLEST));
-        }
-        // SAFETY: the allocation starts `shifted` slots before the elements, and has `allocated` slots.
-        unsafe {
-            if self.shifted != 0 {
-                let start = self.elements.sub(self.shifted);
-                start.copy_from(self.elements, self.packed_length);
-                self.elements = start;
-            }
-            // Reclaiming what `shift` left is enough if that pays for the move.
-            let is_enough = length <= allocated && self.shifted >= self.packed_length / 2;
-            self.capacity = if is_enough { allocated } else { length.max(2 * allocated).max(SMALLEST) };
-            let bytes = bytes_for(self.capacity, SLOT);
-            let (capacity, block) =
-                (mem::replace(&mut self.capacity, allocated), NonNull::new_unchecked(self.elements));
-            self.shifted = 0;
-            let block = if allocated == 0 {
-                memory::allocate(bytes)
-            } else {
-                memory::resize(block.cast(), allocated * SLOT, bytes)
-            };
-            (self.elements, self.capacity) = (block.cast().as_ptr(), capacity);
-        }
-        self.update_append_limit();
-    }
-
-    /// Makes the table a hash with a free bucket.
-    #[inline(never)]
-    fn make_room(&mut self) {
-        if self.is_packed() {
-            return self.make_hash(match (self.packed_length, self.capacity) {
-                // Nothing is known of how large it will be.
-                (0, 0 | SMALLEST) => 2 * SMALLEST,
-                (0, capacity) => capacity.min(1 << 12),
-                _ => self.count + 1,
-            });
-        }
-        if self.used - self.count <= self.count / 4 {
-            let bytes = bytes_for(2 * self.capacity, HASH_ENTRY);
-            // SAFETY: that is the block's size; the buckets come first, so they stay valid.
-            let block = unsafe {
-                memory::resize(NonNull::new_unchecked(self.elements).cast(), self.capacity * HASH_ENTRY, bytes)
-            };
-            (self.elements, self.capacity) = (block.cast().as_ptr(), 2 * self.capacity);
-            self.mask = 2 * self.capacity - 1;
-        }
-        self.close_up_positions();
-        let mut kept = 0;
-        for position in mem::take(&mut self.first)..self.used {
-            if !self.bucket(position).value.is_undef() {
-                // SAFETY: this moves a bucket onto itself, a hole or one that has moved already.
-                unsafe { ptr::copy(self.bucket(position), self.bucket(kept), 1) };
-                kept += 1;
-            }
-        }
-        self.used = kept;
-        self.link_buckets();
-    }
-
-    /// Renumbers the internal pointer and the cursors as if there were no holes.
-    fn close_up_positions(&mut self) {
-        if self.count == self.end() {
-            return;
-        }
-        let ordinal =
-            |position: usize| (self.first..position).filter(|&at| !self.value_at(at).get().is_undef()).count();
-        cursor::update(self, &ordinal);
-        self.pointer = ordinal(self.pointer);
-    }
-
-    fn make_hash(&mut self, capacity: usize) {
-        let (buckets, capacity) = Self::allocate_buckets(capacity);
-        self.close_up_positions();
-        let elements = self.slots().iter().zip(0..).filter(|(value, _)| !value.is_undef());
-        for (position, (value, number)) in elements.enumerate() {
-            // SAFETY: there are enough buckets, and the slots are freed without being released.
-            unsafe {
-                let value = ManuallyDrop::new(ptr::read(value));
-                buckets.add(position).write(Bucket { value, number, name: ManuallyDrop::new(None), next: 0 });
-            }
-        }
-        self.free_storage();
-        self.settle_next_index();
-        (self.elements, self.capacity, self.mask) = (buckets.cast().as_ptr(), capacity, 2 * capacity - 1);
-        (self.packed_length, self.append_limit, self.shifted, self.first, self.used) = (0, 0, 0, 0, self.count);
-        self.link_buckets();
-    }
-
     fn settle_next_index(&mut self) {
         if self.packed_length != 0 {
             self.next_index = self.next_key();
-        }
-    }
-
-    #[inline(always)]
-    fn clear_chains(&self) {
-        let heads = ptr::from_mut(self.chain(0));
-        // SAFETY: these are the heads, of which there are at least eight.
-        unsafe {
-            if self.capacity <= 8 * SMALLEST {
-                // Volatile, or it would become the call into the engine that it is to avoid.
-                (0..self.capacity).for_each(|pair| heads.cast::<u64>().add(pair).write_volatile(u64::MAX));
-            } else {
-                heads.write_bytes(0xff, self.mask + 1);
-            }
-        }
-    }
-
-    fn link_buckets(&mut self) {
-        self.clear_chains();
-        for position in 0..self.used {
-            let bucket = self.bucket(position);
-            bucket.next = mem::replace(self.chain(bucket.hash()), position as u32);
-        }
-    }
-
-    #[inline(always)]
-    fn free_storage(&mut self) {
-        let bytes = if self.is_packed() { (self.capacity + self.shifted) * SLOT } else { self.capacity * HASH_ENTRY };
-        if bytes != 0 && !self.uses_own_slots() {
-            // SAFETY: that is where the block starts, and its size; callers do not use it again.
-            unsafe { memory::free(NonNull::new_unchecked(self.elements.sub(self.shifted)).cast(), bytes) };
-        }
-    }
-
-    /// Removes the element at a position that is not a hole.
-    pub fn remove_at(&mut self, position: usize) -> Value {
-        if !self.is_packed() {
-            let bucket = self.bucket(position);
-            let mut link = self.chain(bucket.hash());
-            while *link != position as u32 {
-                link = &mut self.bucket(*link as usize).next;
-            }
-            *link = bucket.next;
-            *bucket.name = None;
-        }
-        let value = self.value_at(position).get_mut().take();
-        self.count -= 1;
-        if position + 1 == self.end() {
-            self.settle_next_index();
-            let mut end = if self.count == 0 { 0 } else { position };
-            while end > 0 && self.value_at(end - 1).get().is_undef() {
-                end -= 1;
-            }
-            *if self.is_packed() { &mut self.packed_length } else { &mut self.used } = end;
-            (self.first, self.pointer) = (self.first.min(end), self.pointer.min(end));
-            cursor::update(self, &|position| position.min(end));
-            self.update_append_limit();
-        } else if self.value_at(self.first).get().is_undef() {
-            self.first = self.seek(self.first).unwrap_or(0);
-        }
-        value
-    }
-
-    /// The table is not empty.
-    pub fn pop(&mut self) -> Value {
-        if self.count == self.packed_length && self.append_limit != 0 && !self.has_cursors() {
-            let value = self.slots_mut().last_mut().map_or(Value::Null, Value::take);
-            self.set_list_length(self.count - 1);
-            return value;
-        }
-        let position = self.end() - 1;
-        let key = self.key_at(position);
-        let value = self.remove_at(position);
-        if matches!(key, Key::Int(index) if index == self.next_index.wrapping_sub(1)) {
-            self.next_index -= 1;
-            self.update_append_limit();
-        }
-        self.pointer = 0;
-        value
-    }
-
-    /// The table is packed, has no holes and is not empty.
-    pub fn shift(&mut self) -> Value {
-        let value = self.slots_mut()[0].take();
-        self.elements = self.elements.wrapping_add(1);
-        self.shifted += 1;
-        self.capacity -= 1;
-        self.set_list_length(self.count - 1);
-        cursor::update(self, &|position| position.saturating_sub(1));
-        value
-    }
-
-    fn set_list_length(&mut self, length: usize) {
-        (self.count, self.packed_length, self.append_limit) = (length, length, self.capacity);
-        (self.next_index, self.first, self.pointer) = (0, 0, 0);
-    }
-
-    pub fn splice(&mut self, offset: usize, length: usize, replacement: &[Value]) -> Array {
-        let (count, added) = (self.count, replacement.len());
-        let offset = offset.min(count);
-        let end = offset + length.min(count - offset);
-        let mut removed = Array::with_capacity(end - offset);
-        self.close_up_positions();
-        cursor::update(self, &|at| {
-            if at < offset || offset == count { at } else { at.max(end) - end + offset + added }
-        });
-        if self.is_packed() && self.packed_length == count {
-            let new_length = count - (end - offset) + added;
-            self.reserve_slots(new_length);
-            self.slots_mut()[offset..end].iter_mut().for_each(|value| removed.push(value.take()));
-            // SAFETY: there is room for the new length, and every slot that is overwritten has been moved out.
-            unsafe {
-                self.elements.add(offset + added).copy_from(self.elements.add(end), count - end);
-                for (index, value) in replacement.iter().enumerate() {
-                    self.elements.add(offset + index).write(value.clone());
-                }
-            }
-            self.set_list_length(new_length);
-            return removed;
-        }
-        let mut kept = Array::with_capacity(count - (end - offset) + added);
-        let mut next = self.first;
-        for ordinal in 0..=count {
-            if ordinal == offset {
-                replacement.iter().for_each(|value| kept.push(value.clone()));
-            }
-            let Some(position) = self.seek(next) else { break };
-            next = position + 1;
-            let target = if (offset..end).contains(&ordinal) { &mut removed } else { &mut kept };
-            let value = mem::take(self.value_at(position).get_mut());
-            match self.key_at(position) {
-                Key::Int(_) => target.push(value),
-                name => target.set(&name, value),
-            }
-        }
-        self.swap_storage(kept.table_mut());
-        removed
-    }
-
-    fn swap_storage(&mut self, other: &mut Self) {
-        for table in [&mut *self, &mut *other].into_iter().filter(|table| table.uses_own_slots()) {
-            table.leave_own_slots(table.own_slots.into());
-        }
-        mem::swap(self, other);
-        mem::swap(&mut self.own_slots, &mut other.own_slots);
-        self.refs.swap(&other.refs);
-        self.visiting.swap(&other.visiting);
-        self.has_cursors.swap(&other.has_cursors);
-    }
-
-    pub fn swap_elements(&mut self, other: &mut Self) {
-        self.swap_storage(other);
-        cursor::update(self, &|position| position.min(self.end()));
-    }
-
-    /// A copy with the same positions.
-    pub fn duplicate(&self) -> NonNull<Self> {
-        if ptr::eq(self, Self::shared_empty().as_ptr()) && !self.has_cursors() {
-            // It may well become a hash, which would waste slots of its own.
-            return Self::packed_apart(SMALLEST);
-        }
-        let copy_reference = |value: &Value| match value {
-            Value::Ref(reference) if reference.peek().as_array().is_some_and(|own| ptr::eq(own.table(), self)) => {
-                value.clone()
-            }
-            _ => value.copy_element(),
-        };
-        let copy_element = |value: &Value| if value.is_ref() { copy_reference(value) } else { value.clone() };
-        let mut pointer;
-        if self.is_packed() {
-            // Whoever separates an array is about to change it, often by appending.
-            pointer = Self::packed(self.capacity.min(self.packed_length + self.packed_length / 8 + 1).max(SMALLEST));
-            // SAFETY: the table is new.
-            let copy = unsafe { pointer.as_mut() };
-            for (index, value) in self.slots().iter().enumerate() {
-                // SAFETY: the copy has room for as many slots.
-                unsafe { copy.elements.add(index).write(copy_element(value)) };
-            }
-            copy.packed_length = self.packed_length;
-        } else {
-            let bytes = self.capacity * HASH_ENTRY;
-            let elements = memory::allocate(bytes).cast::<Value>().as_ptr();
-            let copy = Self { elements, capacity: self.capacity, mask: self.mask, used: self.used, ..Self::EMPTY };
-            // SAFETY: both tables have that many heads.
-            unsafe {
-                let heads =
-                    slice::from_raw_parts(ptr::from_mut(self.chain(0)).cast(), (self.mask + 1) * size_of::<u32>());
-                copy_bytes(heads, ptr::from_mut(copy.chain(0)).cast());
-            }
-            for position in 0..self.used {
-                let Bucket { value, number, name, next } = self.bucket(position);
-                let value = ManuallyDrop::new(copy_element(value));
-                *copy.bucket(position) = Bucket { value, number: *number, name: name.clone(), next: *next };
-            }
-            pointer = copy.boxed();
-        }
-        // SAFETY: the table is new.
-        let copy = unsafe { pointer.as_mut() };
-        (copy.count, copy.next_index, copy.first) = (self.count, self.next_index, self.first);
-        copy.pointer = if self.pointer < self.end() { self.pointer } else { 0 };
-        copy.update_append_limit();
-        cursor::follow_copy(self, copy);
-        pointer
-    }
-
-    /// Releases the elements in order, then the table.
-    ///
-    /// # Safety
-    /// No handle to the table is left.
-    #[inline(always)]
-    pub unsafe fn free(mut pointer: NonNull<Self>) {
-        // SAFETY: nothing else can reach the table, and each element is read once.
-        unsafe {
-            let table = pointer.as_mut();
-            cursor::forget(table);
-            table.slots().iter().for_each(|value| ptr::read(value).release_element());
-            for position in 0..table.used {
-                let bucket = table.bucket(position);
-                ManuallyDrop::take(&mut bucket.value).release_element();
-                ManuallyDrop::drop(&mut bucket.name);
-            }
-            table.free_storage();
-            memory::free(pointer.cast(), size_of::<Self>() + usize::from(table.own_slots) * SLOT);
         }
     }
 }

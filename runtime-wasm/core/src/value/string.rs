@@ -1,16 +1,18 @@
 //! Strings: counted bytes with a cached hash. An unshared one grows in place, so `Str` is its own builder.
 
-use std::arch::wasm32::v128;
+mod bytes;
+mod conversions;
+
 use std::cell::{Cell, RefCell};
-use std::cmp::Ordering;
 use std::mem::offset_of;
-use std::ops::Deref;
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
 use std::slice;
 
-use phpc_abi::codec::Text;
 use phpc_abi::layout;
 
+use self::bytes::copy_long;
+pub(crate) use self::bytes::{LONGEST_SHORT, copy_bytes, hash_short, short_code};
+pub use self::bytes::{bytes_equal, hash_bytes};
 use super::text::Digits;
 use crate::Global;
 use crate::{Array, Key, Value, memory};
@@ -27,7 +29,6 @@ pub(super) struct Header {
 
 const HEADER: usize = size_of::<Header>();
 const VALID_UTF8: usize = 1;
-const LONGEST_INLINE_COPY: usize = 384;
 const _: () = assert!(offset_of!(Header, length) == layout::string::LENGTH as usize);
 const _: () = assert!(HEADER == layout::string::BYTES as usize);
 
@@ -74,117 +75,6 @@ fn single_byte(byte: u8) -> &'static Cell<Option<NonNull<Header>>> {
 }
 
 static INTERNED: Global<RefCell<Option<Array>>> = Global::new(RefCell::new(None));
-
-/// The hash of a string, which is never zero.
-#[inline]
-pub const fn hash_bytes(bytes: &[u8]) -> u32 {
-    let Some(last) = bytes.last_chunk() else { return hash_short(short_code(bytes)) };
-    let (mut state, mut rest) = ((bytes.len() as u64) << 56, bytes);
-    while let Some((word, tail @ [_, ..])) = rest.split_first_chunk() {
-        state = mix(state, u64::from_le_bytes(*word));
-        rest = tail;
-    }
-    hash_short(state ^ u64::from_le_bytes(*last))
-}
-
-const fn mix(state: u64, word: u64) -> u64 {
-    let product = (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    product ^ (product >> 32)
-}
-
-/// The longest string that one word can stand for.
-pub(crate) const LONGEST_SHORT: usize = 7;
-
-/// The bytes of a short string, under its length in the top byte.
-#[inline]
-pub(crate) const fn short_code(bytes: &[u8]) -> u64 {
-    let length = bytes.len();
-    let word = if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
-        u32::from_le_bytes(*first) as u64 | (u32::from_le_bytes(*last) as u64) << (8 * (length - 4))
-    } else if let [first, ..] = bytes {
-        *first as u64
-            | (bytes[length / 2] as u64) << (8 * (length / 2))
-            | (bytes[length - 1] as u64) << (8 * (length - 1))
-    } else {
-        0
-    };
-    word | (length as u64) << 56
-}
-
-/// The hash of the string that has this [`short_code`].
-#[inline(always)]
-pub(crate) const fn hash_short(code: u64) -> u32 {
-    (mix(mix(0, code), 0) >> 32) as u32 | 1 << 31
-}
-
-/// Compares a word at a time, since Wasm has no instruction for it and `memcmp` goes byte by byte.
-#[inline]
-pub fn bytes_equal(left: &[u8], right: &[u8]) -> bool {
-    if left.len() != right.len() {
-        return false;
-    }
-    let word = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes);
-    match (left.last_chunk(), right.last_chunk()) {
-        (Some(left_end), Some(right_end)) => {
-            word(left_end) == word(right_end)
-                && left.as_chunks().0.iter().zip(right.as_chunks().0).all(|(a, b)| word(a) == word(b))
-        }
-        _ => left.iter().zip(right).all(|(a, b)| a == b),
-    }
-}
-
-/// Copies `source` to `target`. Short runs are moved inline, as `memory.copy` is a call into the engine.
-///
-/// # Safety
-/// `target` has room for the bytes, and does not overlap them.
-#[inline]
-pub(crate) unsafe fn copy_bytes(source: &[u8], target: *mut u8) {
-    /// Copies the first and the last `T`, which together cover the run.
-    #[inline(always)]
-    unsafe fn ends<T>(from: *const u8, to: *mut u8, length: usize) {
-        let last = length - size_of::<T>();
-        // SAFETY: the caller's length is at least that of a `T`.
-        unsafe {
-            to.cast::<T>().write_unaligned(from.cast::<T>().read_unaligned());
-            to.add(last).cast::<T>().write_unaligned(from.add(last).cast::<T>().read_unaligned());
-        }
-    }
-    let (from, length) = (source.as_ptr(), source.len());
-    // SAFETY: each arm touches only the first `length` bytes on either side.
-    unsafe {
-        if length < 8 {
-            match length {
-                4.. => ends::<u32>(from, target, length),
-                2.. => ends::<u16>(from, target, length),
-                1 => *target = *from,
-                0 => {}
-            }
-        } else if length <= 16 {
-            ends::<u64>(from, target, length);
-        } else if length <= 32 {
-            ends::<v128>(from, target, length);
-        } else if length <= LONGEST_INLINE_COPY {
-            let mut at = 0;
-            while at + 32 < length {
-                ends::<v128>(from.add(at), target.add(at), 32);
-                at += 32;
-            }
-            ends::<v128>(from.add(length - 32), target.add(length - 32), 32);
-        } else {
-            ptr::copy_nonoverlapping(from, target, length);
-        }
-    }
-}
-
-/// The same out of line. It gives the end of the copy.
-#[inline(never)]
-unsafe fn copy_long(source: &[u8], target: *mut u8) -> *mut u8 {
-    // SAFETY: as for `copy_bytes`.
-    unsafe {
-        copy_bytes(source, target);
-        target.add(source.len())
-    }
-}
 
 impl Str {
     /// The empty string.
@@ -565,135 +455,5 @@ impl Drop for Str {
             // SAFETY: that was the last handle.
             unsafe { free_out_of_line(self.0) };
         }
-    }
-}
-
-impl Deref for Str {
-    type Target = [u8];
-
-    #[inline(always)]
-    fn deref(&self) -> &[u8] {
-        self.as_bytes()
-    }
-}
-
-impl AsRef<[u8]> for Str {
-    fn as_ref(&self) -> &[u8] {
-        self
-    }
-}
-
-impl From<&[u8]> for Str {
-    #[inline(never)]
-    fn from(bytes: &[u8]) -> Self {
-        #[inline(never)]
-        fn from_any(bytes: &[u8]) -> Str {
-            match bytes {
-                [] => Str::new(),
-                [byte] => Str::byte(*byte),
-                _ => Str::concat(&[bytes]),
-            }
-        }
-        // The usual string takes no call here.
-        if (2..=32).contains(&bytes.len())
-            && let Some(block) = memory::reuse(HEADER + bytes.len())
-        {
-            // SAFETY: the block is new, and has room for the header and the bytes.
-            unsafe {
-                let mut string = Self::in_block(block, Self::round_capacity(bytes.len()));
-                string.push_unchecked(bytes);
-                return string;
-            }
-        }
-        match bytes {
-            [byte] if single_byte(*byte).get().is_some() => Self::byte(*byte),
-            _ => from_any(bytes),
-        }
-    }
-}
-
-impl<const N: usize> From<&[u8; N]> for Str {
-    fn from(bytes: &[u8; N]) -> Self {
-        bytes.as_slice().into()
-    }
-}
-
-impl From<&Str> for Str {
-    fn from(string: &Str) -> Self {
-        string.clone()
-    }
-}
-
-macro_rules! str_from {
-    ($($ty:ty: $bytes:ident;)*) => {$(
-        impl From<$ty> for Str {
-            #[inline]
-            fn from(text: $ty) -> Self {
-                Self::from(&text.$bytes()[..])
-            }
-        }
-    )*};
-}
-
-str_from! {
-    &str: as_bytes;
-    String: as_bytes;
-    Vec<u8>: as_slice;
-    &Text: deref;
-}
-
-impl Extend<u8> for Str {
-    fn extend<I: IntoIterator<Item = u8>>(&mut self, bytes: I) {
-        let bytes = bytes.into_iter();
-        self.reserve(bytes.size_hint().0);
-        bytes.for_each(|byte| self.push(byte));
-    }
-}
-
-impl FromIterator<u8> for Str {
-    fn from_iter<I: IntoIterator<Item = u8>>(bytes: I) -> Self {
-        let mut string = Self::new();
-        string.extend(bytes);
-        string
-    }
-}
-
-impl PartialEq for Str {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        self.ptr_eq(other) || self.len() == other.len() && self.has_bytes_of(other)
-    }
-}
-
-impl Eq for Str {}
-
-impl PartialEq<str> for Str {
-    fn eq(&self, other: &str) -> bool {
-        bytes_equal(self, other.as_bytes())
-    }
-}
-
-impl PartialEq<&str> for Str {
-    fn eq(&self, other: &&str) -> bool {
-        self == *other
-    }
-}
-
-impl PartialOrd for Str {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl Ord for Str {
-    #[inline]
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.as_bytes().cmp(other)
-    }
-}
-
-impl std::hash::Hash for Str {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        state.write_u32(self.hash_code());
     }
 }
