@@ -25,6 +25,8 @@ const MAX_TRACKED_TYPES: usize = 1_000_000;
 /// In a larger function the call costs too little to be worth a second copy.
 const MAX_VERSIONED_STEPS: usize = 120;
 const MAX_VERSIONS: usize = 12;
+/// How many analyses may wait for that of a callee.
+const MAX_NESTING: usize = 32;
 
 pub struct Context<'a> {
     pub unit: &'a Unit,
@@ -95,7 +97,8 @@ struct Versions {
     list: Vec<Version>,
     by_function: HashMap<FunctionId, Vec<VersionId>>,
     pending: BTreeSet<VersionId>,
-    analyzing: Option<VersionId>,
+    /// Each but the last is waiting for the next.
+    analyzing: Vec<VersionId>,
 }
 
 impl Versions {
@@ -213,13 +216,18 @@ impl<'a> Context<'a> {
     /// Finds a version, or during inference makes it.
     fn request(&self, function: FunctionId, entry: Entry) -> Option<VersionId> {
         let mut versions = self.versions.borrow_mut();
-        let Some(caller) = versions.analyzing else { return versions.find(function, &entry) };
-        let id = match versions.find(function, &entry) {
-            Some(id) => id,
-            None if versions.by_function[&function].len() < MAX_VERSIONS => versions.add(function, entry),
-            None => return None,
+        let Some(&caller) = versions.analyzing.last() else { return versions.find(function, &entry) };
+        let (id, is_urgent) = match versions.find(function, &entry) {
+            Some(id) => (id, false),
+            None if versions.by_function[&function].len() >= MAX_VERSIONS => return None,
+            None => (versions.add(function, entry), versions.analyzing.len() < MAX_NESTING),
         };
-        versions.list[id.0].callers.insert(caller);
+        drop(versions);
+        // Otherwise the caller stops at each new callee, and is analysed as often as it has callees.
+        if is_urgent {
+            self.analyze_pending(id);
+        }
+        self.versions.borrow_mut().list[id.0].callers.insert(caller);
         Some(id)
     }
 
@@ -244,7 +252,7 @@ impl<'a> Context<'a> {
         })
     }
 
-    fn analyze_all(&'a self) {
+    fn analyze_all(&self) {
         for (index, prepared) in self.functions.iter().enumerate() {
             let bodies = [(&prepared.body, Entry::Uniform), (&prepared.generator_body, Entry::Resume)];
             for (_, entry) in bodies.into_iter().filter(|(body, _)| body.is_some()) {
@@ -254,11 +262,16 @@ impl<'a> Context<'a> {
                 self.versions.borrow_mut().add(FunctionId(index as u32), Entry::Shortcut);
             }
         }
-        // Newest first, so that a caller is analysed again only once its callees have settled.
-        while let Some(id) = self.next_pending() {
+        self.analyze_pending(VersionId(0));
+    }
+
+    /// Those from `oldest` on. Newest first, so that a caller is analysed again only once its callees have settled.
+    fn analyze_pending(&self, oldest: VersionId) {
+        while let Some(id) = self.begin_next(oldest) {
             let version = self.version(id);
             let analysis = self.subject(&version).analyze(self.start(&version));
             let mut versions = self.versions.borrow_mut();
+            versions.analyzing.pop();
             if !analysis.returns.within(version.returns) {
                 versions.list[id.0].returns = version.returns | analysis.returns;
                 let callers = versions.list[id.0].callers.clone();
@@ -272,10 +285,12 @@ impl<'a> Context<'a> {
         }
     }
 
-    fn next_pending(&self) -> Option<VersionId> {
+    fn begin_next(&self, oldest: VersionId) -> Option<VersionId> {
         let mut versions = self.versions.borrow_mut();
-        versions.analyzing = versions.pending.pop_last();
-        versions.analyzing
+        let id = versions.pending.last().copied().filter(|&id| id >= oldest)?;
+        versions.pending.remove(&id);
+        versions.analyzing.push(id);
+        Some(id)
     }
 
     /// The types on entry.
