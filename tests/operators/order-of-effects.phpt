@@ -30,6 +30,10 @@ function main($loud)
     $doubled .= $doubled;
     $list .= $list;
     var_dump($doubled, $list);
+    $alias = &$list;
+    $list = [];
+    $list .= $list;
+    var_dump($doubled = [], $doubled["a\0b"]);
 
     ['key' => $loud->target] = ['key' => 1, new Mortal];
     $doubled[0] = [new Mortal];
@@ -60,11 +64,15 @@ text
 Array to string conversion
 string(4) "abab"
 string(10) "ArrayArray"
-set
-destruct
 Array to string conversion
-Only the first byte will be assigned to the string offset
+Array to string conversion
+Undefined array key "a"
+array(0) {
+}
+NULL
+set
 destruct
 Unsupported operand types: array * int
 Unsupported operand types: array * int
 Unsupported operand types: int * array
+destruct

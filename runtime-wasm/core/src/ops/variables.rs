@@ -21,7 +21,7 @@ pub fn assign(ctx: &mut Ctx, target: Place, value: Operand) -> Result<Value> {
 
 pub fn assign_op(ctx: &mut Ctx, target: Place, value: Operand, operator: u32) -> Result<Value> {
     let operator = Operator::from_immediate(operator);
-    let is_doubled = operator == Operator::Concat && value.place().through_ref() == target.through_ref();
+    let is_doubled = operator == Operator::Concat && value.place() == target && !target.get().is_ref();
     let value = value.read(ctx)?;
     if is_doubled && matches!(value, Value::Array(_) | Value::Object(_)) {
         let text = value.to_str(ctx)?;
