@@ -128,6 +128,62 @@ function parsers(): array
             ['"', "'", '`', '$a', '{', '}', '${', '[', ']', '->', '<<<A', "\n", 'A', '\\', '/*', '*/', '#', '?>', '<?=', '0x', '1', '_', '.', 'e', ' '],
             ["echo \"a {\$b[1]} \$c->d \$e[f]\", <<<A\n  \${g}\n  A, 1_0.5e3, (int) 0o7; // h ?> i"],
         ],
+        'syntax' => [
+            function (string $text): bool {
+                try {
+                    return (bool) @token_get_all("<?php $text", TOKEN_PARSE);
+                } catch (CompileError) {
+                    return false;
+                }
+            },
+            ['$a', 'A', '(', ')', '[', ']', '{', '}', ';', ',', '=', '=>', '::', '->', '?', ':', '&', '...', '|>', ' new ', ' fn', ' static ', '"', '#['],
+            [
+                'final class A extends B { use C { d as e; } const int F = 1; public ?G $h { get => 1; } function &i(J|K ...$l): static {} }',
+                'foreach ($a as [$b, &$c]) if ($b?->d) echo "{$c[0]}"; else try { yield 1 => fn() => match ($b) { default => new E(f: 1) }; } finally {}',
+            ],
+        ],
+        'image' => [
+            verdict(fn(string $text): array => [getimagesizefromstring($text, $segments), $segments, iptcparse($text)]),
+            ["\0", "\0\0\0", "\1", "\x08", "\x7f\xff\xff\xff", "\xff\xff\xff\xff", "\xff\xd8", "\xff\xc0", "\x1c\2", 'BM', 'II*', 'FWS', 'GIF'],
+            [
+                "\xff\xd8\xff\xed\0\x0a\x1c\2\5\0\3abc\xff\xc0\0\x0b\x08\0\2\0\3\1\1\x11\0\xff\xda",
+                "II*\0\x08\0\0\0\2\0\0\1\3\0\1\0\0\0\2\0\0\0\1\1\4\0\1\0\0\0\3\0\0\0\0\0\0\0",
+                "FORM\0\0\0\x30ILBMNAME\0\0\0\1a\0BMHD\0\0\0\x14\0\2\0\3\0\0\0\0\4\0",
+                "\0\0\0\x0cjP  \r\n\x87\n\0\0\0\x35jp2c\xff\x4f\xff\x51\0\x29\0\0\0\0\0\2\0\0\0\3" . str_repeat("\0", 25) . "\1\7\1\1",
+                "\0\0\1\0\1\0\x10\x10\0\0\1\0\x08\0\0\0\0\0\0\0\0\0",
+                "RIFF\0\0\0\0WEBPVP8X\x0a\0\0\0\0\0\0\0\2\0\0\3\0\0",
+                "#define a_width 2\n#define a_height 3\n",
+            ],
+        ],
+        'filter' => [
+            fn(string $text): array => array_map(
+                fn(int $filter): mixed => filter_var($text, $filter, FILTER_FLAG_ALLOW_HEX | FILTER_FLAG_ALLOW_THOUSAND),
+                [FILTER_VALIDATE_EMAIL, FILTER_VALIDATE_URL, FILTER_VALIDATE_IP, FILTER_VALIDATE_MAC, FILTER_VALIDATE_INT, FILTER_VALIDATE_FLOAT],
+            ),
+            ['a', '@', '.', '"', '\\', '[', ']', 'IPv6:', '::', ':', '-', '1', '255', '0x', ',', 'e', 'http://', '/', '%', ' '],
+            ['a.b+"c d"@e-f.org', 'a@[IPv6:1::2]', 'http://a:b@[::1]:80/c?d#e', '1:2::ffff:10.0.0.1', '01-23-45-67-89-ab', '-1,234.5e3'],
+        ],
+        'mime' => [
+            fn(string $text): array => [
+                mb_decode_mimeheader($text), @iconv_mime_decode($text, strlen($text) % 3, 'UTF-8'),
+                quoted_printable_decode($text), base64_decode($text, true), @convert_uudecode($text),
+            ],
+            ['=?', 'UTF-8', 'latin1', '?', 'B', 'Q', '?=', '=', 'E9', '_', 'YQ', ' ', "\r\n", '#', '`'],
+            ["a =?ISO-8859-1?Q?=E9_b?=\r\n =?UTF-8?B?w6k=?= c", "#86)C\n`\n"],
+        ],
+        'charset' => [
+            fn(string $text): array => array_map(
+                fn(string $charset): string => mb_convert_encoding($text, 'UTF-8', $charset),
+                ['UTF-7', 'UTF7-IMAP', 'UTF-8', 'UTF-16', 'ISO-2022-JP', 'SJIS', 'EUC-JP'],
+            ),
+            ['+', '&', '-', 'AO', '2D3', 'k', "\e", '$B', '(B', '(J', '$"', "\x82", "\xa0", "\x8f", "\xd8", "\xf0\x9f", "\xfe\xff"],
+            ['a+AOk-&2D3eAA-b', "\e\$B\$\"\e(Ba", "\x82\xa0\xa4\xa2é"],
+        ],
+        'mb-regex' => [
+            verdict(fn(string $text): array => [mb_ereg($text, "ab aab\nÉé 12", $groups), $groups]),
+            ['a', 'b', 'é', '.', '(', ')', '(?', '<', '=', '|', '*', '+', '?', '{2', ',', '}', '[', '^', ']', '&&', '-', '\\', '1', 'w', 'h', 'i'],
+            ['(?<n>a+?)(?=b)\w{1,3}|[^\d\s[:upper:]-]\k<n>$', '^(?:(a)|b)*+\s(?i:A)(?<!x)\x61[a-c&&[^c]]'],
+        ],
     ];
 }
 

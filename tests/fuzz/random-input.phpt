@@ -6,7 +6,10 @@ Seeded random input gives each parser the results that PHP gives
 require __DIR__ . '/parsers.php';
 
 foreach (array_keys(parsers()) as $parser) {
-    echo $parser, ' ', md5(implode(iterator_to_array(outcomes($parser, 1, 500), false))), "\n";
+    $results = iterator_to_array(outcomes($parser, 1, 500), false);
+    // These make other sense of damage than PHP does, and have only to get through it.
+    $is_own = in_array($parser, ['image', 'mime', 'charset', 'mb-regex']);
+    echo $parser, ' ', $is_own ? count($results) : md5(implode($results)), "\n";
 }
 --EXPECT--
 json 4b2620c10e49411fc3dacf300f4065b1
@@ -25,3 +28,9 @@ url 131948d0337c36220598136123312a65
 query abc489e1d0ee44377292b271e4c608da
 html 13eb2b5979f3a3b60dfb92a03751ccbb
 tokenizer 18a9d9049cd71de754562f835d8fdd43
+syntax 8e020f40aa451655644ee420fddc134d
+image 500
+filter 8870d954b28b0dba53148736c5efb907
+mime 500
+charset 500
+mb-regex 500

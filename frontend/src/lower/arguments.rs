@@ -1,5 +1,7 @@
 //! The arguments of a call, whose meaning depends on whether the callee takes them by reference.
 
+use std::collections::HashSet;
+
 use phpc_abi::decl::flag;
 use phpc_abi::ops::{ArgumentMode, Op};
 
@@ -109,6 +111,12 @@ pub(super) fn is_in_temporary(variable: &Expr) -> bool {
         if mode_of_value(access.array) == ArgumentMode::Temporary)
 }
 
+/// The variable whose array would change if a reference to `element` were made.
+fn holder<'a>(element: &'a Expr) -> Option<&'a str> {
+    let ExprKind::ArrayAccess(access) = &bare(element).kind else { return None };
+    variable_name(access.array).or_else(|| holder(access.array))
+}
+
 impl Lowerer<'_, '_> {
     /// For each of a list of operands: whether, if it is a variable, it must be read before the later ones are
     /// evaluated. Mere diagnostics cannot change a function's variable. One that may be unset must warn in its turn
@@ -133,17 +141,26 @@ impl Lowerer<'_, '_> {
         early
     }
 
-    fn arguments_read_early(&self, arguments: &[Argument]) -> Vec<bool> {
-        let mut early =
-            self.read_early(&arguments.iter().filter_map(Argument::written).collect::<Vec<_>>()).into_iter();
-        (arguments.iter())
-            .map(|argument| argument.written().is_some() && early.next() == Some(true) && !argument.is_read_late)
-            .collect()
+    /// `by_ref` is empty if the callee is not known. A reference to an element changes the array that holds it.
+    fn arguments_read_early(&self, arguments: &[Argument], by_ref: &[bool]) -> Vec<bool> {
+        let written: Vec<_> = arguments.iter().filter_map(Argument::written).collect();
+        let mut for_effects = self.read_early(&written);
+        let (mut early, mut holders, mut binds_element) = (vec![false; arguments.len()], HashSet::new(), false);
+        for (index, argument) in arguments.iter().enumerate().rev() {
+            let Some(expr) = argument.written() else { continue };
+            let is_changed = variable_name(expr).is_some_and(|name| binds_element || holders.contains(name));
+            early[index] = (for_effects.pop() == Some(true) || is_changed) && !argument.is_read_late;
+            match by_ref.get(index) {
+                Some(&by_ref) => binds_element |= by_ref && variable_name(expr).is_none(),
+                None => holders.extend(holder(expr)),
+            }
+        }
+        early
     }
 
     /// The operands of a direct call. `by_ref` says which of the arguments are passed as references.
     pub(super) fn known_arguments(&mut self, arguments: &[Argument], by_ref: &[bool]) -> Vec<Operand> {
-        let early = self.arguments_read_early(arguments);
+        let early = self.arguments_read_early(arguments, by_ref);
         (arguments.iter().enumerate())
             .map(|(index, argument)| match argument.value {
                 ArgumentValue::Evaluated(operand) => operand,
@@ -161,7 +178,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn call(&mut self, callee: Operand, arguments: &[Argument], line: u32, is_used: bool) -> Operand {
         let (action, operands) =
             if arguments.len() <= MAX_LISTED_ARGUMENTS && arguments.iter().all(Argument::is_positional) {
-                let early = self.arguments_read_early(arguments);
+                let early = self.arguments_read_early(arguments, &[]);
                 let (mut operands, mut modes) = (vec![callee], Vec::new());
                 for (position, argument) in arguments.iter().enumerate() {
                     let (operand, mode) = self.argument(callee, position, Operand::Absent, argument, early[position]);

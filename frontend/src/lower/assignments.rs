@@ -3,7 +3,7 @@
 use phpc_abi::ops::{Op, Operator, Step};
 
 use super::Lowerer;
-use super::paths::{Change, ChangeOps, Path, Root};
+use super::paths::{Change, ChangeOps, Link, Path, Root};
 use crate::ir::Operand;
 use crate::syntax::{ArrayElement, AssignExpr, AssignOp, Expr, ExprKind, bare, chain_base, variable_name};
 
@@ -104,7 +104,15 @@ impl Lowerer<'_, '_> {
 
     /// `$target = &$value`. Gives the value, and the reference.
     pub(super) fn reference_assignment(&mut self, assignment: &AssignExpr) -> (Operand, Operand) {
-        let path = self.path(assignment.target, false);
+        let mut path = self.path(assignment.target, false);
+        if let Some(source) = self.plain_variable(assignment.value) {
+            // In `$a[$b] = &$b` the key is read before the reference creates the variable.
+            for (Link::Dim(key) | Link::Property(key), _) in &mut path.links {
+                if *key == source {
+                    *key = self.read_now(source);
+                }
+            }
+        }
         let reference = self.reference_or_value(assignment.value);
         (self.bind(&path, reference), reference)
     }

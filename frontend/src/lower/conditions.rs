@@ -49,7 +49,7 @@ impl Lowerer<'_, '_> {
                 self.condition(or.right, then, otherwise);
             }
             ExprKind::Binary(differ) if matches!(differ.op, BinaryOp::NotEqual | BinaryOp::NotIdentical) => {
-                let (left, right) = (self.expr(differ.left), self.expr(differ.right));
+                let (left, right) = self.operands_of(differ);
                 let opposite = if differ.op == BinaryOp::NotEqual { BinaryOp::Equal } else { BinaryOp::Identical };
                 let same = self.arithmetic(opposite, left, right);
                 self.branch(same, otherwise, then);

@@ -144,20 +144,26 @@ impl Lowerer<'_, '_> {
             BinaryOp::Instanceof => self.instance_of(binary.left, binary.right),
             operator if is_lazy(operator) => self.condition_value(whole),
             operator => {
-                let (left, right) = (self.expr(binary.left), self.expr(binary.right));
-                let is_commutative = matches!(
-                    operator,
-                    BinaryOp::Mul | BinaryOp::BitwiseAnd | BinaryOp::BitwiseOr | BinaryOp::BitwiseXor
-                );
-                if is_commutative && self.operand_rank(binary.left, left) < self.operand_rank(binary.right, right) {
-                    return self.arithmetic(operator, right, left);
-                }
+                let (left, right) = self.operands_of(binary);
                 self.arithmetic(operator, left, right)
             }
         }
     }
 
-    /// PHP puts the operand of higher rank first where it can, which shows in its messages.
+    /// Evaluates both sides, and gives them in the order in which PHP's operator takes them.
+    pub(super) fn operands_of(&mut self, binary: &BinaryExpr) -> (Operand, Operand) {
+        use BinaryOp::*;
+        let (left, right) = (self.expr(binary.left), self.expr(binary.right));
+        let is_commutative = matches!(
+            binary.op,
+            Mul | BitwiseAnd | BitwiseOr | BitwiseXor | Equal | NotEqual | Identical | NotIdentical
+        );
+        let is_swapped =
+            is_commutative && self.operand_rank(binary.left, left) < self.operand_rank(binary.right, right);
+        if is_swapped { (right, left) } else { (left, right) }
+    }
+
+    /// PHP puts the operand of higher rank first where it can, which shows in messages and the order of destructors.
     fn operand_rank(&self, expr: &Expr, operand: Operand) -> u8 {
         match operand {
             Operand::Var(_) => 3,

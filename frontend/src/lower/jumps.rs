@@ -161,8 +161,13 @@ impl Lowerer<'_, '_> {
         if by_ref && !expr.is_some_and(is_referenceable) {
             value = self.returned_reference(value);
         }
-        if self.function.regions.iter().any(|region| !matches!(region.kind, RegionKind::Loop { held: None, .. })) {
-            // Leaving the regions runs code, which must not change what is returned.
+        // Leaving the regions runs code. A variable is read after a loop's destructors, but before a `finally`.
+        let reads_first = |region: &Region| match region.kind {
+            RegionKind::Loop { held: None, .. } => false,
+            RegionKind::Guarded(_) => true,
+            _ => !matches!(value, Operand::Var(_)),
+        };
+        if self.function.regions.iter().any(reads_first) {
             let may_be_reference = self.tags_of(value).intersects(phpc_abi::types::Tags::REF);
             value = if may_be_reference && !by_ref { self.emit(Op::Copy, [value]) } else { self.read_now(value) };
         }

@@ -74,6 +74,10 @@ impl Change {
 /// The operations that make one kind of change to a variable, an element, a property and a static property.
 pub struct ChangeOps(pub Op, pub Op, pub Op, pub Op);
 
+fn has_slot(name: &str) -> bool {
+    !matches!(name, "this" | "GLOBALS") && !is_superglobal(name)
+}
+
 impl Lowerer<'_, '_> {
     /// The slot of a variable that is neither `$this` nor a superglobal.
     pub(super) fn variable(&mut self, name: &str) -> Var {
@@ -92,11 +96,17 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn variable_path(&mut self, name: &str) -> Path {
         match name {
+            _ if has_slot(name) => Operand::Var(self.variable(name)).into(),
             "this" => self.this().into(),
             "GLOBALS" => self.emit(Op::Globals, []).into(),
-            _ if is_superglobal(name) => Root::Named(self.string(name), Scope::Global).into(),
-            _ => Operand::Var(self.variable(name)).into(),
+            _ => Root::Named(self.string(name), Scope::Global).into(),
         }
+    }
+
+    /// The slot of `expr`, if it is a variable that has one.
+    pub(super) fn plain_variable(&mut self, expr: &Expr) -> Option<Operand> {
+        let name = variable_name(expr).filter(|name| has_slot(name))?;
+        Some(Operand::Var(self.variable(name)))
     }
 
     /// Evaluates everything in `expr` but its fetches. `quiet` is for those that a `?->` makes it run after all.

@@ -9,9 +9,7 @@ use super::constants::Substitute;
 use super::paths::{Path, Root};
 use crate::fold;
 use crate::ir::{BlockId, Operand, Terminator};
-use crate::syntax::{
-    Expr, ExprKind, ForStmt, ForeachStmt, IfStmt, Span, StaticVar, Stmt, StmtKind, is_superglobal, variable_name,
-};
+use crate::syntax::{Expr, ExprKind, ForStmt, ForeachStmt, IfStmt, Span, StaticVar, Stmt, StmtKind, variable_name};
 
 impl Lowerer<'_, '_> {
     pub(super) fn statements(&mut self, statements: &[Stmt]) {
@@ -129,9 +127,8 @@ impl Lowerer<'_, '_> {
             let source = this.reference_or_value(source);
             this.addressable(source)
         };
-        match variable_name(source).filter(|name| !matches!(*name, "this" | "GLOBALS") && !is_superglobal(name)) {
-            Some(name) => {
-                let variable = Operand::Var(self.variable(name));
+        match self.plain_variable(source) {
+            Some(variable) => {
                 let is_defined = self.emit(Op::IsDefined, [variable]);
                 self.choose(is_defined, by_reference, |_| variable)
             }

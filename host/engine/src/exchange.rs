@@ -24,8 +24,8 @@ pub struct Exchange {
     pub working_directory: PathBuf,
     pub input: Bytes,
     pub output: Output,
-    /// When the request had arrived whole. It need not see changes that were made to files later.
-    pub received: Instant,
+    /// The request need not see changes that were made to files after this: its arrival, or the last time it acted.
+    pub fresh_until: Instant,
 }
 
 /// The output as a stream of WASI.

@@ -190,7 +190,7 @@ fn session(request: Request, arguments: &mut Arguments<'_>, state: &mut State) -
         Request::FindPrepared if let (Some(prepared), Some(exchange)) = (&mut state.prepared, &state.exchange) => {
             let path = arguments.path(0)?;
             let path = if path.as_os_str().is_empty() { exchange.script.as_deref() } else { Some(path) };
-            let found = path.and_then(|path| prepared.find(path, &state.process.rights, exchange.received));
+            let found = path.and_then(|path| prepared.find(path, &state.process.rights, exchange.fresh_until));
             Answer::Number(found.ok_or(rustix::io::Errno::NOENT)?.into())
         }
         Request::Suggest if let Some(prepared) = &mut state.prepared => {

@@ -200,6 +200,9 @@ impl Application {
         environment.push(("GATEWAY_INTERFACE".into(), "CGI/1.1".into()));
         environment
             .extend(variables.0.into_iter().map(|(name, value)| (OsString::from_vec(name), OsString::from_vec(value))));
-        Ok((Exchange { environment, settings, script, working_directory, input: body, output, received }, uploads))
+        Ok((
+            Exchange { environment, settings, script, working_directory, input: body, output, fresh_until: received },
+            uploads,
+        ))
     }
 }

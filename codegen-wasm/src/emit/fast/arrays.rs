@@ -35,10 +35,10 @@ impl Emitter<'_> {
         Some(key)
     }
 
-    fn finish_with_key(&mut self, step: &Step, key: Source) {
-        if self.owns(step, KEY) && self.speculating {
+    fn finish_with_key(&mut self, step: &Step, index: usize, key: Source) {
+        if self.owns(step, index) && self.speculating {
             self.drop_shared(key.narrowed(Tags::KEY));
-        } else if self.owns(step, KEY) {
+        } else if self.owns(step, index) {
             self.when(key.narrowed(Tags::KEY), Tags::STR, |this, key| this.drop_or_free_string(key, |_| {}));
         }
     }
@@ -162,7 +162,7 @@ impl Emitter<'_> {
         if self.may_index_string(step, container) {
             let key = self.key(step)?;
             let element = self.element_or_byte(container, key);
-            return check(self, element).inspect(|_| self.finish_with_key(step, key));
+            return check(self, element).inspect(|_| self.finish_with_key(step, KEY, key));
         }
         let container = self.expect(container, Tags::ARRAY)?;
         let key = self.key(step)?;
@@ -172,7 +172,7 @@ impl Emitter<'_> {
         });
         let checked = check(self, element)?;
         self.finish_with(step, 0, container);
-        self.finish_with_key(step, key);
+        self.finish_with_key(step, KEY, key);
         Some(checked)
     }
 
@@ -279,9 +279,7 @@ impl Emitter<'_> {
         self.code.op().i32_const(0).i32_ne();
         let exists = self.keep(Tags::BOOL);
         self.finish_with(step, 1, container);
-        if self.owns(step, 0) {
-            self.when(key, Tags::STR, |this, key| this.drop_or_free_string(key, |_| {}));
-        }
+        self.finish_with_key(step, 0, key);
         self.give(exists);
         Some(())
     }
@@ -293,7 +291,7 @@ impl Emitter<'_> {
         let key = self.key(step)?;
         let element = self.own_element(step, key, Primitive::Find)?;
         self.give_container(step, element)?;
-        self.finish_with_key(step, key);
+        self.finish_with_key(step, KEY, key);
         Some(())
     }
 
@@ -327,7 +325,7 @@ impl Emitter<'_> {
             let key = self.key(step)?;
             let old = self.own_element(step, key, Primitive::Find)?;
             self.expect(old, Tags::ANY.without(Tags::COUNTED))?;
-            self.finish_with_key(step, key);
+            self.finish_with_key(step, KEY, key);
             old.address()?
         } else {
             let key = self.key(step)?;
@@ -335,7 +333,7 @@ impl Emitter<'_> {
             self.set_line(step.line);
             let old = self.own_element(step, key, Primitive::Entry)?.narrowed(Tags::ANY_OR_REF);
             self.release_old(old, Tags::ANY, value)?;
-            self.finish_with_key(step, key);
+            self.finish_with_key(step, KEY, key);
             old.address()?
         };
         self.fill(step, 2, slot, value);
@@ -383,7 +381,7 @@ impl Emitter<'_> {
         let key = self.key(step)?;
         let old = self.own_element(step, key, Primitive::Find)?;
         self.update(step, old, Sink::Slot(old.address()?))?;
-        self.finish_with_key(step, key);
+        self.finish_with_key(step, KEY, key);
         Some(())
     }
 }

@@ -32,7 +32,7 @@ fn only_looks(request: Request) -> bool {
 /// Comes after each call of a service. From then on, the program must see what it has done or waited for.
 pub(super) fn note_call(request: Request, state: &mut State) {
     if let Some(exchange) = state.exchange.as_mut().filter(|_| !only_looks(request)) {
-        exchange.received = Instant::now();
+        exchange.fresh_until = Instant::now();
     }
 }
 

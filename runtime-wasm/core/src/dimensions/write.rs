@@ -266,6 +266,11 @@ fn assign_op_slowly(
         right = Value::Str(right.to_str(ctx)?);
     }
     let read = |ctx: &mut Ctx| if right.is_undef() { value.read(ctx) } else { Ok(right) };
+    if let (Some(key), Value::Bool(true) | Value::Int(_) | Value::Float(_)) = (&key, container.get().peek())
+        && key.raw().is_undef()
+    {
+        key.place().warn_undefined(ctx)?;
+    }
     match open(ctx, container, DimMode::Update)? {
         Container::Array(mut target) => {
             let Some(element) = target.element(ctx, key, DimMode::Update)? else { return Ok(Value::Null) };
@@ -345,6 +350,9 @@ pub fn dim_unset(ctx: &mut Ctx, container: Place, key: Operand) -> Result<()> {
         (Value::Array(array), Value::Str(name)) => {
             array.remove(&name.into());
             return Ok(());
+        }
+        (Value::Bool(_) | Value::Int(_) | Value::Float(_), _) => {
+            return key.read(ctx).and_then(|_| open(ctx, container, DimMode::Unset)).map(drop);
         }
         _ => key,
     };

@@ -1,15 +1,15 @@
 //! A loop by reference, over whatever array or object its variable holds at each round.
 
 use crate::array::Cursor;
-use crate::object::{self, ObjectIterator};
+use crate::object::{ObjectIterator, Properties, Taking};
 use crate::prelude::*;
 
 pub(super) struct ByReference {
     variable: Value,
     /// From the first array on.
     cursor: Option<Cursor>,
-    /// The object that the variable held in the last round, and the loop over its properties.
-    properties: Option<(Value, Box<dyn ObjectIterator>)>,
+    /// The id and class of the object that the variable held in the last round, and the loop over its properties.
+    properties: Option<((u32, Class), Properties)>,
     key: Value,
     current: Value,
 }
@@ -21,18 +21,20 @@ impl ByReference {
             array.separate();
             this.cursor = Some(Cursor::new(array));
         }
-        this.follow_object(ctx)?;
+        this.follow_object(ctx, Taking::References)?;
         Ok(this)
     }
 
-    fn follow_object(&mut self, ctx: &mut Ctx) -> Result<()> {
+    fn follow_object(&mut self, ctx: &mut Ctx, taking: Taking) -> Result<()> {
         let Value::Object(object) = self.variable.to_plain() else {
             self.properties = None;
             return Ok(());
         };
-        if !self.properties.as_ref().and_then(|(known, _)| known.as_object()).is_some_and(|known| known.is(&object)) {
-            (self.cursor, self.properties) = (None, None);
-            self.properties = Some((object.clone().into(), object::iterate_properties(ctx, &object, true)?));
+        let identity = (object.id(), object.class());
+        if self.properties.as_ref().is_none_or(|(known, _)| *known != identity) {
+            let mut properties = Properties::of(ctx, &object, taking)?;
+            properties.borrow_from(&self.variable);
+            (self.cursor, self.properties) = (None, Some((identity, properties)));
         }
         Ok(())
     }
@@ -44,7 +46,7 @@ impl ObjectIterator for ByReference {
     }
 
     fn valid(&mut self, ctx: &mut Ctx) -> Result<bool> {
-        self.follow_object(ctx)?;
+        self.follow_object(ctx, Taking::Slots)?;
         if let Some((_, properties)) = &mut self.properties {
             let has_next = properties.valid(ctx)?;
             (self.key, self.current) = (properties.key(ctx)?, properties.current(ctx)?);
@@ -76,8 +78,7 @@ impl ObjectIterator for ByReference {
 
     fn visit(&self, visit: &mut dyn FnMut(&Value)) {
         visit(&self.variable);
-        if let Some((object, properties)) = &self.properties {
-            visit(object);
+        if let Some((_, properties)) = &self.properties {
             properties.visit(visit);
         }
     }

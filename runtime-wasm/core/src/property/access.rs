@@ -310,11 +310,6 @@ impl Ctx {
         read(self, object, name, scope, DimMode::Read).map(Value::into_plain)
     }
 
-    /// `$object->$name ?? null`.
-    pub fn read_property_quietly(&mut self, object: &Object, name: &Str, scope: Option<Class>) -> Result<Value> {
-        read(self, object, name, scope, DimMode::Quiet).map(Value::into_plain)
-    }
-
     pub fn has_property(
         &mut self,
         object: &Object,

@@ -25,16 +25,19 @@ fn array_shift(ctx: &mut Ctx, variable: &Ref) -> Option<Value> {
 #[php_function("array_unshift(array &$array, mixed ...$values): int")]
 fn array_unshift(ctx: &mut Ctx, variable: &Ref, values: &[Value]) -> usize {
     let array = array_in(ctx, variable);
-    array.splice(0, 0, values);
+    array.replace_front(0, values);
     array.len()
 }
 
-#[php_function("array_splice(array &$array, int $offset, ?int $length = null, mixed $replacement = []): array")]
+#[php_function(
+    "#[SeesDiscard] array_splice(array &$array, int $offset, ?int $length = null, mixed $replacement = []): array"
+)]
 fn array_splice(ctx: &mut Ctx, variable: &Ref, offset: i64, length: Option<i64>, replacement: &Value) -> Result<Array> {
+    let is_returned = !ctx.is_result_discarded();
     let replacement: Vec<Value> = replacement.to_array(ctx)?.values().cloned().collect();
     let Value::Array(array) = variable.value_mut(ctx) else {
         return Err(ctx.error("Array was modified during array_splice operation"));
     };
     let (offset, length) = span(array.len(), offset, length);
-    Ok(array.splice(offset, length, &replacement))
+    Ok(array.splice(offset..offset + length, &replacement, is_returned))
 }

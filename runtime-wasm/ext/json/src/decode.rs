@@ -124,7 +124,7 @@ impl<'a> Decoder<'a> {
         let mut members = if more { Array::with_hash_capacity(8) } else { Array::new() };
         let mut object = None;
         while more {
-            let name = if self.peek() == Some(b'"') { self.name()? } else { return Err(self.unexpected().into()) };
+            let name = if self.peek() == Some(b'"') { self.name()? } else { self.unquoted_name()? };
             let value = if self.eat(b':') { self.value(ctx, depth)? } else { return Err(self.unexpected().into()) };
             if !as_array {
                 // PHP makes the object after its first value, which shows in the ids.
@@ -210,6 +210,13 @@ impl<'a> Decoder<'a> {
             Some(known) if bytes_equal(known, name) => known.clone(),
             entry => entry.insert(name.into()).clone(),
         })
+    }
+
+    /// PHP takes a big integer that it has read as a string for a name too.
+    #[cold]
+    fn unquoted_name(&mut self) -> Result<Str, Error> {
+        let Some(b'-' | b'0'..=b'9') = self.peek() else { return Err(self.unexpected()) };
+        self.number()?.as_str().cloned().ok_or(Error::Syntax)
     }
 
     fn string(&mut self) -> Result<Str, Error> {

@@ -78,11 +78,13 @@ pub fn encoding_argument(ctx: &mut Ctx, number: usize, name: Option<&Str>) -> Re
     Ok(encoding)
 }
 
-/// The error is a name that is unknown. As in PHP, any start of "auto" means that.
+const AUTO: &[u8] = b"auto";
+
+/// The error is a name that is unknown.
 fn resolve_names<'a>(names: impl Iterator<Item = &'a [u8]>) -> std::result::Result<Encodings, &'a [u8]> {
     let (mut encodings, mut has_auto) = (Vec::new(), false);
     for name in names {
-        if !b"auto".starts_with(&name.to_ascii_lowercase()) {
+        if !name.eq_ignore_ascii_case(AUTO) {
             encodings.push(Encoding::named(name).ok_or(name)?);
         } else if !std::mem::replace(&mut has_auto, true) {
             encodings.extend(parse_list(language().detect_order.as_bytes()).unwrap_or_default());
@@ -97,7 +99,9 @@ pub fn parse_list(list: &[u8]) -> std::result::Result<Encodings, &[u8]> {
         [b'"', inside @ .., b'"'] if !inside.is_empty() => inside,
         _ => list,
     };
-    resolve_names(unquoted.split(|&byte| byte == b',').map(<[u8]>::trim_ascii))
+    // As in PHP, any start of the word stands for it here.
+    let complete = |name| if AUTO.starts_with(&<[u8]>::to_ascii_lowercase(name)) { AUTO } else { name };
+    resolve_names(unquoted.split(|&byte| byte == b',').map(<[u8]>::trim_ascii).map(complete))
 }
 
 /// An array of names, or names with commas between them.

@@ -1,6 +1,7 @@
 //! Taking elements out of a table.
 
 use std::mem;
+use std::ops::Range;
 
 use super::Table;
 use crate::array::cursor;
@@ -70,15 +71,31 @@ impl Table {
         (self.next_index, self.first, self.pointer) = (0, 0, 0);
     }
 
-    pub fn splice(&mut self, offset: usize, length: usize, replacement: &[Value]) -> Array {
+    /// Where `array_splice` leaves a loop by reference that was to go on at `at`. PHP moves the loop on passing its
+    /// element, so one that is moved forward is met and moved again.
+    pub fn after_splice(&self, mut at: usize, cut: Range<usize>, inserted: usize) -> usize {
+        let positions = std::iter::successors(self.seek(self.first), |position| self.seek(position + 1));
+        if cut.end == self.count && !cut.is_empty() {
+            let kept_end = positions.clone().take(cut.start).last().map_or(0, |last| last + 1);
+            if at >= kept_end {
+                return if at == kept_end && cut.len() == 1 { cut.end } else { kept_end };
+            }
+        }
+        for (ordinal, position) in positions.enumerate() {
+            match ordinal {
+                _ if position != at => {}
+                _ if ordinal < cut.start => at = ordinal,
+                _ if ordinal < cut.end => at = self.seek(position + 1).unwrap_or(self.end()),
+                _ => at = ordinal - cut.len() + inserted,
+            }
+        }
+        at
+    }
+
+    /// The caller has moved the cursors.
+    pub fn splice(&mut self, Range { start: offset, end }: Range<usize>, replacement: &[Value]) -> Array {
         let (count, added) = (self.count, replacement.len());
-        let offset = offset.min(count);
-        let end = offset + length.min(count - offset);
         let mut removed = Array::with_capacity(end - offset);
-        self.close_up_positions();
-        cursor::update(self, &|at| {
-            if at < offset || offset == count { at } else { at.max(end) - end + offset + added }
-        });
         if self.is_packed() && self.packed_length == count {
             let new_length = count - (end - offset) + added;
             self.reserve_slots(new_length);

@@ -157,7 +157,7 @@ impl Table {
     }
 
     /// Renumbers the internal pointer and the cursors as if there were no holes.
-    pub(super) fn close_up_positions(&mut self) {
+    pub fn close_up_positions(&mut self) {
         if self.count == self.end() {
             return;
         }
