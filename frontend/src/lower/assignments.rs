@@ -104,17 +104,29 @@ impl Lowerer<'_, '_> {
 
     /// `$target = &$value`. Gives the value, and the reference.
     pub(super) fn reference_assignment(&mut self, assignment: &AssignExpr) -> (Operand, Operand) {
-        let mut path = self.path(assignment.target, false);
-        if let Some(source) = self.plain_variable(assignment.value) {
-            // In `$a[$b] = &$b` the key is read before the reference creates the variable.
-            for (Link::Dim(key) | Link::Property(key), _) in &mut path.links {
-                if *key == source {
-                    *key = self.read_now(source);
-                }
-            }
+        let path = self.path(assignment.target, false);
+        if let (Some(source @ Operand::Var(variable)), Some((Link::Dim(_), _))) =
+            (self.plain_variable(assignment.value), path.links.last())
+            && self.function.code.may_be_unset(variable)
+            && !matches!(path.root, Root::Direct(root) if root == source)
+        {
+            return self.bind_before_creating(&path, source);
         }
         let reference = self.reference_or_value(assignment.value);
         (self.bind(&path, reference), reference)
+    }
+
+    /// An unset variable is created only once the element has been fetched, which may read it or throw.
+    fn bind_before_creating(&mut self, element: &Path, variable: Operand) -> (Operand, Operand) {
+        let (is_defined, null) = (self.emit(Op::IsDefined, [variable]), self.null());
+        let reference = self.choose(
+            is_defined,
+            |this| this.make_reference(&variable.into()),
+            |this| this.make_reference(&null.into()),
+        );
+        let value = self.bind(element, reference);
+        self.bind(&variable.into(), reference);
+        (value, reference)
     }
 
     fn coalescing_assignment(&mut self, target: &Expr, value: &Expr) -> Operand {

@@ -70,8 +70,9 @@ fn parse_scanned<T: std::str::FromStr>(text: &[u8]) -> Option<T> {
 pub fn prefix(bytes: &[u8]) -> Option<(Number, bool)> {
     let (text, is_integer, rest) = scan(bytes)?;
     let number = match is_integer.then(|| parse_scanned(text)).flatten() {
-        Some(integer) => Number::Int(integer),
-        None => Number::Float(parse_scanned(text)?),
+        // PHP's test for overflow takes in what follows the digits.
+        Some(integer) if integer != i64::MIN || rest.first().is_none_or(|&byte| byte == 0) => Number::Int(integer),
+        _ => Number::Float(parse_scanned(text)?),
     };
     Some((number, rest.iter().all(is_space)))
 }

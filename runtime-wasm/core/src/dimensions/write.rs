@@ -184,6 +184,12 @@ pub fn list_ref(ctx: &mut Ctx, container: Place, key: Operand) -> Result<Value> 
 }
 
 pub fn dim_assign(ctx: &mut Ctx, container: Place, key: Option<Operand>, value: Operand) -> Result<Value> {
+    if let (Value::Ref(source), Value::Ref(target)) = (value.raw(), container.get())
+        && source == target
+        && matches!(target.peek(), Value::Array(_) | Value::Null | Value::Bool(false))
+    {
+        return assign_itself(ctx, container, key);
+    }
     let is_refused = key.as_ref().is_some_and(|key| key.raw().as_object().is_some());
     if is_refused || value.raw().is_undef() || !matches!(container.get().peek(), Value::Array(_)) {
         return assign_slowly(ctx, container, key, value);
@@ -197,6 +203,17 @@ pub fn dim_assign(ctx: &mut Ctx, container: Place, key: Option<Operand>, value: 
             Element::Loose(_) => Ok(Value::Null),
         },
     }
+}
+
+/// `$a[] = $b` where both are one reference. PHP reads `$b` last, so the array comes to contain itself.
+#[cold]
+fn assign_itself(ctx: &mut Ctx, container: Place, key: Option<Operand>) -> Result<Value> {
+    let Container::Array(mut target) = open(ctx, container, DimMode::Write)? else { return Ok(Value::Null) };
+    let Some(element) = target.element(ctx, key, DimMode::Write)? else { return Ok(Value::Null) };
+    // A reference with one holder acts as a value, and lets the collector find the cycle.
+    crate::collector::note_allocation();
+    element.get_mut().make_ref();
+    element.assign(ctx, Array::clone(&target.0).into())
 }
 
 #[inline(never)]

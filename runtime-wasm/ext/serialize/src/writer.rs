@@ -115,7 +115,7 @@ impl Writer {
                 Key::Int(index) if !are_properties => self.number(b'i', index, b";"),
                 _ => self.quoted(b's', &key.to_str(), b';'),
             }
-            self.value(ctx, value)?;
+            self.value(ctx, if is_own_array(value, elements) { &Value::Null } else { value })?;
         }
         self.out.push(b'}');
         Ok(())
@@ -202,4 +202,10 @@ fn chosen_properties(ctx: &mut Ctx, object: &Object, names: &Array) -> Result<Ar
         }
     }
     Ok(chosen)
+}
+
+/// Whether an element is the array that holds it, with no shared reference that could be written in its place.
+fn is_own_array(element: &Value, array: &Array) -> bool {
+    let lone = element.as_reference().filter(|reference| !reference.is_shared());
+    lone.is_some_and(|reference| reference.get().as_array().is_some_and(|inner| inner.ptr_eq(array)))
 }
