@@ -10,6 +10,9 @@ function nest($start) {
 }
 echo implode(',', array_keys(nest([1])['self']['self'])), ' ', count(nest(null)['self']['self']), "\n";
 echo serialize(nest([1])), "\n";
+$copy = $original = nest([1]);
+$copy["self"] = 2;
+echo gettype($original["self"]), "\n";
 nest([new Loud]);
 gc_collect_cycles();
 
@@ -21,6 +24,7 @@ echo json_encode($list), "\n";
 --EXPECT--
 0,self 1
 a:2:{i:0;i:1;s:4:"self";N;}
+array
 collected
 Cannot access offset of type array on array
 bool(false)

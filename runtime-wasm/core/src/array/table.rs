@@ -19,8 +19,8 @@ pub(crate) struct Table {
     pub refs: Cell<u32>,
     pub visiting: Cell<bool>,
     pub(super) has_cursors: Cell<bool>,
-    /// Whether it has outlived a run of the cycle collector.
-    pub is_old: Cell<bool>,
+    /// A set of [`Past`]s.
+    past: Cell<u8>,
     /// The slots that follow the table in its own block. A short list starts there, and saves an allocation.
     own_slots: u8,
     pub count: usize,
@@ -51,6 +51,14 @@ const _: () = {
     assert!(offset_of!(Bucket, number) == layout::bucket::NUMBER as usize);
     assert!(offset_of!(Bucket, name) == layout::bucket::NAME as usize);
 };
+
+/// What may have happened to a table. A copy has no past.
+#[derive(Clone, Copy)]
+pub(crate) enum Past {
+    OutlivedCollection = 1,
+    /// An element is the table itself, in a reference that PHP would not have.
+    StoredInItself = 2,
+}
 
 #[repr(C)]
 struct Bucket {
@@ -105,7 +113,7 @@ impl Table {
         refs: Cell::new(1),
         visiting: Cell::new(false),
         has_cursors: Cell::new(false),
-        is_old: Cell::new(false),
+        past: Cell::new(0),
         own_slots: 0,
         count: 0,
         packed_length: 0,
@@ -119,6 +127,15 @@ impl Table {
         pointer: 0,
         shifted: 0,
     };
+
+    #[inline(always)]
+    pub fn has_past(&self, past: Past) -> bool {
+        self.past.get() & past as u8 != 0
+    }
+
+    pub fn note(&self, past: Past) {
+        self.past.update(|all| all | past as u8);
+    }
 
     /// The static's own count keeps this table from being changed or freed.
     #[inline(always)]

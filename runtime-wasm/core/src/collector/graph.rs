@@ -10,6 +10,7 @@ use std::mem::{ManuallyDrop, transmute};
 use phpc_abi::types::Tag;
 
 use super::WeakEntries;
+use crate::array::table::Past;
 use crate::object;
 use crate::prelude::*;
 
@@ -54,7 +55,7 @@ impl Node {
 
     fn grow_old(self) {
         match &*self.value() {
-            Value::Array(array) => array.table().is_old.set(true),
+            Value::Array(array) => array.table().note(Past::OutlivedCollection),
             Value::Object(object) => object.set_state(object::state::OLD, true),
             _ => {}
         }
@@ -64,7 +65,7 @@ impl Node {
     #[inline(always)]
     fn for_each_child(self, is_minor: bool, mut action: impl FnMut(Node)) -> usize {
         let mut visit = |value: &Value| match value {
-            Value::Array(array) if is_minor && array.table().is_old.get() => {}
+            Value::Array(array) if is_minor && array.table().has_past(Past::OutlivedCollection) => {}
             Value::Object(object) if is_minor && object.has_state(object::state::OLD) => {}
             _ => Self::of(value).into_iter().for_each(&mut action),
         };

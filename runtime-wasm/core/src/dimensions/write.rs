@@ -8,6 +8,7 @@ use std::mem::ManuallyDrop;
 use phpc_abi::ops::{Access, Operator, Step};
 
 use super::{Usage, key_for, keys_exhausted, string_offset, warn_undefined_key};
+use crate::array::table::Past;
 use crate::object::{self, DimMode};
 use crate::operators;
 use crate::prelude::*;
@@ -213,6 +214,7 @@ fn assign_itself(ctx: &mut Ctx, container: Place, key: Option<Operand>) -> Resul
     // A reference with one holder acts as a value, and lets the collector find the cycle.
     crate::collector::note_allocation();
     element.get_mut().make_ref();
+    target.0.table().note(Past::StoredInItself);
     element.assign(ctx, Array::clone(&target.0).into())
 }
 

@@ -4,7 +4,7 @@ use std::mem::{self, ManuallyDrop};
 use std::ptr::{self, NonNull};
 use std::slice;
 
-use super::{Bucket, SLOT, Table};
+use super::{Bucket, Past, SLOT, Table};
 use crate::array::cursor;
 use crate::value::string::copy_bytes;
 use crate::{Value, memory};
@@ -239,6 +239,7 @@ impl Table {
             return Self::packed_apart(SMALLEST);
         }
         let copy_reference = |value: &Value| match value {
+            _ if self.has_past(Past::StoredInItself) => value.copy_element(),
             Value::Ref(reference) if reference.peek().as_array().is_some_and(|own| ptr::eq(own.table(), self)) => {
                 value.clone()
             }
