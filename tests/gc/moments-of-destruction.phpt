@@ -9,7 +9,7 @@ class Named {
 $subject = new Named('first');
 foreach ($subject as $key => &$value) {
     echo "$key\n";
-    if ($value === 'first') $subject = new Named('second');
+    if ($value === 'first') foreach (['second', 'third'] as $name) $subject = new Named($name);
     echo "after\n";
 }
 unset($value, $subject);
@@ -18,12 +18,13 @@ var_dump(clone $original != new Named('new'), clone $original === new Named('new
 --EXPECT--
 name
 ~first
+~second
 after
 name
 after
 more
 after
-~second
+~third
 ~new
 ~original
 ~new

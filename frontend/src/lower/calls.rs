@@ -1,13 +1,14 @@
 //! Calls of functions and methods, and `new`.
 
 use phpc_abi::codec::Text;
-use phpc_abi::decl::{Signature, flag};
+use phpc_abi::decl::{ConstExpr, Signature, flag};
 use phpc_abi::ops::{Op, Scope};
 
 use super::Lowerer;
 use super::arguments::{Argument, MAX_LISTED_ARGUMENTS, is_in_temporary};
 use super::builder::flag_operand;
 use super::classes::ClassRef;
+use super::constants::Substitute;
 use super::operator_like::{conversion, is_operator_like, tested_tags};
 use crate::ir::{Action, Operand};
 use crate::names::{ClassKeyword, Resolved, Symbol};
@@ -110,7 +111,7 @@ impl Lowerer<'_, '_> {
         {
             let label = only.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
             let source = [b"assert(", &*self.bytes(&label), &*self.print(assertion), b")"].concat();
-            let mut description = Argument::evaluated(self.literal(phpc_abi::decl::ConstExpr::Str(source.into())));
+            let mut description = Argument::evaluated(self.literal(ConstExpr::Str(source.into())));
             description.name = only.name.as_ref().map(|_| "description".to_owned());
             arguments.push(description);
         }
@@ -142,6 +143,11 @@ impl Lowerer<'_, '_> {
             }
             if let Some(op) = conversion(&global) {
                 return self.apply(op, value);
+            }
+            if let ("strlen", ExprKind::String(_)) = (global.as_str(), &bare(value).kind)
+                && let Some(ConstExpr::Str(text)) = self.fold(value, Substitute::Constants)
+            {
+                return self.int(text.len() as i64);
             }
         }
         if name.name.eq_ignore_ascii_case("array_key_exists")

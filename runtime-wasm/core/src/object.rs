@@ -52,8 +52,10 @@ pub(crate) mod state {
     pub const SKETCHED: u32 = 1 << 6;
     /// It has outlived a run of the cycle collector.
     pub const OLD: u32 = 1 << 7;
+    /// A loop by reference has known it by its id, which tells it from a later object with that id.
+    pub const FOLLOWED: u32 = 1 << 8;
     /// The first of a bit for each [`super::Walk`].
-    pub const WALKED: u32 = 1 << 8;
+    pub const WALKED: u32 = 1 << 9;
 }
 
 #[repr(C, align(8))]

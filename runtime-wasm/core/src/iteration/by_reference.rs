@@ -1,7 +1,7 @@
 //! A loop by reference, over whatever array or object its variable holds at each round.
 
 use crate::array::Cursor;
-use crate::object::{ObjectIterator, Properties, Taking};
+use crate::object::{ObjectIterator, Properties, Taking, state};
 use crate::prelude::*;
 
 pub(super) struct ByReference {
@@ -31,7 +31,8 @@ impl ByReference {
             return Ok(());
         };
         let identity = (object.id(), object.class());
-        if self.properties.as_ref().is_none_or(|(known, _)| *known != identity) {
+        if !object.has_state(state::FOLLOWED) || self.properties.as_ref().is_none_or(|(known, _)| *known != identity) {
+            object.set_state(state::FOLLOWED, true);
             let mut properties = Properties::of(ctx, &object, taking)?;
             properties.borrow_from(&self.variable);
             (self.cursor, self.properties) = (None, Some((identity, properties)));
