@@ -138,8 +138,10 @@ impl Emitter<'_> {
     /// Makes a value that of a slot of the frame, which from now on has this type.
     pub fn put(&mut self, slot: u32, ty: Ty, source: Source) {
         let home = self.home(slot, ty);
-        if home.address().is_none() && self.written_through[slot as usize] {
-            self.store(Address::of_slot(slot), source.narrowed(ty.tags));
+        let source = source.narrowed(ty.tags);
+        // After a bet that cannot be won, the value has no type and this code is dead.
+        if home.address().is_none() && self.written_through[slot as usize] && !source.ty.is_never() {
+            self.store(Address::of_slot(slot), source);
         }
         self.transfer(home, source);
     }
