@@ -16,7 +16,6 @@ mod expressions;
 mod functions;
 mod jumps;
 mod literals;
-mod operator_like;
 mod parameters;
 mod paths;
 mod print;

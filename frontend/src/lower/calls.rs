@@ -2,6 +2,7 @@
 
 use phpc_abi::codec::Text;
 use phpc_abi::decl::{ConstExpr, Signature, flag};
+use phpc_abi::operator_like::{conversion, is_operator_like, tested_tags};
 use phpc_abi::ops::{Op, Scope};
 
 use super::Lowerer;
@@ -9,7 +10,6 @@ use super::arguments::{Argument, MAX_LISTED_ARGUMENTS, is_in_temporary};
 use super::builder::flag_operand;
 use super::classes::ClassRef;
 use super::constants::Substitute;
-use super::operator_like::{conversion, is_operator_like, tested_tags};
 use crate::ir::{Action, Operand};
 use crate::names::{ClassKeyword, Resolved, Symbol};
 use crate::syntax::{Arg, CallableCreateKind, CastKind, Expr, ExprKind, bare, is_referenceable, unknown_syntax};

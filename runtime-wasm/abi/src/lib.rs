@@ -4,6 +4,7 @@ pub mod codec;
 pub mod decl;
 pub mod layout;
 pub mod module;
+pub mod operator_like;
 pub mod ops;
 pub mod primitives;
 pub mod request;

@@ -14,6 +14,8 @@ use crate::prelude::*;
 pub(crate) const ON_HEAP: u32 = 1 << 27;
 /// The caller has put the surplus arguments in `EXTRA` already.
 pub(crate) const ADJUSTED: u32 = 1 << 28;
+/// No trace shows the frame.
+pub(crate) const UNTRACED: u32 = 1 << 29;
 
 #[repr(C)]
 pub(crate) struct Header {

@@ -6,7 +6,7 @@ use phpc_abi::decl::flag;
 use phpc_abi::layout::frame as layout;
 
 use super::arguments::{self, plain};
-use super::frame::{ADJUSTED, ON_HEAP};
+use super::frame::{ADJUSTED, ON_HEAP, UNTRACED};
 use super::stack;
 use crate::object::{destructors_due, run_destructors};
 use crate::prelude::*;
@@ -100,6 +100,17 @@ pub(crate) fn call_prepared(
     }
     if let Some(named) = named {
         frame.set_extra(named);
+    }
+    run(frame)
+}
+
+/// Calls a builtin function, with a few prepared arguments, in a frame that no trace shows.
+pub(crate) fn call_untraced(ctx: &mut Ctx, function: Func, arguments: Vec<Value>) -> Result<Value> {
+    let frame = push(ctx, function, 0, Receiver::NONE, arguments.len())?;
+    frame.mark(UNTRACED, true);
+    for (index, argument) in arguments.into_iter().enumerate() {
+        // SAFETY: `push` made room for the arguments.
+        unsafe { frame.slot(index).write(argument) };
     }
     run(frame)
 }

@@ -7,6 +7,7 @@ use std::cell::OnceCell;
 use phpc_abi::decl::flag;
 
 pub use self::text::{abbreviate, abbreviate_if_allowed, render};
+use crate::call::frame::UNTRACED;
 use crate::prelude::*;
 use crate::unit::include;
 
@@ -162,6 +163,7 @@ fn is_operator(frame: Frame) -> bool {
     let function = frame.function();
     let count = match &*function.name {
         _ if !function.is_builtin() || function.scope.is_some() => return false,
+        _ if frame.has(UNTRACED) => return true,
         b"get_called_class" => 0,
         b"strlen" | b"count" | b"sizeof" | b"get_class" => 1,
         b"array_key_exists" => 2,

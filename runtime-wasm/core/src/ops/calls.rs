@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use phpc_abi::decl::flag;
+use phpc_abi::operator_like::is_operator_like;
 use phpc_abi::ops::ArgumentMode;
 
 use super::loading::running_unit;
@@ -187,12 +188,22 @@ pub fn call(ctx: &mut Ctx, callee: &Callable, arguments: Operands) -> Result<Val
 fn call_with_checks(ctx: &mut Ctx, callee: &Callable, arguments: Operands) -> Result<Value> {
     // Reading an argument can run an error handler, whose frames would overwrite the list.
     let operands: Vec<Operand> = arguments.collect();
-    let mut passed = Vec::with_capacity(operands.len());
+    let (function, mut passed, mut was_unset) = (callee.target(), Vec::with_capacity(operands.len()), false);
     for (position, operand) in operands.into_iter().enumerate() {
         let mode = operand.mode();
-        passed.push(arguments::pass_operand(ctx, callee.target(), position, operand, mode)?);
+        was_unset |= operand.raw().is_undef() && !function.takes_reference(position);
+        passed.push(arguments::pass_operand(ctx, function, position, operand, mode)?);
     }
-    invoke::call_prepared(ctx, callee.target(), callee.owner_word(), callee.receiver(), passed, None)
+    // PHP makes up the entry in a trace for such a call from its variables, and has none if one is unset.
+    if was_unset
+        && function.is_builtin()
+        && function.scope.is_none()
+        && !function.is_called_dynamically()
+        && str::from_utf8(&function.name).is_ok_and(|name| is_operator_like(name, passed.len()))
+    {
+        return invoke::call_untraced(ctx, function, passed);
+    }
+    invoke::call_prepared(ctx, function, callee.owner_word(), callee.receiver(), passed, None)
 }
 
 fn gathered(callee: &Callable, arguments: Operand) -> Gathered {

@@ -1,7 +1,7 @@
 //! The builtins that PHP compiles as it does operators, and not as calls.
 
-use phpc_abi::ops::Op;
-use phpc_abi::types::Tags;
+use crate::ops::Op;
+use crate::types::Tags;
 
 /// The tags that a builtin such as `is_int` tests for.
 pub fn tested_tags(function: &str) -> Option<Tags> {
