@@ -161,8 +161,10 @@ impl Table {
         if self.count == self.end() {
             return;
         }
-        let ordinal =
-            |position: usize| (self.first..position).filter(|&at| !self.value_at(at).get().is_undef()).count();
+        // `array_splice` can leave a cursor past the end.
+        let ordinal = |position: usize| {
+            (self.first..position.min(self.end())).filter(|&at| !self.value_at(at).get().is_undef()).count()
+        };
         cursor::update(self, &ordinal);
         self.pointer = ordinal(self.pointer);
     }
