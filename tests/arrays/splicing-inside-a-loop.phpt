@@ -1,5 +1,5 @@
 --TEST--
-Where a loop by reference goes on after array_splice
+Where a loop by reference goes on after array_splice and array_shift
 --FILE--
 <?php
 function next_key(array $list, int $round, int $offset, int $length, int $added, bool $keeps) {
@@ -18,6 +18,18 @@ foreach ([false, true] as $keeps) {
         echo implode(',', $cut), ': ', implode(' ', $keys), "\n";
     }
 }
+foreach ([[1], [1, 2], [1, 2, 3]] as $queue) {
+    $last = end($queue);
+    foreach ($queue as &$item) {
+        echo $item, ' ';
+        if ($item === $last) {
+            array_shift($queue);
+            array_push($queue, 'a', 'b');
+        }
+    }
+    unset($item);
+    echo "\n";
+}
 --EXPECT--
 0,1,0: 0 1 2 3 5
 1,1,1: 2 2 3 4 5
@@ -33,3 +45,6 @@ foreach ([false, true] as $keeps) {
 2,0,2: 1 6 5 6 5
 3,2,1: 1 2 3 3 3
 5,0,1: 1 2 3 4 5
+1 a b 
+1 2 b 
+1 2 3 b 

@@ -62,7 +62,12 @@ impl Table {
         self.shifted += 1;
         self.capacity -= 1;
         self.set_list_length(self.count - 1);
-        cursor::update(self, &|position| position.saturating_sub(1));
+        // As in PHP, a loop that is past the last element stays where it is, and so misses one that is appended.
+        cursor::update(self, &|at| match self.count {
+            0 => 0,
+            count if at > count => at,
+            _ => at.saturating_sub(1),
+        });
         value
     }
 
