@@ -1,7 +1,5 @@
 //! The arguments of a call, whose meaning depends on whether the callee takes them by reference.
 
-use std::collections::HashSet;
-
 use phpc_abi::decl::flag;
 use phpc_abi::ops::{ArgumentMode, Op};
 
@@ -111,12 +109,6 @@ pub(super) fn is_in_temporary(variable: &Expr) -> bool {
         if mode_of_value(access.array) == ArgumentMode::Temporary)
 }
 
-/// The variable whose array would change if a reference to `element` were made.
-fn holder<'a>(element: &'a Expr) -> Option<&'a str> {
-    let ExprKind::ArrayAccess(access) = &bare(element).kind else { return None };
-    variable_name(access.array).or_else(|| holder(access.array))
-}
-
 impl Lowerer<'_, '_> {
     /// For each of a list of operands: whether, if it is a variable, it must be read before the later ones are
     /// evaluated. Mere diagnostics cannot change a function's variable. One that may be unset must warn in its turn
@@ -141,19 +133,17 @@ impl Lowerer<'_, '_> {
         early
     }
 
-    /// `by_ref` is empty if the callee is not known. A reference to an element changes the array that holds it.
+    /// `by_ref` is empty if the callee is not known. A reference to an element changes the array that holds it, and
+    /// any variable may be a reference to that array.
     fn arguments_read_early(&self, arguments: &[Argument], by_ref: &[bool]) -> Vec<bool> {
         let written: Vec<_> = arguments.iter().filter_map(Argument::written).collect();
         let mut for_effects = self.read_early(&written);
-        let (mut early, mut holders, mut binds_element) = (vec![false; arguments.len()], HashSet::new(), false);
+        let (mut early, mut binds_element) = (vec![false; arguments.len()], false);
         for (index, argument) in arguments.iter().enumerate().rev() {
             let Some(expr) = argument.written() else { continue };
-            let is_changed = variable_name(expr).is_some_and(|name| binds_element || holders.contains(name));
+            let is_changed = binds_element && variable_name(expr).is_some();
             early[index] = (for_effects.pop() == Some(true) || is_changed) && !argument.is_read_late;
-            match by_ref.get(index) {
-                Some(&by_ref) => binds_element |= by_ref && variable_name(expr).is_none(),
-                None => holders.extend(holder(expr)),
-            }
+            binds_element |= by_ref.get(index) != Some(&false) && matches!(bare(expr).kind, ExprKind::ArrayAccess(_));
         }
         early
     }

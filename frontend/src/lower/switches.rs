@@ -11,7 +11,7 @@ use super::conditions::is_boolean;
 use super::constants::Substitute;
 use crate::diagnostics::Severity;
 use crate::ir::{BlockId, Operand, Terminator};
-use crate::syntax::{BinaryOp, Expr, ExprKind, MatchExpr, Span, SwitchStmt, bare, is_call};
+use crate::syntax::{BinaryOp, Expr, ExprKind, MatchExpr, Span, SwitchStmt};
 
 /// With fewer cases, comparing them in turn is less code than a table.
 const MIN_TABLE_CASES: usize = 6;
@@ -30,12 +30,12 @@ fn is_word(text: &[u8]) -> bool {
     !text.iter().any(u8::is_ascii_digit) || !text.iter().all(is_numeric_byte)
 }
 
-/// Whether a subject may be all that holds an object, which is then destructed after the last arm.
-fn is_sole_owner(subject: &Expr) -> bool {
-    is_call(subject) || matches!(bare(subject).kind, ExprKind::New(_))
-}
-
 impl Lowerer<'_, '_> {
+    /// Whether a subject may come to be all that holds an object, which is then destructed after the last arm.
+    fn may_be_sole_owner(&self, subject: Operand) -> bool {
+        matches!(subject, Operand::Temp(_)) && self.tags_of(subject).intersects(Tags::OBJECT | Tags::ARRAY)
+    }
+
     pub(super) fn switch(&mut self, switch: &SwitchStmt, span: Span) {
         let subject = self.expr(&switch.expr);
         let exit = self.new_block();
@@ -56,7 +56,7 @@ impl Lowerer<'_, '_> {
             }
             None => self.compare_in_turn(subject, &cases, BinaryOp::Equal, default),
         }
-        let is_sole_owner = is_sole_owner(&switch.expr);
+        let is_sole_owner = self.may_be_sole_owner(subject);
         let held = is_sole_owner.then_some((Op::Discard, subject));
         self.in_loop(span, exit, None, held, |this| {
             for (case, &block) in labelled {
@@ -81,7 +81,7 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn match_expression(&mut self, matching: &MatchExpr) -> Operand {
         let mut subject = self.expr(matching.subject);
-        let held = is_sole_owner(matching.subject).then_some(subject);
+        let held = self.may_be_sole_owner(subject).then_some(subject);
         let (merge, unmatched) = (self.new_merge(), self.new_block());
         let arms: Vec<_> = matching.arms.iter().map(|arm| (arm, self.new_block())).collect();
         let cases: Vec<_> = (arms.iter())

@@ -3,6 +3,7 @@
 mod cloning;
 mod comparison;
 mod dimensions;
+mod iterated;
 mod iteration;
 pub mod lazy;
 mod lifetime;
@@ -23,6 +24,7 @@ pub use cloning::{clone_with, duplicate};
 pub(crate) use cloning::{may_reinitialize, spend_reinitialization};
 pub use comparison::{compare, compare_properties};
 pub use dimensions::{count, dim_is_set, dim_read, dim_unset, dim_write};
+pub(crate) use iterated::Iterated;
 pub use iteration::{iterate, iterate_methods};
 pub use lifetime::{destruct, destruct_all, destructors_due, on_free, run_destructors, schedule, skip_all_destructors};
 pub use native::{DimMode, Native, ObjectIterator, Presence, Purpose};
@@ -52,10 +54,8 @@ pub(crate) mod state {
     pub const SKETCHED: u32 = 1 << 6;
     /// It has outlived a run of the cycle collector.
     pub const OLD: u32 = 1 << 7;
-    /// A loop by reference has known it by its id, which tells it from a later object with that id.
-    pub const FOLLOWED: u32 = 1 << 8;
     /// The first of a bit for each [`super::Walk`].
-    pub const WALKED: u32 = 1 << 9;
+    pub const WALKED: u32 = 1 << 8;
 }
 
 #[repr(C, align(8))]

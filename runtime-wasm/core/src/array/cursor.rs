@@ -30,9 +30,12 @@ impl Cursor {
 
     /// In an array that is not a copy of the one it was in, the cursor is at the internal pointer.
     pub fn position(&self, array: &Array) -> usize {
+        self.mark_in(array).unwrap_or(array.table().pointer)
+    }
+
+    pub(crate) fn mark_in(&self, array: &Array) -> Option<usize> {
         let marks = MARKS.borrow_mut();
-        let mark = marks.iter().rfind(|mark| mark.cursor == self.0 && ptr::eq(mark.table, array.table()));
-        mark.map_or(array.table().pointer, |mark| mark.position)
+        marks.iter().rfind(|mark| mark.cursor == self.0 && ptr::eq(mark.table, array.table())).map(|mark| mark.position)
     }
 
     pub fn move_to(&self, array: &Array, position: usize) {

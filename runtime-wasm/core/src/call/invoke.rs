@@ -6,7 +6,7 @@ use phpc_abi::decl::flag;
 use phpc_abi::layout::frame as layout;
 
 use super::arguments::{self, plain};
-use super::frame::{ADJUSTED, ON_HEAP, UNTRACED};
+use super::frame::{ADJUSTED, ON_HEAP};
 use super::stack;
 use crate::object::{destructors_due, run_destructors};
 use crate::prelude::*;
@@ -57,10 +57,11 @@ fn call_checked(ctx: &mut Ctx, function: Func, owner: u32, receiver: Receiver, a
     for (position, argument) in arguments.iter().enumerate() {
         passed.push(arguments::pass_value(ctx, function, position, argument)?);
     }
-    call_prepared(ctx, function, owner, receiver, passed, None)
+    call_prepared(ctx, function, owner, receiver, passed, None, 0)
 }
 
 /// Calls with arguments that are references exactly where the function takes them, and `Undef` where skipped.
+/// `marks` are bits of the frame's info.
 pub(crate) fn call_prepared(
     ctx: &mut Ctx,
     function: Func,
@@ -68,9 +69,10 @@ pub(crate) fn call_prepared(
     receiver: Receiver,
     mut arguments: Vec<Value>,
     mut named: Option<Array>,
+    marks: u32,
 ) -> Result<Value> {
     let count = arguments.len();
-    let mut info = count as u32;
+    let mut info = count as u32 | marks;
     let mut heap_frame = Vec::<MaybeUninit<Value>>::new();
     let frame = if count <= STACK_ARGUMENT_LIMIT.max(function.param_count as usize) {
         push(ctx, function, owner, receiver, count)?
@@ -100,17 +102,6 @@ pub(crate) fn call_prepared(
     }
     if let Some(named) = named {
         frame.set_extra(named);
-    }
-    run(frame)
-}
-
-/// Calls a builtin function, with a few prepared arguments, in a frame that no trace shows.
-pub(crate) fn call_untraced(ctx: &mut Ctx, function: Func, arguments: Vec<Value>) -> Result<Value> {
-    let frame = push(ctx, function, 0, Receiver::NONE, arguments.len())?;
-    frame.mark(UNTRACED, true);
-    for (index, argument) in arguments.into_iter().enumerate() {
-        // SAFETY: `push` made room for the arguments.
-        unsafe { frame.slot(index).write(argument) };
     }
     run(frame)
 }
@@ -246,7 +237,7 @@ impl Ctx {
         if destructors_due() {
             run_destructors(self)?;
         }
-        call_prepared(self, function, callable.owner_word(), callable.receiver(), passed, named)
+        call_prepared(self, function, callable.owner_word(), callable.receiver(), passed, named, 0)
     }
 
     /// Passes on the variadic arguments of a builtin.

@@ -31,6 +31,7 @@ unsafe extern "C" fn enter(frame: Frame, result: *mut Value) -> u32 {
         target.receiver(),
         positional.to_vec(),
         named.cloned(),
+        0,
     );
     drop(target);
     // SAFETY: the slot is the one that the entry was given.

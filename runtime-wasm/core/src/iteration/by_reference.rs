@@ -1,15 +1,15 @@
 //! A loop by reference, over whatever array or object its variable holds at each round.
 
 use crate::array::Cursor;
-use crate::object::{ObjectIterator, Properties, Taking, state};
+use crate::object::{Iterated, ObjectIterator, Properties, Taking};
 use crate::prelude::*;
 
 pub(super) struct ByReference {
     variable: Value,
     /// From the first array on.
     cursor: Option<Cursor>,
-    /// The id and class of the object that the variable held in the last round, and the loop over its properties.
-    properties: Option<((u32, Class), Properties)>,
+    /// The object that the variable held in the last round, and the loop over its properties.
+    properties: Option<(Iterated, Properties)>,
     key: Value,
     current: Value,
 }
@@ -30,12 +30,10 @@ impl ByReference {
             self.properties = None;
             return Ok(());
         };
-        let identity = (object.id(), object.class());
-        if !object.has_state(state::FOLLOWED) || self.properties.as_ref().is_none_or(|(known, _)| *known != identity) {
-            object.set_state(state::FOLLOWED, true);
+        if !self.properties.as_ref().and_then(|(known, _)| known.object()).is_some_and(|known| known.is(&object)) {
             let mut properties = Properties::of(ctx, &object, taking)?;
-            properties.borrow_from(&self.variable);
-            (self.cursor, self.properties) = (None, Some((identity, properties)));
+            properties.let_go_of(&object);
+            (self.cursor, self.properties) = (None, Some((Iterated::begin(&object), properties)));
         }
         Ok(())
     }
@@ -56,8 +54,11 @@ impl ObjectIterator for ByReference {
         let Value::Array(array) = self.variable.peek_mut() else {
             return super::warn_not_iterable(ctx, &self.variable.to_plain()).map(|()| false);
         };
-        array.separate();
-        let from = self.cursor.as_ref().map_or(array.table().pointer, |cursor| cursor.position(array));
+        // As in PHP, a copy that the loop's body has made still shares the table, and so gets the later references too.
+        let from = self.cursor.as_ref().and_then(|cursor| cursor.mark_in(array)).unwrap_or_else(|| {
+            array.separate();
+            array.table().pointer
+        });
         let Some(position) = array.seek(from) else { return Ok(false) };
         self.cursor.get_or_insert_with(|| Cursor::new(array)).move_to(array, position + 1);
         self.key = array.table().key_at(position).into();

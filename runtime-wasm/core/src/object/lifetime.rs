@@ -9,7 +9,7 @@ use std::mem::ManuallyDrop;
 
 use phpc_abi::decl::flag;
 
-use super::{Header, Native, lazy, size_for, state, table};
+use super::{Header, Native, iterated, lazy, size_for, state, table};
 use crate::class::{Magic, may_call};
 use crate::memory;
 use crate::prelude::*;
@@ -59,8 +59,11 @@ pub unsafe fn release(header: *mut Header) {
     let (id, class) = (object.id(), object.class());
     table::unregister(id);
     NESTING.set(NESTING.get() + 1);
-    if object.has_state(state::WATCHED | state::LAZY | state::PROXY) {
+    if object.has_state(state::WATCHED | state::LAZY | state::PROXY | state::ITERATED) {
         object.notify_watchers();
+        if object.has_state(state::ITERATED) {
+            iterated::forget(id);
+        }
         if object.is_lazy_or_proxy() {
             lazy::hooks().forget(&object);
         }

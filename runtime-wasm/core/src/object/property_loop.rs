@@ -2,7 +2,7 @@
 
 use phpc_abi::decl::flag;
 
-use super::{ObjectIterator, Purpose, lazy, state};
+use super::{Iterated, ObjectIterator, Purpose, lazy};
 use crate::array::Cursor;
 use crate::prelude::*;
 use crate::property::{self, Hook, Property};
@@ -17,23 +17,16 @@ pub(crate) enum Taking {
 
 /// It sees the changes that are made meanwhile. Asking `valid` takes the next.
 pub(crate) struct Properties {
-    /// Or a reference to it.
-    object: Value,
+    iterated: Iterated,
+    /// The object, unless something else keeps it alive.
+    held: Value,
     scope: Option<Class>,
     taking: Taking,
-    /// Whether this is the loop that marked the object.
-    is_outermost: bool,
     declared: std::vec::IntoIter<&'static Property>,
     /// Among the dynamic properties, which come last.
     cursor: Option<Cursor>,
     key: Str,
     current: Value,
-}
-
-impl Drop for Properties {
-    fn drop(&mut self) {
-        self.unmark();
-    }
 }
 
 impl Properties {
@@ -45,11 +38,9 @@ impl Properties {
                 None => lazy::initialize(ctx, object)?,
             };
         let declared = property::visible_declarations(object.class(), scope).into_iter();
-        let is_outermost = !object.has_state(state::ITERATED);
-        object.set_state(state::ITERATED, true);
         Ok(Self {
-            is_outermost,
-            object: object.into(),
+            iterated: Iterated::begin(&object),
+            held: object.into(),
             scope,
             taking,
             declared,
@@ -59,17 +50,10 @@ impl Properties {
         })
     }
 
-    /// Leaves it to `variable` to keep the object alive. Before each round it must hold one of the same class.
-    pub(crate) fn borrow_from(&mut self, variable: &Value) {
-        if variable.peek().as_object().zip(self.object.as_object()).is_some_and(|(held, own)| held.is(own)) {
-            self.unmark();
-            self.object = variable.clone();
-        }
-    }
-
-    fn unmark(&self) {
-        if let Some(object) = self.object.as_object().filter(|_| self.is_outermost) {
-            object.set_state(state::ITERATED, false);
+    /// Leaves it to the caller to keep `object` alive. The loop ends if that is freed.
+    pub(crate) fn let_go_of(&mut self, object: &Object) {
+        if self.held.as_object().is_some_and(|held| held.is(object)) {
+            self.held = Value::Null;
         }
     }
 
@@ -121,7 +105,7 @@ impl ObjectIterator for Properties {
     }
 
     fn valid(&mut self, ctx: &mut Ctx) -> Result<bool> {
-        let Value::Object(object) = self.object.to_plain() else { return Ok(false) };
+        let Some(object) = self.iterated.object() else { return Ok(false) };
         while let Some(property) = self.declared.next() {
             (self.current, self.key) = (self.fetch(ctx, &object, property)?, property.name.clone());
             if !self.current.is_undef() {
@@ -145,6 +129,6 @@ impl ObjectIterator for Properties {
     }
 
     fn visit(&self, visit: &mut dyn FnMut(&Value)) {
-        visit(&self.object);
+        visit(&self.held);
     }
 }

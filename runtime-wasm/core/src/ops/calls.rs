@@ -195,15 +195,13 @@ fn call_with_checks(ctx: &mut Ctx, callee: &Callable, arguments: Operands) -> Re
         passed.push(arguments::pass_operand(ctx, function, position, operand, mode)?);
     }
     // PHP makes up the entry in a trace for such a call from its variables, and has none if one is unset.
-    if was_unset
+    let is_untraced = was_unset
         && function.is_builtin()
         && function.scope.is_none()
         && !function.is_called_dynamically()
-        && str::from_utf8(&function.name).is_ok_and(|name| is_operator_like(name, passed.len()))
-    {
-        return invoke::call_untraced(ctx, function, passed);
-    }
-    invoke::call_prepared(ctx, function, callee.owner_word(), callee.receiver(), passed, None)
+        && str::from_utf8(&function.name).is_ok_and(|name| is_operator_like(name, passed.len()));
+    let marks = if is_untraced { crate::call::frame::UNTRACED } else { 0 };
+    invoke::call_prepared(ctx, function, callee.owner_word(), callee.receiver(), passed, None, marks)
 }
 
 fn gathered(callee: &Callable, arguments: Operand) -> Gathered {
