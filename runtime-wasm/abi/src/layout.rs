@@ -129,7 +129,7 @@ pub mod callee {
 /// The state of a `foreach`, in a slot that is released like any other. Over an array by value it is that array
 /// with a position; any other loop has a tag that is not `Array`.
 pub mod iterator {
-    /// In a packed array, one more than the index of the current element; zero before the first.
+    /// Over an array, one more than the position of the current element; zero before the first.
     pub const POSITION: u32 = 4;
     /// Straight after `IterNext` on what is not an array: the slot of a generator's value, or zero.
     pub const YIELDED: u32 = 12;

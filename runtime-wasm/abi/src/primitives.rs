@@ -46,7 +46,7 @@ primitives! {
     /// Makes the slot a reference unless it is one, and gives that, borrowed.
     Reference reference(slot: Word);
     StringsEqual strings_equal(left: Word, right: Word);
-    /// Whether a string, a resource or an object is true, or [`crate::ops::THROWN_BOOL`] if only the general form knows.
+    /// Whether a string or an object is true, or [`crate::ops::THROWN_BOOL`] if only the general form knows.
     Truth truth(tag: Word, payload: Long);
     /// What a site of `Method` has found for a class that its cache no longer holds, or zero.
     RecallMethod recall_method(cache: Word, class: Word);

@@ -9,7 +9,7 @@ use phpc_abi::types::Tags;
 
 use crate::Result;
 use crate::emit::{self, BUILTIN};
-use crate::input::{RustFunction, RustParam};
+use crate::input::RustFunction;
 use crate::signature::{Function, Omitted, Param, UNCHECKED};
 
 /// The variable for a leading parameter that is a view of `$this`.
@@ -26,7 +26,7 @@ pub fn source(function: &Function, target: &RustFunction, class: Option<&str>, g
     }
     body += &format!("if !({}) {{ __call.prepare(__ctx, {})?; }}", is_ready(function), resource_mask(function));
     for (index, param) in function.params.iter().enumerate() {
-        body += &binding(index, param, types.map(|types| types[index].ty.as_str()))?;
+        body += &binding(index, param, types.map(|types| types[index].as_str()))?;
         arguments.push(format!("__{index}"));
     }
     if arguments.iter().any(|argument| argument == VIEW) {
@@ -56,17 +56,17 @@ fn leading_arguments<'a>(
     function: &Function,
     target: &'a RustFunction,
     is_method: bool,
-) -> Result<(Vec<String>, Option<&'a [RustParam]>)> {
+) -> Result<(Vec<String>, Option<&'a [String]>)> {
     let (ctx, this) = ("__ctx".to_string(), "__call.this()".to_string());
     let Some(params) = &target.params else {
         return Ok((if function.has(flag::STATIC) { vec![ctx] } else { vec![ctx, this] }, None));
     };
     let mismatch = || format!("`{}` does not have one parameter for each of `{}`", target.name, function.name);
     let (leading, rest) = params.split_at(params.len().checked_sub(function.params.len()).ok_or_else(mismatch)?);
-    let arguments = leading.iter().map(|param| match param.name.as_str() {
-        _ if param.ty.ends_with("Ctx") => Ok(ctx.clone()),
-        _ if is_method && param.ty.ends_with("Object") => Ok(this.clone()),
-        _ if is_method && param.ty.ends_with("Class") => Ok("__call.called_class()".into()),
+    let arguments = leading.iter().map(|ty| match ty {
+        _ if ty.ends_with("Ctx") => Ok(ctx.clone()),
+        _ if is_method && ty.ends_with("Object") => Ok(this.clone()),
+        _ if is_method && ty.ends_with("Class") => Ok("__call.called_class()".into()),
         _ if is_method => Ok(VIEW.into()),
         _ => Err(mismatch()),
     });

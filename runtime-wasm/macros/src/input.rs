@@ -97,14 +97,8 @@ pub fn attribute(tokens: &[TokenTree], name: &str) -> Option<TokenStream> {
 /// The function that implements a builtin.
 pub struct RustFunction {
     pub name: String,
-    /// Absent for one that is imported with `use`.
-    pub params: Option<Vec<RustParam>>,
-}
-
-pub struct RustParam {
-    pub name: String,
-    /// Without spaces.
-    pub ty: String,
+    /// The type of each parameter, without spaces. Absent for a function that is imported with `use`.
+    pub params: Option<Vec<String>>,
 }
 
 impl RustFunction {
@@ -125,8 +119,7 @@ impl RustFunction {
         let params: Vec<TokenTree> = params.ok_or_else(missing)?.into_iter().collect();
         let params = params.split(|token| is_punct(token, ',')).filter_map(|param| {
             let colon = param.iter().position(|token| is_punct(token, ':'))?;
-            let name = param[..colon].last()?.to_string().trim_start_matches('_').into();
-            Some(RustParam { name, ty: param[colon + 1..].iter().map(TokenTree::to_string).collect() })
+            Some(param[colon + 1..].iter().map(TokenTree::to_string).collect())
         });
         Ok(Self { name: rest[0].to_string(), params: Some(params.collect()) })
     }

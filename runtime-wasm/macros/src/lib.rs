@@ -1,8 +1,8 @@
 //! Declares builtins. Each macro reads a PHP signature or stub and emits three things: the uniform entry, a static
 //! that the linker finds by its name, and a record in the section that the compiler reads.
 //!
-//! `CONTRIBUTING.md` shows their use. The macros run thousands of times, so they look only at an item's header and
-//! never parse a function's body.
+//! `docs/declaring-builtins.md` shows their use. The macros run thousands of times, so they look only at an item's
+//! header and never parse a function's body.
 
 mod class;
 mod constant;

@@ -3,7 +3,7 @@
 use crate::prelude::*;
 
 /// A parameter's type. The argument has been checked against the PHP type already.
-#[diagnostic::on_unimplemented(message = "a builtin cannot take `{Self}`: CONTRIBUTING.md lists the types")]
+#[diagnostic::on_unimplemented(message = "a builtin cannot take `{Self}`: docs/declaring-builtins.md lists the types")]
 pub trait FromArgument<'a> {
     fn from_argument(value: &'a Value) -> Self;
 }
@@ -60,7 +60,9 @@ impl<'a, T: FromArgument<'a>> FromArgument<'a> for Option<T> {
     }
 }
 
-#[diagnostic::on_unimplemented(message = "a builtin cannot return `{Self}`: CONTRIBUTING.md lists the types")]
+#[diagnostic::on_unimplemented(
+    message = "a builtin cannot return `{Self}`: docs/declaring-builtins.md lists the types"
+)]
 pub trait Returned {
     /// `None` becomes false if the PHP return type has that, and otherwise null.
     fn into_result(self, none_is_false: bool) -> Result<Value>;
