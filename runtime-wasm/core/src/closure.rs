@@ -178,31 +178,11 @@ pub fn static_variables(ctx: &mut Ctx, function: Func, values: Vec<Option<Value>
     Ok(variables)
 }
 
-/// Shows the collector a handle that is not kept as a [`Value`], without counting it.
-pub(crate) fn visit_handle<Handle>(handle: &Handle, wrap: fn(Handle) -> Value, visit: &mut dyn FnMut(&Value)) {
-    // SAFETY: the copy is never dropped.
-    visit(&std::mem::ManuallyDrop::new(wrap(unsafe { std::ptr::read(handle) })));
-}
-
-impl Array {
-    /// For [`Native::visit`].
-    pub fn show_to(&self, visit: &mut dyn FnMut(&Value)) {
-        visit_handle(self, Value::Array, visit);
-    }
-}
-
-impl Object {
-    /// For [`Native::visit`].
-    pub fn show_to(&self, visit: &mut dyn FnMut(&Value)) {
-        visit_handle(self, Value::Object, visit);
-    }
-}
-
 impl Native for Closure {
     fn visit(&self, visit: &mut dyn FnMut(&Value)) {
         visit(self.target.borrow().owner());
         self.captured().iter().for_each(&mut *visit);
-        self.statics.borrow().iter().flatten().for_each(|variable| visit_handle(variable, Value::Ref, visit));
+        self.statics.borrow().iter().flatten().for_each(|variable| variable.show_to(visit));
     }
 
     fn clear(&self) {

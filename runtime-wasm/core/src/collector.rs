@@ -3,6 +3,7 @@
 //! garbage, *minor* runs in between free the young part of it, so that its memory is used again while it is in the cache.
 
 mod graph;
+mod handles;
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;

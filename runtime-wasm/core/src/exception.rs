@@ -93,13 +93,18 @@ pub fn chain(exception: &Object, earlier: Object) {
 }
 
 /// What unwinds a generator or fiber that is being destroyed. No `catch` can name its class.
-pub fn new_unwinder() -> Object {
+pub(crate) fn new_unwinder() -> Object {
     static CLASS: Global<OnceCell<Class>> = Global::new(OnceCell::new());
     Object::new_plain(CLASS.get_or_init(|| crate::class::hidden(b"{unwinding}")))
 }
 
-pub fn is_unwinder(object: &Object) -> bool {
-    !object.is_a(&THROWABLE)
+/// Ends such an unwinding. It fails if a `finally` block has thrown or exited instead.
+pub(crate) fn catch_unwinder(ctx: &mut Ctx) -> Result<()> {
+    match ctx.catch() {
+        Some(exception) if exception.is_a(&THROWABLE) => Err(ctx.throw_object(exception)),
+        Some(_unwinder) => Ok(()),
+        None => Err(Thrown),
+    }
 }
 
 impl Ctx {

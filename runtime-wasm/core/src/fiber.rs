@@ -261,10 +261,6 @@ impl Native for Fiber {
     fn destruct(&self, ctx: &mut Ctx, object: &Object) -> Result<()> {
         self.is_closing.set(true);
         _ = ctx.throw_object(exception::new_unwinder());
-        self.enter(ctx, object).map(drop).or_else(|thrown| match ctx.catch() {
-            Some(unwinder) if exception::is_unwinder(&unwinder) => Ok(()),
-            Some(exception) => Err(ctx.throw_object(exception)),
-            None => Err(thrown),
-        })
+        self.enter(ctx, object).map(drop).or_else(|Thrown| exception::catch_unwinder(ctx))
     }
 }

@@ -13,7 +13,6 @@ use phpc_abi::layout::frame as layout;
 
 use crate::call::frame::{Header, ON_HEAP};
 use crate::call::stack;
-use crate::closure::visit_handle;
 use crate::exception;
 use crate::object::{Native, ObjectIterator};
 use crate::prelude::*;
@@ -390,7 +389,7 @@ impl Native for Generator {
         let Some(frame) = self.frame.get().filter(|_| self.stop.get() != Stop::Running) else { return };
         // SAFETY: every slot of a generator's frame holds a value.
         (0..self.slot_count).for_each(|index| visit(unsafe { &*frame.slot(index) }));
-        frame.extra().into_iter().for_each(|extra| visit_handle(extra, Value::Array, visit));
+        frame.extra().into_iter().for_each(|extra| extra.show_to(visit));
         if frame.has(layout::HAS_SCOPE) {
             Scope::of(&frame).visit(visit);
         }
@@ -418,11 +417,7 @@ impl Native for Generator {
         self.is_closing.set(true);
         self.thrown.set(exception::new_unwinder().into());
         frame.header().previous.set(Some(ctx.frame()));
-        self.run(ctx, frame).or_else(|thrown| match ctx.catch() {
-            Some(unwinder) if exception::is_unwinder(&unwinder) => Ok(()),
-            Some(exception) => Err(ctx.throw_object(exception)),
-            None => Err(thrown),
-        })
+        self.run(ctx, frame).or_else(|Thrown| exception::catch_unwinder(ctx))
     }
 
     fn iterate(&self, ctx: &mut Ctx, object: &Object, by_ref: bool) -> Result<Option<Box<dyn ObjectIterator>>> {

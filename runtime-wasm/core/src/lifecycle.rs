@@ -181,8 +181,8 @@ pub fn time_expired(ctx: &mut Ctx) -> ! {
     /// How long shutdown functions get, as PHP's `hard_timeout`.
     const GRACE_SECONDS: u32 = 2;
     if stack::interrupt() == phpc_abi::layout::INTERRUPT_FOR_GOOD {
-        crate::output::flush_to_os();
-        os::exit(255);
+        output::flush_to_os();
+        os::exit(FATAL_STATUS);
     }
     HAS_TIMED_OUT.set(true);
     stack::clear_interrupt();

@@ -26,7 +26,9 @@ pub use comparison::{compare, compare_properties};
 pub use dimensions::{count, dim_is_set, dim_read, dim_unset, dim_write};
 pub(crate) use iterated::Iterated;
 pub use iteration::{iterate, iterate_methods};
-pub use lifetime::{destruct, destruct_all, destructors_due, on_free, run_destructors, schedule, skip_all_destructors};
+pub use lifetime::{
+    destruct, destruct_all, destructors_due, on_free, release, run_destructors, schedule, skip_all_destructors,
+};
 pub use native::{DimMode, Native, ObjectIterator, Presence, Purpose};
 pub(crate) use property_loop::{Properties, Taking};
 pub(crate) use slot::{Slot, Vacancy};
@@ -343,8 +345,7 @@ impl Object {
     pub fn visit(&self, visit: &mut dyn FnMut(&Value)) {
         self.raw_slots().iter().for_each(|slot| visit(slot.peek()));
         if let Some(properties) = self.peek_dynamic() {
-            // SAFETY: the copy is never dropped, so the array's count is as it was.
-            visit(&ManuallyDrop::new(Value::Array(unsafe { std::ptr::read(properties) })));
+            properties.show_to(visit);
         }
         if let Some(native) = self.native() {
             native.visit(visit);
@@ -389,8 +390,6 @@ impl Drop for Object {
         }
     }
 }
-
-pub use lifetime::release;
 
 impl Ctx {
     /// An object whose constructor has not run.

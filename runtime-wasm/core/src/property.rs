@@ -335,7 +335,7 @@ impl Property {
 
     /// Binds the slot to a reference.
     fn bind(&'static self, ctx: &mut Ctx, slot: &Slot, reference: Ref) -> Result<Value> {
-        self.check_reference(ctx, &reference, is_strict(ctx))?;
+        self.check_reference(ctx, &reference, ctx.strict_types())?;
         self.detach(&slot.store(reference.clone().into()));
         self.attach(slot.peek());
         // The old value's destructor may assign to the reference.
@@ -370,9 +370,4 @@ impl Property {
     fn refuse_readonly(&self, ctx: &mut Ctx, action: &str) -> Thrown {
         ctx.error(text!("Cannot {} readonly property {}", action, self.qualified_name()))
     }
-}
-
-#[inline]
-fn is_strict(ctx: &Ctx) -> bool {
-    ctx.frame().function().is(flag::STRICT_TYPES)
 }

@@ -9,9 +9,10 @@ pub use ops::check_argument;
 pub(crate) use references::{add_source, remove_source};
 pub use references::{check_reference_holds_array, check_reference_step, coerce_for_reference};
 
+use crate::class;
+use crate::convert::float;
 use crate::convert::numeric::{self, Number};
 use crate::prelude::*;
-use crate::{class, convert};
 
 /// What `self` and `static` mean.
 #[derive(Clone, Copy, Default)]
@@ -106,24 +107,17 @@ pub fn coerce(ctx: &mut Ctx, ty: &TypeDecl, value: &mut Value, strict: bool) -> 
         Some(Number::Int(number)) if has(keyword::FLOAT) => (number as f64).into(),
         _ if strict => return Ok(false),
         Some(Number::Float(number)) if has(keyword::FLOAT) => number.into(),
-        Some(Number::Float(number)) if has(keyword::INT) && (i64::MIN as f64..i64::MAX as f64).contains(&number) => {
+        Some(Number::Float(number)) if has(keyword::INT) && float::fits_int(number) => {
             if number as i64 as f64 != number {
-                let mut shown = Str::from("float ");
                 match &*value {
-                    Value::Str(text) => shown = text!("float-string \"{}\"", text),
-                    _ => convert::float::append(&mut shown, number, convert::float::SHORTEST),
+                    Value::Str(text) => float::warn_string_precision_lost(ctx, text)?,
+                    _ => float::warn_precision_lost(ctx, number)?,
                 }
-                ctx.deprecated(text!("Implicit conversion from {} to int loses precision", shown))?;
             }
             (number as i64).into()
         }
         _ if has(keyword::STRING) => value.to_str(ctx)?.into(),
-        _ if has(keyword::BOOL) => {
-            if value.as_float().is_some_and(f64::is_nan) {
-                ctx.warning("unexpected NAN value was coerced to bool")?;
-            }
-            value.to_bool().into()
-        }
+        _ if has(keyword::BOOL) => value.cast_to_bool(ctx)?.into(),
         _ => return Ok(false),
     };
     Ok(true)

@@ -16,7 +16,16 @@ pub struct Rest<'a> {
     pub named: Option<&'a Array>,
 }
 
-/// Only generated code uses this. It reads an argument only when it knows that the argument was passed, and nothing
+impl Rest<'_> {
+    /// The positional arguments, then the named ones under their names.
+    pub fn to_array(self) -> Array {
+        let mut all: Array = self.positional.iter().cloned().collect();
+        self.named.into_iter().flatten().for_each(|(name, value)| all.set(&name, value.clone()));
+        all
+    }
+}
+
+/// Only entries use this. One reads an argument only when it knows that the argument was passed, and nothing
 /// else writes to a builtin's slots, so a borrow of one lasts as long as the call.
 #[doc(hidden)]
 pub struct Call(pub(super) Frame);
@@ -28,6 +37,19 @@ impl Call {
     pub unsafe fn enter(frame: Frame) -> (Ctx, Self) {
         frame.make_current();
         (Ctx::enter(), Self(frame))
+    }
+
+    /// The whole of an entry that no macro writes.
+    ///
+    /// # Safety
+    /// The frame and the slot are those that the entry was given.
+    pub(crate) unsafe fn run(frame: Frame, result: *mut Value, body: fn(&mut Ctx, &Self) -> Result<Value>) -> u32 {
+        // SAFETY: as the caller promises.
+        unsafe {
+            let (mut ctx, call) = Self::enter(frame);
+            let outcome = body(&mut ctx, &call);
+            call.leave(outcome, result)
+        }
     }
 
     /// Releases the arguments and gives the entry's status.

@@ -242,9 +242,9 @@ impl Ctx {
 
     /// Passes on the variadic arguments of a builtin.
     pub fn call_with_rest(&mut self, callable: &Callable, arguments: Rest<'_>) -> Result<Value> {
-        let Some(named) = arguments.named else { return self.call(callable, arguments.positional) };
-        let mut all: Array = arguments.positional.iter().cloned().collect();
-        named.iter().for_each(|(name, value)| all.set(&name, value.clone()));
-        self.call_with_array(callable, all).map(Value::into_plain)
+        if arguments.named.is_none() {
+            return self.call(callable, arguments.positional);
+        }
+        self.call_with_array(callable, arguments.to_array()).map(Value::into_plain)
     }
 }

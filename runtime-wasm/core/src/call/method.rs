@@ -76,16 +76,12 @@ pub(crate) fn undefined(ctx: &mut Ctx, class: Class, name: &Str) -> Thrown {
     ctx.error(text!("Call to undefined method {}::{}()", class.display_name(), name))
 }
 
-pub fn visibility(function: Func) -> &'static str {
-    if function.is(flag::PRIVATE) { "private" } else { "protected" }
-}
-
 /// `kind` is `"method "`, or empty for a constructor.
 #[cold]
 pub(crate) fn inaccessible(ctx: &mut Ctx, kind: &str, function: Func, name: &Str) -> Thrown {
-    let from = ctx.scope().map_or(text!("global scope"), |scope| text!("scope {}", scope.display_name()));
+    let from = class::describe_scope(ctx.scope());
     let class = function.scope.map_or(&[][..], |class| class.display_name());
-    ctx.error(text!("Call to {} {}{}::{}() from {}", visibility(function), kind, class, name, from))
+    ctx.error(text!("Call to {} {}{}::{}() from {}", class::visibility(function.flags), kind, class, name, from))
 }
 
 /// What answers for a method that is missing or out of reach.

@@ -212,7 +212,7 @@ impl Resolver {
                     MethodLookup::Inaccessible(function) => {
                         text!(
                             "cannot access {} method {}::{}()",
-                            method::visibility(function),
+                            class::visibility(function.flags),
                             class.display_name(),
                             name
                         )

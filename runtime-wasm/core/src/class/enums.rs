@@ -188,18 +188,3 @@ unsafe extern "C" fn enter_from<const MAY_MISS: bool>(frame: Frame, result: *mut
     // SAFETY: this is a builtin's entry.
     unsafe { Call::run(frame, result, |ctx, call| from(ctx, call, MAY_MISS)) }
 }
-
-impl Call {
-    /// The whole of an entry that no macro writes.
-    ///
-    /// # Safety
-    /// The frame and the slot are those that the entry was given.
-    pub(crate) unsafe fn run(frame: Frame, result: *mut Value, body: fn(&mut Ctx, &Self) -> Result<Value>) -> u32 {
-        // SAFETY: as the caller promises.
-        unsafe {
-            let (mut ctx, call) = Self::enter(frame);
-            let outcome = body(&mut ctx, &call);
-            call.leave(outcome, result)
-        }
-    }
-}

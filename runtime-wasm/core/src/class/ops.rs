@@ -12,13 +12,6 @@ const TESTED: usize = 0;
 /// One more than the number of classes' names when this one last meant nothing.
 const MISSING_AMONG: usize = 1;
 
-impl Operand {
-    /// Whether the site always has this same value, so that what it names may be cached.
-    pub(crate) fn is_literal(&self, ctx: &Ctx) -> bool {
-        ctx.frame().function().body.unit.is_some_and(|unit| unit.has_literal_at(self.place()))
-    }
-}
-
 pub fn class_named(ctx: &mut Ctx, name: Operand, kind: u32, cache: &Cache) -> Result<Class> {
     // SAFETY: only the lines below fill this cache.
     if let Some(class) = unsafe { cache.load(0) } {

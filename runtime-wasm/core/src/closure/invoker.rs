@@ -21,19 +21,11 @@ pub(crate) fn is_invoker(function: Func) -> bool {
 
 unsafe extern "C" fn enter(frame: Frame, result: *mut Value) -> u32 {
     // SAFETY: this is a builtin's entry.
-    let (mut ctx, call) = unsafe { Call::enter(frame) };
+    unsafe { Call::run(frame, result, invoke) }
+}
+
+fn invoke(ctx: &mut Ctx, call: &Call) -> Result<Value> {
     let target = Callable::invoking(call.this()).expect("only a closure has an invoker");
     let Rest { positional, named } = call.rest_with_names(0);
-    let outcome = call_prepared(
-        &mut ctx,
-        target.target(),
-        target.owner_word(),
-        target.receiver(),
-        positional.to_vec(),
-        named.cloned(),
-        0,
-    );
-    drop(target);
-    // SAFETY: the slot is the one that the entry was given.
-    unsafe { call.leave(outcome, result) }
+    call_prepared(ctx, target.target(), target.owner_word(), target.receiver(), positional.to_vec(), named.cloned(), 0)
 }

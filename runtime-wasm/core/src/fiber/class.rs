@@ -21,9 +21,7 @@ mod fiber {
 
     #[php_method("start(mixed ...$args): mixed")]
     fn start(ctx: &mut Ctx, this: &Object, args: Rest<'_>) -> Result<Value> {
-        let mut arguments: Array = args.positional.iter().cloned().collect();
-        args.named.into_iter().flatten().for_each(|(name, value)| arguments.set(&name, value.clone()));
-        Fiber::of(this).start(ctx, this, arguments)
+        Fiber::of(this).start(ctx, this, args.to_array())
     }
 
     #[php_method("resume(mixed $value = null): mixed")]

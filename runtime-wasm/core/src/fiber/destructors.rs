@@ -33,9 +33,10 @@ pub fn run(ctx: &mut Ctx) -> Result<()> {
 
 unsafe extern "C" fn enter(frame: Frame, result: *mut Value) -> u32 {
     // SAFETY: this is a builtin's entry.
-    let (mut ctx, call) = unsafe { Call::enter(frame) };
+    unsafe { Call::run(frame, result, work_shift) }
+}
+
+fn work_shift(ctx: &mut Ctx, _: &Call) -> Result<Value> {
     let shift = SHIFT.get();
-    let outcome = collector::destruct_while(&mut ctx, || SHIFT.get() == shift);
-    // SAFETY: the slot is the one that the entry was given.
-    unsafe { call.leave(outcome.map(|()| Value::Null), result) }
+    collector::destruct_while(ctx, || SHIFT.get() == shift).map(|()| Value::Null)
 }

@@ -6,7 +6,6 @@ use std::ptr::NonNull;
 
 use super::{Generator, Stop};
 use crate::call::stack;
-use crate::closure::visit_handle;
 use crate::object::{self, ObjectIterator};
 use crate::prelude::*;
 
@@ -19,9 +18,9 @@ pub(super) enum Delegate {
 impl Delegate {
     pub fn visit(&self, visit: &mut dyn FnMut(&Value)) {
         match self {
-            Self::Array { array, .. } => visit_handle(array, Value::Array, visit),
+            Self::Array { array, .. } => array.show_to(visit),
             Self::Iterator { iterator, .. } => iterator.visit(visit),
-            Self::Generator(inner) => visit_handle(inner, Value::Object, visit),
+            Self::Generator(inner) => inner.show_to(visit),
         }
     }
 
@@ -93,7 +92,7 @@ impl Path {
     }
 
     pub fn visit(&self, visit: &mut dyn FnMut(&Value)) {
-        self.inner.borrow().iter().for_each(|inner| visit_handle(inner, Value::Object, visit));
+        self.inner.borrow().iter().for_each(|inner| inner.show_to(visit));
     }
 
     fn claim(&self, driver: u32) {

@@ -7,8 +7,6 @@
 use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
 
-use phpc_abi::decl::flag;
-
 use super::{Header, Native, iterated, lazy, size_for, state, table};
 use crate::class::{Magic, may_call};
 use crate::memory;
@@ -126,7 +124,7 @@ fn call_destructor(ctx: &mut Ctx, object: &Object) -> Result<()> {
 
 #[cold]
 fn refuse_destructor(ctx: &mut Ctx, class: Class, destructor: Func) -> Result<()> {
-    let visibility = if destructor.is(flag::PRIVATE) { "private" } else { "protected" };
+    let visibility = crate::class::visibility(destructor.flags);
     let scope = crate::class::describe_scope(ctx.scope());
     let message = text!("Call to {} {}::__destruct() from {}", visibility, class.display_name(), scope);
     if ctx.user_frame().is_some() {

@@ -6,11 +6,6 @@ use crate::dimensions::write::dim_place;
 use crate::prelude::*;
 use crate::property::ops::{prop_place, prop_read};
 
-fn borrowed(place: Place) -> Operand {
-    // SAFETY: a slot's address is an operand word that borrows it.
-    unsafe { Operand::from_word(place.address()) }
-}
-
 pub fn dim_argument(
     ctx: &mut Ctx,
     container: Place,
@@ -23,7 +18,7 @@ pub fn dim_argument(
     if callee.target().takes_reference(position as usize) {
         return dim_place(ctx, container, Some(key), access, scratch);
     }
-    scratch.set(dim_read(ctx, borrowed(container), key)?);
+    scratch.set(dim_read(ctx, container.as_operand(), key)?);
     Ok(scratch)
 }
 
@@ -41,6 +36,6 @@ pub fn prop_argument(
     if callee.target().takes_reference(position as usize) {
         return prop_place(ctx, object, name, access, &Cache::default(), scratch);
     }
-    scratch.set(prop_read(ctx, borrowed(object), name, cache)?);
+    scratch.set(prop_read(ctx, object.as_operand(), name, cache)?);
     Ok(scratch)
 }

@@ -40,11 +40,6 @@ pub fn callee_of(ctx: &mut Ctx, callable: Operand) -> Result<Callable> {
     resolve::for_call(ctx, &callable)
 }
 
-/// Whether the operand is a literal, so that the site always has the same name.
-fn is_literal(ctx: &Ctx, name: &Operand) -> bool {
-    running_unit(ctx).has_literal_at(name.place())
-}
-
 fn method_name(ctx: &mut Ctx, name: Operand) -> Result<Str> {
     if let Value::Str(name) = name.read(ctx)? { Ok(name) } else { Err(ctx.error("Method name must be a string")) }
 }
@@ -61,7 +56,7 @@ pub fn method(ctx: &mut Ctx, object: Operand, name: Operand, cache: &Cache) -> R
 
 #[inline(never)]
 fn find_method(ctx: &mut Ctx, object: Operand, name: Operand, cache: &Cache) -> Result<Callable> {
-    let is_cacheable = is_literal(ctx, &name);
+    let is_cacheable = name.is_literal(ctx);
     if let (false, Value::Object(object), Value::Str(name)) = (is_cacheable, object.peek(), name.peek())
         && let MethodLookup::Found(function) = class::find_method(object.class(), name, ctx.frame().scope())
     {
@@ -95,7 +90,7 @@ pub fn static_method(ctx: &mut Ctx, class: Class, name: Operand, forward: u32, c
         }
         _ => {}
     }
-    let is_literal = is_literal(ctx, &name);
+    let is_literal = name.is_literal(ctx);
     let name = method_name(ctx, name)?;
     if is_literal && name.eq_ignore_ascii_case(b"__construct") {
         check_parent_constructor(ctx, class)?;

@@ -10,9 +10,11 @@ macro_rules! errors {
             pub const NOT_EMBEDDED: Self = Self(61);
 
             pub fn message(self) -> &'static str {
-                match self.0 {
-                    $($number => $message,)*
-                    61 => "The file was compiled into this module without its text: build it with --embed",
+                match self {
+                    $(Self::$name => $message,)*
+                    Self::NOT_EMBEDDED => {
+                        "The file was compiled into this module without its text: build it with --embed"
+                    }
                     _ => "Unknown error",
                 }
             }

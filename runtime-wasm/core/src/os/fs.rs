@@ -4,6 +4,8 @@ mod descriptor;
 mod locked;
 mod wasi;
 
+use std::cell::RefCell;
+
 pub use descriptor::Descriptor;
 pub use locked::LockedFile;
 pub use phpc_abi::service::open;
@@ -11,6 +13,7 @@ pub use phpc_abi::service::open;
 use super::service::Argument::{Bytes, Number};
 use super::service::{self, Argument, Request, Service};
 use super::{Errno, Result, image};
+use crate::Global;
 
 /// What `stat` tells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -107,11 +110,10 @@ fn native(request: Request, arguments: &mut [Argument<'_>]) -> Result<()> {
 }
 
 /// The working directory, once it is one that the system does not know: any under WASI, or one of the module's own.
-static mut DIRECTORY: Option<Vec<u8>> = None;
+static DIRECTORY: Global<RefCell<Option<Vec<u8>>>> = Global::new(RefCell::new(None));
 
 fn own_directory() -> Option<Vec<u8>> {
-    // SAFETY: there is one thread, and no borrow of the static outlives a statement.
-    let known = unsafe { (&raw const DIRECTORY).as_ref()?.clone() };
+    let known = DIRECTORY.borrow().clone();
     // A server's requests share one process, and so cannot share its directory.
     known.or_else(|| crate::request::exists().then(|| service::reply(Request::WorkingDirectory, &mut []).ok())?)
 }
@@ -134,8 +136,7 @@ pub fn change_directory(path: &[u8]) -> Result<()> {
         Ok(()) | Err(Errno::NOSYS | Errno::NOENT) => Some(target),
         Err(error) => return Err(error),
     };
-    // SAFETY: as in `own_directory`.
-    unsafe { DIRECTORY = own };
+    DIRECTORY.replace(own);
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use phpc_abi::decl::flag;
 
 use super::access::{awaits_initialization, in_instance, is_fresh, native_for};
 use super::lookup::{Found, deny, lookup_aloud};
-use super::{Hook, Property, guards, is_strict};
+use super::{Hook, Property, guards};
 use crate::class::Magic;
 use crate::object::{self, Slot, Vacancy, lazy};
 use crate::prelude::*;
@@ -47,7 +47,7 @@ pub(super) fn allow_dynamic(ctx: &mut Ctx, object: &Object, name: &Str) -> Resul
 
 /// Assigns to a slot, with the checks of its type.
 pub(super) fn store(ctx: &mut Ctx, property: &Property, slot: &Slot, value: Value) -> Result<Value> {
-    let value = property.coerce(ctx, value, is_strict(ctx))?;
+    let value = property.coerce(ctx, value, ctx.strict_types())?;
     slot.place().assign(ctx, value)
 }
 

@@ -48,6 +48,13 @@ impl Place {
         self.0.as_ptr()
     }
 
+    /// An operand that borrows the slot.
+    #[inline(always)]
+    pub(crate) fn as_operand(self) -> Operand {
+        // SAFETY: a slot's address is an operand word with no flags.
+        unsafe { Operand::from_word(self.address()) }
+    }
+
     /// The slot as it is, reference or not.
     #[inline(always)]
     pub(crate) fn get<'a>(self) -> &'a Value {
@@ -137,6 +144,11 @@ impl Operand {
     #[inline(always)]
     pub(crate) fn mode(&self) -> ArgumentMode {
         ArgumentMode::from_immediate((self.0.get() as u32 & FLAGS) >> MODE_SHIFT)
+    }
+
+    /// Whether the site always has this same value, so that what it names may be cached.
+    pub(crate) fn is_literal(&self, ctx: &Ctx) -> bool {
+        ctx.frame().function().body.unit.is_some_and(|unit| unit.has_literal_at(self.place()))
     }
 
     /// The slot as it is: maybe `Undef`, maybe a reference.
