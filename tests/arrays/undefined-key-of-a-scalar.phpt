@@ -3,11 +3,19 @@ An undefined key warns before a scalar is refused as an array
 --FILE--
 <?php
 set_error_handler(fn($level, $message) => print "$message\n");
-foreach ([1, true, false] as $scalar) {
+foreach ([1, true, 1.5, STDIN, false] as $scalar) {
     try { unset($scalar[$key]); } catch (Error $error) { echo $error->getMessage(), "\n"; }
     try { $scalar[$key] .= 'a'; } catch (Error $error) { echo $error->getMessage(), "\n"; }
 }
 --EXPECT--
+Undefined variable $key
+Cannot unset offset in a non-array variable
+Undefined variable $key
+Cannot use a scalar value as an array
+Undefined variable $key
+Cannot unset offset in a non-array variable
+Undefined variable $key
+Cannot use a scalar value as an array
 Undefined variable $key
 Cannot unset offset in a non-array variable
 Undefined variable $key

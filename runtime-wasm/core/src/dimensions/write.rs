@@ -66,6 +66,16 @@ fn open(ctx: &mut Ctx, container: Place, mode: DimMode) -> Result<Container> {
     open_as(ctx, container, mode, false)
 }
 
+/// Like [`open`], for `unset` and compound assignments, where PHP warns of an unset key before it refuses a scalar.
+fn open_with_key(ctx: &mut Ctx, container: Place, key: Option<&Operand>, mode: DimMode) -> Result<Container> {
+    if let Some(key) = key.filter(|key| key.raw().is_undef())
+        && let Value::Bool(true) | Value::Int(_) | Value::Float(_) | Value::Resource(_) = container.get().peek()
+    {
+        key.place().warn_undefined(ctx)?;
+    }
+    open(ctx, container, mode)
+}
+
 /// Sees what the container is, turning it into an array if it is empty.
 #[inline(never)]
 fn open_as(ctx: &mut Ctx, container: Place, mode: DimMode, is_quiet: bool) -> Result<Container> {
@@ -175,8 +185,7 @@ pub fn dim_place(ctx: &mut Ctx, container: Place, key: Option<Operand>, access: 
 pub fn list_ref(ctx: &mut Ctx, container: Place, key: Operand) -> Result<Value> {
     if !container.get().is_ref() {
         ctx.notice("Attempting to set reference to non referenceable value")?;
-        // SAFETY: the address of a slot is an operand word that borrows it.
-        return super::read::list_read(ctx, unsafe { Operand::from_word(container.address()) }, key);
+        return super::read::list_read(ctx, container.as_operand(), key);
     }
     Ok(match fetch(ctx, container, Some(key), Access::Reference)? {
         Element::Place(element) => Value::Ref(element.get_mut().make_ref()),
@@ -285,12 +294,7 @@ fn assign_op_slowly(
         right = Value::Str(right.to_str(ctx)?);
     }
     let read = |ctx: &mut Ctx| if right.is_undef() { value.read(ctx) } else { Ok(right) };
-    if let (Some(key), Value::Bool(true) | Value::Int(_) | Value::Float(_)) = (&key, container.get().peek())
-        && key.raw().is_undef()
-    {
-        key.place().warn_undefined(ctx)?;
-    }
-    match open(ctx, container, DimMode::Update)? {
+    match open_with_key(ctx, container, key.as_ref(), DimMode::Update)? {
         Container::Array(mut target) => {
             let Some(element) = target.element(ctx, key, DimMode::Update)? else { return Ok(Value::Null) };
             let _held = Array::clone(&target.0);
@@ -370,12 +374,13 @@ pub fn dim_unset(ctx: &mut Ctx, container: Place, key: Operand) -> Result<()> {
             array.remove(&name.into());
             return Ok(());
         }
-        (Value::Bool(_) | Value::Int(_) | Value::Float(_), _) => {
+        // Only here does the key come before the deprecation.
+        (Value::Bool(false), _) => {
             return key.read(ctx).and_then(|_| open(ctx, container, DimMode::Unset)).map(drop);
         }
         _ => key,
     };
-    match open(ctx, container, DimMode::Unset)? {
+    match open_with_key(ctx, container, Some(&key), DimMode::Unset)? {
         Container::Array(mut target) => {
             if let Some(key) =
                 target.guard(ctx, |ctx| key.read(ctx).and_then(|key| key_for(ctx, &key, Usage::Unset)))?
