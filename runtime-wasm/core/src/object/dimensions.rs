@@ -23,7 +23,7 @@ pub fn dim_read(ctx: &mut Ctx, object: &Object, key: Option<&Value>, mode: DimMo
         Some(value) => value,
         None => {
             let arguments = [key.map_or(Value::Null, Value::to_plain)];
-            if mode == DimMode::Quiet && !call(ctx, object, Magic::OffsetExists, &arguments)?.to_bool() {
+            if mode == DimMode::Quiet && !call(ctx, object, Magic::OffsetExists, &arguments)?.cast_to_bool(ctx)? {
                 return Ok(Value::Null);
             }
             call(ctx, object, Magic::OffsetGet, &arguments)?
@@ -55,8 +55,8 @@ pub fn dim_is_set(ctx: &mut Ctx, object: &Object, key: &Value, truthy: bool) -> 
         return Ok(answer);
     }
     let arguments = [key.to_plain()];
-    let exists = call(ctx, object, Magic::OffsetExists, &arguments)?.to_bool();
-    Ok(exists && (!truthy || call(ctx, object, Magic::OffsetGet, &arguments)?.to_bool()))
+    let exists = call(ctx, object, Magic::OffsetExists, &arguments)?.cast_to_bool(ctx)?;
+    Ok(exists && (!truthy || call(ctx, object, Magic::OffsetGet, &arguments)?.cast_to_bool(ctx)?))
 }
 
 pub fn dim_unset(ctx: &mut Ctx, object: &Object, key: &Value) -> Result<()> {

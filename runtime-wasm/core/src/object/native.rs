@@ -53,6 +53,12 @@ impl Presence {
             Self::Exists => true,
         }
     }
+
+    /// The same for a value that a program has supplied, which warns if it is NAN.
+    #[inline]
+    pub fn test(self, ctx: &mut Ctx, value: &Value) -> Result<bool> {
+        if self == Self::Truthy { value.cast_to_bool(ctx) } else { Ok(self.holds_for(value)) }
+    }
 }
 
 /// Why the properties of an object are listed.

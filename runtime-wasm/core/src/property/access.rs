@@ -170,7 +170,8 @@ fn read_declared(
 
 fn read_by_magic(ctx: &mut Ctx, object: &Object, name: &Str, found: Found, mode: DimMode) -> Result<Option<Value>> {
     if mode == DimMode::Quiet
-        && guards::call(ctx, object, name, Magic::IsSet, None)?.is_some_and(|is_set| !is_set.to_bool())
+        && let Some(is_set) = guards::call(ctx, object, name, Magic::IsSet, None)?
+        && !is_set.cast_to_bool(ctx)?
     {
         return Ok(Some(Value::Null));
     }
@@ -273,15 +274,16 @@ pub(super) fn has(
                 && presence != Presence::Exists
                 && let Some(hook) = property.hook_to_call(ctx, object, Hook::Get)?
             {
-                return Ok(presence.holds_for(&ctx.call_on(hook, object, &[])?));
+                let value = ctx.call_on(hook, object, &[])?;
+                return presence.test(ctx, &value);
             }
             if !object.slot_of(property).is_vacant() {
-                return Ok(presence.holds_for(object.slot_of(property).peek()));
+                return presence.test(ctx, object.slot_of(property).peek());
             }
         }
         Found::Dynamic | Found::Static => {
             if let Some(value) = object.dynamic_value(name) {
-                return Ok(presence.holds_for(value));
+                return presence.test(ctx, value);
             }
         }
         Found::Denied(_) => {}
@@ -290,11 +292,12 @@ pub(super) fn has(
         && !is_fresh(object, found)
         && let Some(is_set) = guards::call(ctx, object, name, Magic::IsSet, None)?
     {
-        if presence == Presence::NotNull || !is_set.to_bool() {
-            return Ok(is_set.to_bool());
+        let is_set = is_set.cast_to_bool(ctx)?;
+        if presence == Presence::NotNull || !is_set {
+            return Ok(is_set);
         }
         let value = guards::guarded(object, name, Magic::IsSet, || guards::call(ctx, object, name, Magic::Get, None))?;
-        return Ok(value.is_some_and(|value| value.to_bool()));
+        return value.map_or(Ok(false), |value| value.cast_to_bool(ctx));
     }
     if awaits_initialization(object, found) {
         return in_instance(ctx, object, (name, Magic::IsSet), |ctx, instance| {

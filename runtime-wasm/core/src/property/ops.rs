@@ -119,7 +119,7 @@ fn read(ctx: &mut Ctx, object: Operand, name: Operand, mode: DimMode, cache: &Ca
 pub fn prop_is_set(ctx: &mut Ctx, object: Operand, name: Operand, truthy: u32, cache: &Cache) -> Result<bool> {
     let presence = if truthy != 0 { Presence::Truthy } else { Presence::NotNull };
     if let Some(value) = cached_value(cache, &object) {
-        return Ok(presence.holds_for(value));
+        return presence.test(ctx, value);
     }
     if let (Value::Object(object), Value::Str(text)) = (object.peek(), name.peek())
         && !name.is_literal(ctx)
