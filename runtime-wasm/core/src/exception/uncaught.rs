@@ -61,10 +61,15 @@ pub fn warn(ctx: &mut Ctx, exception: &Object) -> Result<()> {
 
 /// Unlike other fatal errors, this one leaves the objects to be destructed.
 fn report(ctx: &mut Ctx, mut exception: Object) -> Thrown {
+    // `__toString` can throw another of its kind without end, which in PHP is a recursion.
+    let mut depths = Vec::new();
     while show(ctx, &exception, level::ERROR).is_err() {
         let Some(inner) = ctx.catch() else { break };
         exception = inner;
+        let Ok(depth) = ctx.descend() else { break };
+        depths.push(depth);
     }
+    drop(depths);
     crate::lifecycle::set_failed();
     drop(exception);
     if crate::object::run_destructors(ctx).is_err() {
