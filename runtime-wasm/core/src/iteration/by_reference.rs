@@ -6,9 +6,10 @@ use crate::prelude::*;
 
 pub(super) struct ByReference {
     variable: Value,
-    /// From the first array on.
+    /// Among the elements, until the variable holds an object.
     cursor: Option<Cursor>,
-    /// The object that the variable held in the last round, and the loop over its properties.
+    /// The object that the variable held in the last round, and the loop over its properties. That loop is over
+    /// another object where this one is a lazy proxy, or lists its properties in Rust.
     properties: Option<(Iterated, Properties)>,
     key: Value,
     current: Value,
@@ -25,6 +26,7 @@ impl ByReference {
         Ok(this)
     }
 
+    /// Starts on the properties of the variable's object, unless it is the one of the last round.
     fn follow_object(&mut self, ctx: &mut Ctx, taking: Taking) -> Result<()> {
         let Value::Object(object) = self.variable.to_plain() else {
             self.properties = None;
@@ -33,6 +35,9 @@ impl ByReference {
         if !self.properties.as_ref().and_then(|(known, _)| known.object()).is_some_and(|known| known.is(&object)) {
             let mut properties = Properties::of(ctx, &object, taking)?;
             properties.let_go_of(&object);
+            if let Some((_, earlier)) = self.properties.take() {
+                properties.take_over_from(earlier, &object);
+            }
             (self.cursor, self.properties) = (None, Some((Iterated::begin(&object), properties)));
         }
         Ok(())

@@ -4,6 +4,7 @@ use phpc_abi::decl::flag;
 
 use super::{Iterated, ObjectIterator, Purpose, lazy};
 use crate::array::Cursor;
+use crate::class::Magic;
 use crate::prelude::*;
 use crate::property::{self, Hook, Property};
 
@@ -48,6 +49,15 @@ impl Properties {
             key: Str::new(),
             current: Value::Null,
         })
+    }
+
+    /// Goes on where `earlier` was, if `object` is a clone that in PHP shares the table of that loop's object.
+    pub(crate) fn take_over_from(&mut self, earlier: Self, object: &Object) {
+        let class = object.class();
+        if class.slot_count() == 0 && class.magic(Magic::Clone).is_none() {
+            self.cursor =
+                earlier.cursor.filter(|cursor| object.peek_dynamic().and_then(|all| cursor.mark_in(all)).is_some());
+        }
     }
 
     /// Leaves it to the caller to keep `object` alive. The loop ends if that is freed.
