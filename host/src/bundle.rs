@@ -22,6 +22,7 @@ const ALWAYS_CHECKED: u64 = 1 << 20;
 
 /// An empty custom section. Just before the interface's, it makes an executable a server.
 const SERVER_SECTION: &[u8] = b"\0\x0c\x0bphpc.server";
+/// The length of [`interface_section`], which would have to hash the builtins to tell it.
 const INTERFACE_SECTION_SIZE: u64 = 49;
 
 fn interface_section() -> Vec<u8> {
@@ -136,7 +137,7 @@ impl Bundle {
     }
 
     pub fn has_our_interface(&self) -> bool {
-        let length = self.footer.wasm_length.min(64);
+        let length = self.footer.wasm_length.min(INTERFACE_SECTION_SIZE);
         self.read(self.length() - length, length).is_ok_and(|end| has_our_interface(&end))
     }
 

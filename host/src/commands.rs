@@ -1,3 +1,5 @@
+//! A module for each subcommand. Each gives the exit status.
+
 pub mod build;
 pub mod cache;
 pub mod completions;

@@ -11,6 +11,8 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
+use crate::settings;
+
 pub const LIMIT_VARIABLE: &str = "PHPC_CACHE_LIMIT";
 const DEFAULT_LIMIT: u64 = 2 << 30;
 /// The room that is made is the limit divided by this.
@@ -33,13 +35,8 @@ struct Entry {
 /// In bytes.
 pub fn limit() -> Result<u64> {
     let Some(text) = std::env::var_os(LIMIT_VARIABLE).filter(|text| !text.is_empty()) else { return Ok(DEFAULT_LIMIT) };
-    let text = text.to_string_lossy();
-    let scaled = [('k', 10), ('m', 20), ('g', 30)]
-        .into_iter()
-        .find_map(|(unit, shift)| text.strip_suffix([unit, unit.to_ascii_uppercase()]).map(|digits| (digits, shift)));
-    let (digits, shift) = scaled.unwrap_or((&text, 0));
-    let bytes = digits.parse::<u64>().ok().and_then(|number| number.checked_mul(1 << shift));
-    bytes.with_context(|| format!("{LIMIT_VARIABLE} is `{text}`, which is not a size such as 500M or 4G"))
+    settings::quantity(text.as_encoded_bytes())
+        .with_context(|| format!("{LIMIT_VARIABLE} is `{}`, which is not a size such as 500M or 4G", text.display()))
 }
 
 fn blocks(size: u64) -> u64 {

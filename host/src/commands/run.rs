@@ -19,7 +19,7 @@ use crate::{cli, profile, program, runtime, settings};
 /// What PHP calls a script that has no file.
 const NO_FILE: &str = "Standard input code";
 /// The settings that change how code is compiled, with the values that a build assumes.
-const BEFORE_SCRIPT: [(&str, &str); 3] =
+const COMPILE_TIME_SETTINGS: [(&str, &str); 3] =
     [("disable_functions", ""), ("short_open_tag", "1"), ("zend.script_encoding", "")];
 
 pub fn run(options: cli::Run) -> Result<u8> {
@@ -48,7 +48,7 @@ pub fn run_program(options: cli::Run, request: Option<request::Variables>) -> Re
     environment.extend(request);
 
     let (module, loader) = if is_built {
-        for (name, default) in BEFORE_SCRIPT {
+        for (name, default) in COMPILE_TIME_SETTINGS {
             if settings.iter().any(|(key, value)| key == name.as_bytes() && value != default.as_bytes()) {
                 eprintln!("phpc: warning: {name} comes too late for code that is already built");
             }

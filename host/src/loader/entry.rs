@@ -16,7 +16,7 @@ pub fn decode(engine: &Engine, entry: &[u8]) -> Result<Unit> {
 
 /// The same for an entry in a sealed arena.
 pub fn decode_in_place(engine: &Engine, entry: &'static [u8]) -> Result<Unit> {
-    // SAFETY: as above.
+    // SAFETY: the engine made the code, the cache has checked its hash, and the arena can no longer be written.
     decode_with(entry, |native| unsafe { engine.load_in_place(native) })
 }
 

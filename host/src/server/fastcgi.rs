@@ -15,12 +15,11 @@ use tokio::time::timeout;
 
 use self::records::{Reader, Request, Step};
 use super::application::{Application, Call, Scripts, Variables};
-use super::site::{self, Site};
+use super::site::{self, MAX_PATH, Site};
 use super::workers::Event;
 use super::{Server, log};
 
 const READ_SIZE: usize = 16 << 10;
-const MAX_PATH: usize = 8 << 10;
 
 /// A status, and the text of its page.
 type Refusal = (&'static str, &'static str);

@@ -23,7 +23,7 @@ use tokio::time::timeout;
 
 use super::application::{Call, Scripts};
 use super::patience::Patient;
-use super::site::{self, Target};
+use super::site::{self, MAX_PATH, Target};
 use super::{Server, log};
 
 type Response = hyper::Response<body::Body>;
@@ -31,8 +31,6 @@ type Response = hyper::Response<body::Body>;
 /// Those that `php -S` knows.
 const METHODS: &str = "GET HEAD POST PUT PATCH DELETE OPTIONS QUERY CONNECT TRACE COPY LOCK MKCOL MOVE MKCALENDAR \
     PROPFIND PROPPATCH SEARCH UNLOCK REPORT MKACTIVITY CHECKOUT MERGE M-SEARCH NOTIFY SUBSCRIBE UNSUBSCRIBE";
-/// Routing looks at the disk once for each name in a path.
-const MAX_PATH: usize = 8 << 10;
 
 #[derive(Clone, Copy)]
 pub struct Ends {

@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
 
+/// In bytes. Routing looks at the disk once for each name in a path.
+pub(super) const MAX_PATH: usize = 8 << 10;
 const INDEX_FILES: [&str; 2] = ["index.php", "index.html"];
 /// The one folder with a dot that is meant for the public, by RFC 8615.
 const WELL_KNOWN: &[u8] = b".well-known";

@@ -1,3 +1,5 @@
+//! Reading a request's arguments from the program's memory.
+
 use std::ffi::OsStr;
 use std::io;
 use std::ops::Range;
