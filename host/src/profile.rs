@@ -57,6 +57,10 @@ impl Compiler for Recorder {
         }
         Ok(twins)
     }
+
+    fn finish(&mut self) {
+        self.compiler.finish();
+    }
 }
 
 /// From the outside in. `functions` are in the order of their code.
