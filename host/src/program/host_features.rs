@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::names::{Kind, Mention};
 
-const FUNCTIONS: [&str; 6] = ["exec", "passthru", "popen", "proc_open", "shell_exec", "system"];
+const FUNCTIONS: [&str; 7] = ["exec", "mail", "passthru", "popen", "proc_open", "shell_exec", "system"];
 const CLASSES: [&str; 3] = ["PDO", "Pdo\\Sqlite", "SQLite3"];
 
 pub struct HostFeature {
