@@ -11,7 +11,7 @@ use phpc_core::os::service::{self, Request};
 use phpc_core::os::{self, Errno};
 use phpc_core::prelude::*;
 
-use crate::{id, refuse};
+use crate::{id, now, refuse};
 
 const PREFIX: &str = "sess_";
 /// A write within one page cannot be cut short.
@@ -29,10 +29,6 @@ struct Place {
 static PLACE: Global<RefCell<Option<Place>>> = Global::new(RefCell::new(None));
 /// The file that is open, with its path.
 static HELD: Global<RefCell<Option<(Str, LockedFile)>>> = Global::new(RefCell::new(None));
-
-fn now() -> i64 {
-    (os::now() / 1_000_000_000) as i64
-}
 
 fn describe(error: Errno) -> Str {
     text!("{} ({})", error.message(), error.0)

@@ -19,6 +19,11 @@ use phpc_core::prelude::*;
 
 php_extension!("session");
 
+/// In seconds since 1970.
+fn now() -> i64 {
+    (phpc_core::os::now() / 1_000_000_000) as i64
+}
+
 /// Warns and gives false.
 fn refuse(ctx: &mut Ctx, message: impl AsRef<[u8]>) -> Result<bool> {
     ctx.builtin_warning(message).map(|()| false)

@@ -6,8 +6,8 @@ use phpc_core::prelude::*;
 use phpc_core::{os, output, request, response, scope};
 use phpc_request::{Cookie, http_date, send_header};
 
-use crate::refuse;
 use crate::settings::*;
+use crate::{now, refuse};
 
 static LINK_PARAMETER: Global<RefCell<Option<Str>>> = Global::new(RefCell::new(None));
 
@@ -41,10 +41,6 @@ pub fn received_id() -> Option<Str> {
     let (referer, wanted) = (input("_SERVER", b"HTTP_REFERER").unwrap_or_default(), REFERER_CHECK.text());
     let is_foreign = |referer: &Str| !referer.is_empty() && !referer.windows(wanted.len()).any(|part| *part == *wanted);
     id.filter(|_| wanted.is_empty() || !referer.as_str().is_some_and(is_foreign))
-}
-
-fn now() -> i64 {
-    (os::now() / 1_000_000_000) as i64
 }
 
 fn send_cookie(ctx: &mut Ctx, id: &Str) -> Result<bool> {

@@ -1,3 +1,5 @@
+//! An open database, through which every call to the host goes.
+
 use std::cell::Cell;
 use std::rc::Rc;
 

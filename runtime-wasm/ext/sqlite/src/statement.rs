@@ -1,3 +1,5 @@
+//! A prepared statement, with a copy of the row that it is at.
+
 use std::cell::RefCell;
 use std::rc::Rc;
 
