@@ -54,15 +54,17 @@ pub fn through_shell(command: &Str) -> Vec<Str> {
     vec![literal!("/bin/sh"), literal!("-c"), command.clone()]
 }
 
+/// A text as the host takes it in a list. It ends at its first zero byte, or the rest would pass for another text.
+fn terminated(text: &[u8]) -> impl Iterator<Item = u8> {
+    text.iter().copied().take_while(|&byte| byte != 0).chain([0])
+}
+
 pub fn environment_of(ctx: &mut Ctx, variables: &Array) -> Result<Vec<u8>> {
     let mut block = Vec::new();
     for (name, value) in variables {
         let value = value.to_plain().to_str(ctx)?;
-        block.extend_from_slice(&if let Key::Str(name) = name {
-            text!("{}={}\0", name, value)
-        } else {
-            text!("{}\0", value)
-        });
+        let entry = if let Key::Str(name) = name { text!("{}={}", name, value) } else { value };
+        block.extend(terminated(&entry));
     }
     Ok(block)
 }
@@ -89,7 +91,7 @@ impl Child {
         directory: &[u8],
         descriptors: &[(i32, Owned)],
     ) -> os::Result<Self> {
-        let words: Vec<u8> = words.iter().flat_map(|word| word.iter().copied().chain([0])).collect();
+        let words: Vec<u8> = words.iter().flat_map(|word| terminated(word)).collect();
         let pairs: Vec<u8> = descriptors
             .iter()
             .flat_map(|(number, ours)| [*number, ours.0.0 as i32])
