@@ -54,7 +54,10 @@ pub(super) fn create(ctx: &mut Ctx, name: &[u8]) -> Result<Option<Rc<dyn Filter>
                     return Ok(Some(converted));
                 }
             }
-            held.clear();
+            // A flush within a character is reported, but the rest of that may still come.
+            if flush != Flush::Partial || held.len() >= LONGEST_CHARACTER {
+                held.clear();
+            }
             refuse(ctx, text!("iconv stream filter (\"{}\"=>\"{}\"): invalid multibyte sequence", from, to))
         })
     }))

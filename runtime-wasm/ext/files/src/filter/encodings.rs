@@ -127,7 +127,7 @@ fn quoted_printable_encoder(mut lines: Lines, is_binary: bool, encodes_first: bo
 }
 
 fn quoted_printable_decoder(lines: Lines) -> Converter {
-    Box::new(move |input, is_last, output| {
+    Box::new(move |input, _, output| {
         let digit = |byte: u8| char::from(byte).to_digit(16).map(|digit| digit as u8);
         let mut rest = input;
         while let Some((&byte, after)) = rest.split_first() {
@@ -140,10 +140,13 @@ fn quoted_printable_decoder(lines: Lines) -> Converter {
                 output.push(high << 4 | low);
                 rest = after;
             } else {
+                let is_half_escape = matches!(after, [high] if high.is_ascii_hexdigit());
                 let after = &after[after.iter().take_while(|byte| is_blank(byte)).count()..];
+                let may_be_ending = lines.ending.as_deref().unwrap_or(b"\r").starts_with(after);
                 rest = match (lines.ending_at(after), after) {
                     (Some(length), _) => &after[length..],
-                    (None, [] | [_]) if !is_last && after != b"\n" => break,
+                    // It waits for the rest. As in PHP, it is dropped in silence if none comes.
+                    _ if is_half_escape || may_be_ending => break,
                     (None, [b'\r', b'\n', after @ ..] | [b'\r' | b'\n', after @ ..]) if lines.ending.is_none() => after,
                     _ => return None,
                 };
@@ -171,7 +174,7 @@ pub(super) fn create(ctx: &mut Ctx, name: &Str, parameters: Option<&Value>) -> R
     Ok(Some(transform(move |ctx, input, flush| {
         held.extend_from_slice(input);
         let mut output = Str::new();
-        match convert(&held, flush != Flush::None, &mut output) {
+        match convert(&held, flush == Flush::Final, &mut output) {
             Some(count) => held.drain(..count),
             None => {
                 held.clear();
