@@ -72,9 +72,10 @@ impl PropertyView {
         }
     }
 
-    /// The declaration that the object's class has for the property.
+    /// The declaration that the object's class has for the property. `setRawValue` takes objects of any class.
     fn effective(&self, object: &Object) -> Option<&'static Property> {
-        self.declared.filter(|property| property.is(flag::PRIVATE)).or_else(|| object.class().property(&self.name))
+        let own = self.declared.filter(|property| property.is(flag::PRIVATE) && object.instance_of(self.class));
+        own.or_else(|| object.class().property(&self.name))
     }
 
     /// That declaration, if it has the hook, so that its slot must be reached directly.
