@@ -20,11 +20,11 @@ fn walk(
 
 #[php_function("iterator_apply(Traversable $iterator, callable $callback, ?array $args = null): int")]
 fn iterator_apply(ctx: &mut Ctx, iterator: &Object, callback: Callable, args: Option<&Array>) -> Result<i64> {
-    let arguments: Vec<Value> = args.into_iter().flat_map(Array::values).cloned().collect();
+    let arguments = args.cloned().unwrap_or_default();
     let mut count = 0;
     walk(ctx, iterator, &mut |ctx, _| {
         count += 1;
-        Ok(ctx.call(&callback, &arguments)?.to_bool())
+        Ok(ctx.call_with_array(&callback, arguments.clone())?.into_plain().to_bool())
     })?;
     Ok(count)
 }
