@@ -14,8 +14,9 @@ use crate::{Subject, state, uninitialized};
 const GLOB: &[u8] = b"glob://";
 
 pub struct Directory {
-    /// Its resource, so that it is closed with the iterator.
-    handle: Resource,
+    /// Held so that the stream is closed with the iterator.
+    _handle: Resource,
+    stream: Rc<Stream>,
     path: Str,
     /// Empty at the end.
     entry: RefCell<Str>,
@@ -35,7 +36,8 @@ impl Directory {
             .map_err(|_| ctx.throw(&UNEXPECTED_VALUE_EXCEPTION, text!("Failed to open directory \"{}\"", path)))?;
         let path = path.strip_suffix(b"/").filter(|path| !path.is_empty()).unwrap_or(path).into();
         let this = Self {
-            handle: stream.into_resource(),
+            _handle: stream.clone().into_resource(),
+            stream,
             path,
             entry: RefCell::default(),
             index: Cell::new(0),
@@ -49,13 +51,9 @@ impl Directory {
         (0..self.index.get()).try_for_each(|_| copy.advance(ctx, flags)).map(|()| copy)
     }
 
-    fn stream(&self) -> Rc<Stream> {
-        Stream::in_resource(&self.handle).expect("no PHP code has the handle, so it is open")
-    }
-
     fn read(&self, ctx: &mut Ctx, flags: i64) -> Result<()> {
         loop {
-            self.entry.replace(self.stream().next_entry(ctx)?.unwrap_or_default());
+            self.entry.replace(self.stream.next_entry(ctx)?.unwrap_or_default());
             if flags & SKIP_DOTS == 0 || !is_dot(&self.entry()) {
                 return Ok(());
             }
@@ -69,7 +67,7 @@ impl Directory {
 
     fn rewind(&self, ctx: &mut Ctx, flags: i64) -> Result<()> {
         self.index.set(0);
-        self.stream().seek(ctx, 0, 0)?;
+        self.stream.seek(ctx, 0, builtins::SEEK_SET)?;
         self.read(ctx, flags)
     }
 
@@ -78,12 +76,12 @@ impl Directory {
     }
 
     pub fn pattern(&self) -> Option<Str> {
-        self.stream().matches().map(|_| self.path.clone())
+        self.stream.matches().map(|_| self.path.clone())
     }
 
     /// The directory of the entry.
     pub fn path(&self) -> Str {
-        self.stream().matches().map_or_else(|| self.path.clone(), |matches| matches.directory)
+        self.stream.matches().map_or_else(|| self.path.clone(), |matches| matches.directory)
     }
 
     pub fn pathname(&self) -> Str {
@@ -310,7 +308,7 @@ mod glob_iterator {
     #[php_method("count(): tentative int")]
     fn count(ctx: &mut Ctx, this: &Object) -> Result<usize> {
         let matches = match state(this).subject() {
-            Subject::Directory(directory) => directory.stream().matches(),
+            Subject::Directory(directory) => directory.stream.matches(),
             _ => None,
         };
         matches.map(|matches| matches.count).ok_or_else(|| ctx.error("GlobIterator is not initialized"))
