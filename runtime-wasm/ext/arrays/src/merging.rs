@@ -13,7 +13,10 @@ fn arrays(values: &[Value]) -> impl Iterator<Item = &Array> + Clone {
 #[php_function("array_merge(array ...$arrays): array")]
 fn array_merge(values: &[Value]) -> Array {
     let length = arrays(values).map(Array::len).fold(0, usize::saturating_add);
-    if let Some(whole) = arrays(values).find(|array| array.len() == length && array.is_fresh_list()) {
+    if let Some(whole) = arrays(values).find(|array| array.len() == length && array.is_fresh_list())
+        // PHP keeps the internal pointer only where there are two arrays.
+        && (values.len() == 2 || whole.pointer() == whole.seek(0))
+    {
         return whole.clone();
     }
     let mut merged = Array::with_capacity(length);

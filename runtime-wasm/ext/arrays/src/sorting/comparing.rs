@@ -13,6 +13,10 @@ pub(crate) fn comparison(flags: i64, of_keys: bool) -> Comparison {
         text.iter().map(u8::to_ascii_lowercase)
     }
     match (flags & !SORT_FLAG_CASE, flags & SORT_FLAG_CASE != 0) {
+        // Values are compared as floats, even integers that those cannot tell apart.
+        (SORT_NUMERIC, _) if !of_keys => {
+            |ctx, left, right| Ok(compare_floats(left.to_float(ctx)?, right.to_float(ctx)?))
+        }
         (SORT_NUMERIC, _) => |ctx, left, right| match (left, right) {
             (Value::Int(left), Value::Int(right)) => Ok(left.cmp(right) as i32),
             _ => Ok(compare_floats(left.to_float(ctx)?, right.to_float(ctx)?)),

@@ -67,8 +67,8 @@ fn sorted_ranks(
 pub(super) fn order(values: &[Value], flags: i64, is_descending: bool) -> Option<Vec<u32>> {
     match (values.first()?, flags) {
         (Value::Int(_) | Value::Float(_), SORT_REGULAR | SORT_NUMERIC) => {
-            let ranks = sorted_ranks(values, is_descending, &rank_of_int)
-                .or_else(|| sorted_ranks(values, is_descending, &rank_of_float))?;
+            let exact = if flags == SORT_REGULAR { sorted_ranks(values, is_descending, &rank_of_int) } else { None };
+            let ranks = exact.or_else(|| sorted_ranks(values, is_descending, &rank_of_float))?;
             Some(ranks.iter().map(|rank| rank.1).collect())
         }
         (Value::Str(first), SORT_REGULAR | SORT_STRING) => order_of_text(values, first, flags, is_descending),
