@@ -12,7 +12,7 @@ mod range;
 mod reshaping;
 mod searching;
 mod sets;
-pub mod sorting;
+mod sorting;
 mod totals;
 mod walking;
 

@@ -11,19 +11,19 @@ pub(crate) use self::comparing::{by_callback, comparison};
 use crate::array_in;
 
 php_constants! {
-    pub const SORT_REGULAR: i64 = 0;
-    pub const SORT_NUMERIC: i64 = 1;
+    const SORT_REGULAR: i64 = 0;
+    const SORT_NUMERIC: i64 = 1;
     pub const SORT_STRING: i64 = 2;
-    pub const SORT_DESC: i64 = 3;
-    pub const SORT_ASC: i64 = 4;
-    pub const SORT_LOCALE_STRING: i64 = 5;
-    pub const SORT_NATURAL: i64 = 6;
-    pub const SORT_FLAG_CASE: i64 = 8;
+    const SORT_DESC: i64 = 3;
+    const SORT_ASC: i64 = 4;
+    const SORT_LOCALE_STRING: i64 = 5;
+    const SORT_NATURAL: i64 = 6;
+    const SORT_FLAG_CASE: i64 = 8;
 }
 
 /// What is compared, and what becomes of the keys.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+enum Kind {
     /// Values, which are renumbered.
     List,
     Values,
@@ -70,7 +70,7 @@ fn store(ctx: &mut Ctx, variable: &Ref, sorted: Array) -> Result<()> {
 }
 
 /// Sorts the array that the variable holds, by `SORT_*` flags.
-pub fn by_flags(ctx: &mut Ctx, variable: &Ref, kind: Kind, flags: i64, is_descending: bool) -> Result<bool> {
+fn by_flags(ctx: &mut Ctx, variable: &Ref, kind: Kind, flags: i64, is_descending: bool) -> Result<bool> {
     if kind == Kind::List && flags == SORT_REGULAR && ranks::sort_integers(array_in(ctx, variable), is_descending) {
         return Ok(true);
     }
@@ -84,7 +84,7 @@ pub fn by_flags(ctx: &mut Ctx, variable: &Ref, kind: Kind, flags: i64, is_descen
 }
 
 /// Sorts the array that the variable holds, by the user's comparison.
-pub fn by_user(ctx: &mut Ctx, variable: &Ref, kind: Kind, callback: &Callable) -> Result<bool> {
+fn by_user(ctx: &mut Ctx, variable: &Ref, kind: Kind, callback: &Callable) -> Result<bool> {
     let mut has_warned = false;
     sort_with(ctx, variable, kind, &mut |ctx, values| {
         hybrid::stable_order(values.len(), &mut |left, right| {

@@ -8,7 +8,7 @@ mod hierarchy;
 mod members;
 mod objects;
 
-pub use attributes::{ATTRIBUTE, target};
+pub use attributes::target;
 pub use members::default_properties;
 use phpc_core::prelude::*;
 

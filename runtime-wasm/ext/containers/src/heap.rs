@@ -145,7 +145,8 @@ impl Heap {
             return Ok(None);
         };
         let is_queue = self.flags.get() != 0;
-        if if is_queue { flags & EXTR_BOTH == 0 } else { flags != 0 } {
+        let are_flags_valid = if is_queue { flags & EXTR_BOTH != 0 } else { flags == 0 };
+        if !are_flags_valid {
             return Ok(None);
         }
         self.flags.set(flags & EXTR_BOTH);

@@ -87,10 +87,6 @@ impl Parser<'_> {
     }
 }
 
-fn strings(ctx: &mut Ctx, list: &Array) -> Result<Vec<Str>> {
-    list.values().map(|value| value.to_plain().into_str(ctx)).collect()
-}
-
 #[php_function("getopt(string $short_options, array $long_options = [], &$rest_index = null): array|false")]
 fn getopt(ctx: &mut Ctx, short: &[u8], long: &Array, rest_index: Option<&Ref>) -> Result<Option<Array>> {
     rest_index.map_or(Ok(()), |index| index.assign(ctx, 1))?;
@@ -98,10 +94,10 @@ fn getopt(ctx: &mut Ctx, short: &[u8], long: &Array, rest_index: Option<&Ref>) -
     if request::exists() {
         return Ok(None);
     }
-    let words: Array = os::arguments().into_iter().map(Value::from).collect();
+    let words = os::arguments().into_iter().map(Str::from).collect();
+    let long = long.values().map(|option| option.to_plain().into_str(ctx)).collect::<Result<_>>()?;
     let short = short.split(|&byte| !byte.is_ascii_alphanumeric() && byte != b':').next().unwrap_or_default();
-    let mut parser =
-        Parser { short, words: strings(ctx, &words)?, long: strings(ctx, long)?, next: 1, found: Array::new() };
+    let mut parser = Parser { short, words, long, next: 1, found: Array::new() };
     parser.run();
     rest_index.map_or(Ok(()), |index| index.assign(ctx, parser.next))?;
     Ok(Some(parser.found))

@@ -7,4 +7,4 @@ mod bases;
 mod rounding;
 mod transcendental;
 
-pub use rounding::{ROUNDING_MODE, rounding_of};
+pub use rounding::rounding_of;

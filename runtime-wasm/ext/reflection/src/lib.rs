@@ -23,8 +23,6 @@ use phpc_core::abi::codec::Lazy;
 use phpc_core::abi::decl::{Notes, flag};
 use phpc_core::prelude::*;
 
-pub use self::generator::trace_options;
-
 php_extension!("Reflection");
 
 php_classes! {

@@ -40,15 +40,18 @@ pub fn find(class: Class, object: &Value, name: &Str) -> Option<FunctionView> {
 }
 
 pub fn require(ctx: &mut Ctx, class: Class, object: &Value, name: &Str) -> Result<FunctionView> {
-    find(class, object, name)
-        .ok_or_else(|| refuse(ctx, text!("Method {}::{}() does not exist", class.display_name(), name)))
+    find(class, object, name).ok_or_else(|| missing(ctx, class, name))
+}
+
+fn missing(ctx: &mut Ctx, class: Class, name: &Str) -> Thrown {
+    refuse(ctx, text!("Method {}::{}() does not exist", class.display_name(), name))
 }
 
 /// The same for a constructor's arguments, where only a closure itself has an `__invoke`.
 pub fn require_of(ctx: &mut Ctx, owner: &Value, name: &Str) -> Result<FunctionView> {
     let class = crate::class_meant(ctx, owner)?;
     let found = find(class, owner, name).filter(|view| view.closure.as_str().is_none());
-    found.ok_or_else(|| refuse(ctx, text!("Method {}::{}() does not exist", class.display_name(), name)))
+    found.ok_or_else(|| missing(ctx, class, name))
 }
 
 fn require_qualified(ctx: &mut Ctx, name: &Str) -> Result<FunctionView> {

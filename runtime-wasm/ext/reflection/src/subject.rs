@@ -24,7 +24,7 @@ pub struct ClassConstantView(pub &'static Constant);
 #[derive(Clone, Copy)]
 pub struct ExtensionView(pub &'static BuiltinExtension);
 
-/// A generator or a reference.
+/// A generator, a fiber or a reference.
 #[derive(Clone)]
 pub struct ValueView(pub Value);
 

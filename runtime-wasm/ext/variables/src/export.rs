@@ -9,14 +9,9 @@ use crate::{deliver, push_spaces};
 
 #[php_function("var_export(mixed $value, bool $return = false): ?string")]
 fn var_export(ctx: &mut Ctx, value: &Value, returned: bool) -> Result<Option<Str>> {
-    let text = export(ctx, value)?;
+    let mut text = Str::new();
+    push_value(ctx, &mut text, value, 0)?;
     deliver(ctx, text, returned)
-}
-
-/// The value as PHP source.
-pub fn export(ctx: &mut Ctx, value: &Value) -> Result<Str> {
-    let mut out = Str::new();
-    push_value(ctx, &mut out, value, 0).map(|()| out)
 }
 
 fn push_value(ctx: &mut Ctx, out: &mut Str, value: &Value, indent: usize) -> Result<()> {

@@ -10,7 +10,6 @@ mod types;
 
 use phpc_core::prelude::*;
 
-pub use export::export;
 pub use readable::readable;
 
 fn push_spaces(out: &mut Str, count: usize) {

@@ -8,7 +8,7 @@ use super::State;
 use super::backing::Backing;
 use super::classes::ARRAY_OBJECT;
 
-/// The name of the builtin class that the object's class is or extends.
+/// The builtin class that the object's class is or extends.
 pub fn base_class(object: &Object) -> &'static BuiltinClass {
     if object.is_a(&ARRAY_OBJECT) { &ARRAY_OBJECT } else { &super::ARRAY_ITERATOR }
 }
@@ -27,6 +27,11 @@ fn key_to(ctx: &mut Ctx, verb: &str, object: &Object, value: &Value) -> Result<K
     key_of(ctx, value, |ty| text!("Cannot {} offset of type {} on {}", verb, ty, object.class().name()))
 }
 
+#[inline]
+fn key_to_test(ctx: &mut Ctx, value: &Value) -> Result<Key> {
+    key_of(ctx, value, |ty| text!("Cannot access offset of type {} in isset or empty", ty))
+}
+
 pub fn check_not_sorting(ctx: &mut Ctx, object: &Object) -> Result<()> {
     match State::of(object).is_sorting.get() {
         true => Err(ctx.error("Modification of ArrayObject during sorting is prohibited")),
@@ -40,7 +45,7 @@ pub fn read(ctx: &mut Ctx, object: &Object, key: Option<&Value>, mode: DimMode) 
         check_not_sorting(ctx, object)?;
     }
     let key = match mode {
-        DimMode::Quiet => key_of(ctx, key, |ty| text!("Cannot access offset of type {} in isset or empty", ty))?,
+        DimMode::Quiet => key_to_test(ctx, key)?,
         DimMode::Unset => key_to(ctx, "unset", object, key)?,
         _ => key_to(ctx, "access", object, key)?,
     };
@@ -78,7 +83,7 @@ pub fn bind(ctx: &mut Ctx, object: &Object, key: &Value, reference: &Value) -> R
 }
 
 pub fn find(ctx: &mut Ctx, object: &Object, key: &Value) -> Result<Option<Value>> {
-    let key = key_of(ctx, key, |ty| text!("Cannot access offset of type {} in isset or empty", ty))?;
+    let key = key_to_test(ctx, key)?;
     Ok(Backing::of(object).get(&key))
 }
 
