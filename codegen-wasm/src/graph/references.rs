@@ -5,12 +5,13 @@ use std::collections::HashMap;
 use phpc_abi::decl::ConstExpr;
 use phpc_abi::ops::Op;
 use phpc_frontend::builtins::Builtins;
-use phpc_frontend::ir::{Action, Function, Operand, Unit};
+use phpc_frontend::ir::{Action, Function, LAST_MASK_BIT, Operand, Unit};
 
 use super::{Graph, Step};
 
+/// From [`LAST_MASK_BIT`] on, this only says that it may.
 pub fn takes_reference(ref_mask: u32, position: usize) -> bool {
-    ref_mask >> position.min(31) & 1 != 0
+    ref_mask >> position.min(LAST_MASK_BIT) & 1 != 0
 }
 
 /// A name in a namespace most often means the builtin, and a method of the class itself is seldom overridden otherwise.

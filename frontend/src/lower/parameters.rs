@@ -9,13 +9,10 @@ use super::attributes::Target;
 use super::constants::Substitute;
 use super::functions::{FunctionSyntax, flag_if};
 use super::paths::RESPONSE_HEADER;
-use super::types::coerce_default;
+use super::types::{coerce_default, describe};
 use crate::diagnostics::Severity;
-use crate::ir::{Operand, Var};
+use crate::ir::{LAST_MASK_BIT, Operand, Var};
 use crate::syntax::{Expr, Param, Span, TypeHintKind};
-
-/// The bit of a reference mask that stands for all later arguments too.
-const LAST_MASK_BIT: usize = 31;
 
 pub fn passing_flags(param: &Param) -> u32 {
     flag_if(param.by_ref, flag::BY_REF) | flag_if(param.variadic, flag::VARIADIC)
@@ -82,7 +79,7 @@ impl Lowerer<'_, '_> {
         if let (Some(ty), Some(value)) = (&ty, &mut default)
             && let Err(given) = coerce_default(value, ty)
         {
-            let ty = super::types::describe(ty);
+            let ty = describe(ty);
             self.error(span, format!("Cannot use {given} as default value for parameter ${name} of type {ty}"));
         }
         if let (Some(required), Some(_)) = (later_required, &default) {

@@ -5,7 +5,7 @@ use phpc_abi::layout::{callee, frame, function, object, value};
 use phpc_abi::ops::Op;
 use phpc_abi::primitives::Primitive;
 use phpc_abi::types::{Tag, Tags};
-use phpc_frontend::ir::Operand;
+use phpc_frontend::ir::{LAST_MASK_BIT, Operand};
 
 use super::Passed;
 use super::results::Destination;
@@ -214,7 +214,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn takes_reference(&mut self, step: &Step) -> Option<()> {
-        let function = self.function_of(step.operands[0]).filter(|_| step.operands[2] == Operand::Absent)?;
+        let mask_decides = step.operands[2] == Operand::Absent && step.immediate(1) < LAST_MASK_BIT as u32;
+        let function = self.function_of(step.operands[0]).filter(|_| mask_decides)?;
         self.code.op().local_get(function).i32_load(at(function::REF_MASK));
         self.code.op().i32_const(position_bit(step.immediate(1)) as i32).i32_and().i32_const(0).i32_ne();
         self.give_top(Tags::BOOL);
@@ -242,5 +243,5 @@ impl Emitter<'_> {
 }
 
 fn position_bit(position: u32) -> u32 {
-    1 << position.min(31)
+    1 << position.min(LAST_MASK_BIT as u32)
 }

@@ -2,7 +2,7 @@
 
 use phpc_abi::layout::{callee, frame, function};
 use phpc_abi::types::Tags;
-use phpc_frontend::ir::{Action, FunctionId, Operand};
+use phpc_frontend::ir::{Action, FunctionId, LAST_MASK_BIT, Operand};
 use wasm_encoder::ValType::I32;
 
 use super::Passed;
@@ -38,6 +38,7 @@ impl Emitter<'_> {
     ) -> Option<Vec<Source>> {
         let argument = |(position, &operand)| {
             if takes_reference(ref_mask, position) {
+                (position < LAST_MASK_BIT).then_some(())?;
                 let (source, is_variable) = (self.source(operand), matches!(operand, Operand::Var(_)));
                 return if is_variable && step.may_write(first + position) {
                     Some(source)
@@ -104,7 +105,7 @@ impl Emitter<'_> {
         let positions = 1u32.checked_shl(count).map_or(u32::MAX, |bit| bit - 1);
         let references = step.ref_mask & positions;
         if references != 0 {
-            let function = self.function_of(operand).filter(|_| count < 31)?;
+            let function = self.function_of(operand).filter(|_| count < LAST_MASK_BIT as u32)?;
             self.code.op().local_get(function).i32_load(at(function::REF_MASK)).i32_const(positions as i32).i32_and();
             self.code.op().i32_const(references as i32).i32_ne();
             self.slow_if();
