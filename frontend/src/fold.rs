@@ -79,7 +79,7 @@ pub fn float_text(value: f64) -> String {
     let (digits, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
     let with_point = |digits: &str| if digits.contains('.') { digits.to_owned() } else { format!("{digits}.0") };
     match exponent.parse::<i32>().unwrap_or(0) {
-        exponent if exponent < -4 || exponent > PRECISION as i32 => format!("{}E{exponent:+}", with_point(digits)),
+        exponent if exponent < -4 || exponent >= PRECISION as i32 => format!("{}E{exponent:+}", with_point(digits)),
         _ => with_point(&rounded.to_string()),
     }
 }

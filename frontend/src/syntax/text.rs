@@ -1,6 +1,7 @@
-//! PHP source is bytes, and the parser takes only UTF-8. Each byte that is not valid UTF-8 stands
-//! in the parsed text as a private-use character, from a block that the source does not use, and is restored in
-//! whatever is compiled.
+//! PHP source is bytes, and the parser takes only UTF-8. Each byte that is not valid UTF-8 stands in the parsed text as
+//! a private-use character, from a block that the source does not use, and is restored in whatever is compiled.
+
+use std::collections::HashSet;
 
 use phpc_abi::codec::Text;
 use phpc_tokens::Lexer;
@@ -106,17 +107,18 @@ impl SourceText {
         self.token_after(last.span.end, &["]", ","]).start
     }
 
-    /// The first token from `offset` on that is not one of `skipped`.
+    /// The first token from `offset` on that is not one of `skipped`, in any letter case.
     pub fn token_after(&self, offset: u32, skipped: &[&str]) -> Span {
         let rest = self.text.as_bytes().get(offset as usize..).unwrap_or_default();
         let tokens = Lexer::in_script(rest).filter(|token| !token.kind.is_ignorable());
         let mut spans = tokens.map(|token| Span::new(offset + token.start as u32, offset + token.end as u32));
-        spans.find(|&span| !skipped.contains(&self.slice(span))).unwrap_or(Span::new(offset, offset))
+        let is_skipped = |span| skipped.iter().any(|word| word.eq_ignore_ascii_case(self.slice(span)));
+        spans.find(|&span| !is_skipped(span)).unwrap_or(Span::new(offset, offset))
     }
 
     /// The offset of the keyword before a declaration's name, from whose line PHP counts the declaration.
     pub fn keyword_before(&self, start: u32, name: Span) -> u32 {
-        let tokens = phpc_tokens::Lexer::in_script(self.slice(Span::new(start, name.start)).as_bytes());
+        let tokens = Lexer::in_script(self.slice(Span::new(start, name.start)).as_bytes());
         let words = tokens.filter(|token| !token.kind.is_ignorable() && token.end - token.start > 1);
         words.last().map_or(name.start, |keyword| start + keyword.start as u32)
     }
@@ -146,11 +148,20 @@ impl SourceText {
     }
 }
 
+/// The number in each `\u{…}`.
+fn escaped_code_points(source: &[u8]) -> impl Iterator<Item = u32> {
+    source.split(|&byte| byte == b'\\').filter_map(|escape| {
+        let digits = escape.strip_prefix(b"u{")?.split(|&byte| byte == b'}').next()?;
+        u32::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    })
+}
+
 fn unused_block(source: &[u8]) -> u32 {
-    // Far from the ends of the plane, which are the code points that programs write as escapes.
+    // Far from the ends of the plane, which are the code points that programs tend to use.
     const FIRST: u32 = 0x10_3B00;
     let characters = source.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).map(u32::from);
-    let used: std::collections::HashSet<u32> = characters.filter(|&c| c >= FIRST).map(|c| c / BLOCK_SIZE).collect();
+    let used: HashSet<u32> =
+        characters.chain(escaped_code_points(source)).filter(|&c| c >= FIRST).map(|c| c / BLOCK_SIZE).collect();
     (FIRST / BLOCK_SIZE..=u32::from(char::MAX) / BLOCK_SIZE)
         .find(|block| !used.contains(block))
         .map_or(FIRST, |block| block * BLOCK_SIZE)
