@@ -1,7 +1,8 @@
 //! Emits one version of a function as a Wasm function.
 //!
 //! Each step has a general form, which calls the runtime. In front of a group of steps may stand a fast path, whose
-//! guards all come before its effects and branch to the general forms. Both leave every value where the inferred types say it is.
+//! guards all come before its effects and branch to the general forms. Both leave every value where the
+//! inferred types say it is.
 
 pub mod code;
 mod control;

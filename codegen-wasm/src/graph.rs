@@ -75,7 +75,7 @@ pub struct Step {
     pub dying: Vec<Temp>,
     /// The index of its inline cache, if it has one.
     pub cache: u32,
-    /// For a call of the class's own method and the step that resolves it: that method, which the callee is or overrides.
+    /// For a call of the class's own method and the step that resolves it: the method that the callee is or overrides.
     pub declaration: Option<FunctionId>,
     /// For a call and a step that passes it a variable: what the callee's mask of references is expected to be.
     pub ref_mask: u32,
@@ -253,13 +253,13 @@ impl Graph {
     }
 
     /// Moves a block's steps from `at` on, and its exit, to a new block that follows it.
-    fn split(&mut self, index: usize, at: usize) {
+    fn split(&mut self, index: usize, at: usize) -> BlockId {
         let rest = BlockId(self.nodes.len() as u32);
         let node = &mut self.nodes[index];
         let exit = std::mem::replace(&mut node.exit, Terminator::Jump(rest, Vec::new()));
         let suspends = std::mem::take(&mut node.suspends);
         let tail = Node { suspends, ..Node::new(node.steps.split_off(at), exit, node.line, node.handler) };
-        self.add_node(tail);
+        self.add_node(tail)
     }
 
     fn split_at_suspensions(&mut self) {

@@ -17,7 +17,7 @@ use wasm_encoder::{
     TableType, TypeSection, ValType,
 };
 
-use crate::emit::code::{Callee, Code};
+use crate::emit::code::{Code, WasmFunction};
 use crate::emit::general::has_result_slot;
 use crate::emit::slots::Layouts;
 use crate::emit::{emit, frame, parts};
@@ -119,7 +119,7 @@ pub fn compile(unit: &Unit, builtins: &Builtins, options: Options) -> ProgramMod
     };
 
     let layouts = Layouts::new(&context);
-    let mut defined = Numbering::<Callee>::new();
+    let mut defined = Numbering::<WasmFunction>::new();
     let mut functions = Vec::new();
     for (index, prepared) in context.functions.iter().enumerate() {
         let id = FunctionId(index as u32);
@@ -147,7 +147,7 @@ pub fn compile(unit: &Unit, builtins: &Builtins, options: Options) -> ProgramMod
             Some(part) => (part, (vec![I32; parts::PARAMETER_COUNT as usize], vec![I32])),
             None => {
                 let (code, parts) = emit(&context, callee.version, &layouts, &mut builder);
-                emitted_parts.extend((0..).map(|number| Callee { part: Some(number), ..callee }).zip(parts));
+                emitted_parts.extend((0..).map(|number| WasmFunction { part: Some(number), ..callee }).zip(parts));
                 (code, frame::signature(&version))
             }
         };
@@ -210,7 +210,7 @@ fn memory_image(builder: &ModuleBuilder, decl: &[u8]) -> Vec<u8> {
 fn encode(
     builder: &ModuleBuilder,
     bodies: Vec<(u32, Code)>,
-    numbers: &HashMap<Callee, u32>,
+    numbers: &HashMap<WasmFunction, u32>,
     table_size: u32,
     data: &[u8],
     origins: &[FunctionOrigin],

@@ -101,11 +101,23 @@ pub struct Function {
     pub generator_body: Option<Body>,
 }
 
+impl Function {
+    pub fn bodies(&self) -> impl Iterator<Item = &Body> {
+        self.body.iter().chain(&self.generator_body)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Body {
     /// The entry first; nothing jumps to it. Unreachable blocks are allowed.
     pub blocks: Vec<Block>,
     pub temp_count: u32,
+}
+
+impl Body {
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        self.blocks.iter().flat_map(|block| &block.instructions)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -130,13 +142,7 @@ impl Block {
     }
 
     pub(crate) fn targets_mut(&mut self) -> impl Iterator<Item = &mut BlockId> {
-        let successors = match &mut self.terminator {
-            Terminator::Jump(target, _) => vec![target],
-            Terminator::Branch { then, otherwise, .. } => vec![then, otherwise],
-            Terminator::Switch { cases, default, .. } => cases.iter_mut().chain([default]).collect(),
-            Terminator::Return(_) | Terminator::Unreachable => Vec::new(),
-        };
-        successors.into_iter().chain(&mut self.handler)
+        self.terminator.successors_mut().into_iter().chain(&mut self.handler)
     }
 
     pub(crate) fn operands_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
@@ -221,6 +227,15 @@ impl Terminator {
             Self::Jump(target, _) => vec![*target],
             Self::Branch { then, otherwise, .. } => vec![*then, *otherwise],
             Self::Switch { cases, default, .. } => cases.iter().chain([default]).copied().collect(),
+            Self::Return(_) | Self::Unreachable => Vec::new(),
+        }
+    }
+
+    pub fn successors_mut(&mut self) -> Vec<&mut BlockId> {
+        match self {
+            Self::Jump(target, _) => vec![target],
+            Self::Branch { then, otherwise, .. } => vec![then, otherwise],
+            Self::Switch { cases, default, .. } => cases.iter_mut().chain([default]).collect(),
             Self::Return(_) | Self::Unreachable => Vec::new(),
         }
     }

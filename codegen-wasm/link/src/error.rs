@@ -1,4 +1,4 @@
-//! Why linking failed. Every input is our own output, so each cause is a bug of ours.
+//! Why linking failed. Every input is our own output, so each cause but the size is a bug of ours.
 
 use std::fmt;
 

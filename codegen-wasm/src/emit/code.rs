@@ -18,12 +18,12 @@ pub enum Odds {
 
 /// A function of the module: a version, or one of its parts.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Callee {
+pub struct WasmFunction {
     pub version: VersionId,
     pub part: Option<u32>,
 }
 
-impl From<VersionId> for Callee {
+impl From<VersionId> for WasmFunction {
     fn from(version: VersionId) -> Self {
         Self { version, part: None }
     }
@@ -38,7 +38,7 @@ pub struct Code {
     /// each branch is hinted away from the code that follows it.
     pub is_cold: bool,
     /// The offsets of five bytes for the index of a function of the unit, which is known once the imports are.
-    pub calls: Vec<(u32, Callee)>,
+    pub calls: Vec<(u32, WasmFunction)>,
     /// How many locals it declares.
     pub local_count: usize,
     depth: u32,
@@ -112,7 +112,7 @@ impl Code {
         self.op().br_table(depths, default);
     }
 
-    pub fn call(&mut self, callee: impl Into<Callee>) {
+    pub fn call(&mut self, callee: impl Into<WasmFunction>) {
         self.calls.push((self.bytes.len() as u32 + 1, callee.into()));
         self.op().call(u32::MAX);
     }

@@ -9,7 +9,7 @@ use phpc_abi::layout::value;
 use phpc_frontend::ir::BlockId;
 use wasm_encoder::ValType::I32;
 
-use super::code::{Callee, Code, Locals, Odds, Purpose};
+use super::code::{Code, Locals, Odds, Purpose, WasmFunction};
 use super::source::Address;
 use super::{Emitter, Exits, FRAME};
 use crate::graph::{ENTRY, Parts};
@@ -139,7 +139,7 @@ impl Emitter<'_> {
         for number in 0..parts.entries.len() as u32 {
             self.code.end();
             self.code.op().local_get(FRAME).local_get(SECOND).local_get(next);
-            self.code.call(Callee { version, part: Some(number) });
+            self.code.call(WasmFunction { version, part: Some(number) });
             self.code.op().local_set(next);
             self.code.branch(called);
         }

@@ -1,5 +1,5 @@
-//! The entry of a method or a closure that only works out a value. It sets up nothing, which is most of what an ordinary
-//! call of a getter costs.
+//! The entry of a method or a closure that only works out a value. It sets up nothing, which is most of what an
+//! ordinary call of a getter costs.
 
 use phpc_abi::decl::TypeDecl;
 use phpc_abi::layout::frame;

@@ -3,12 +3,12 @@
 
 use phpc_abi::decl::flag;
 use phpc_abi::ops::{Op, Output};
-use phpc_frontend::ir::{Action, Block, FunctionId, Instruction, Operand, Unit};
+use phpc_frontend::ir::{Action, Block, Body, FunctionId, Instruction, Operand, Unit};
 
 use super::demands::Demands;
 use super::groups::only_reads;
 use super::structure::{Item, structure};
-use super::{ENTRY, Graph, Role};
+use super::{ENTRY, Graph, Role, concatenates};
 
 const MAX_INSTRUCTIONS: usize = 120;
 const MAX_SHORTCUT_INSTRUCTIONS: usize = 24;
@@ -41,7 +41,7 @@ impl FramelessFunctions {
 pub fn is_pure(action: &Action, operands: &[Operand]) -> bool {
     match action {
         Action::Op(Op::Assign | Op::AssignOp | Op::IncDec | Op::CheckParam | Op::IsDefined) => {
-            matches!(operands[0], Operand::Var(_)) && !super::concatenates(action, operands)
+            matches!(operands[0], Operand::Var(_)) && !concatenates(action, operands)
         }
         Action::CallFunction(_) => true,
         _ => only_reads(action, operands.len()),
@@ -51,7 +51,7 @@ pub fn is_pure(action: &Action, operands: &[Operand]) -> bool {
 /// Whether a method or a closure, which no call names, is to try that way first by itself. Getters are such.
 pub fn takes_shortcut(unit: &Unit, id: FunctionId) -> bool {
     let function = &unit.functions[id.index()];
-    let steps = || function.body.iter().flat_map(|body| &body.blocks).flat_map(|block| &block.instructions);
+    let steps = || function.body.iter().flat_map(Body::instructions);
     // The ordinary call must find the arguments as they were.
     let assigns_parameter = |step: &Instruction| {
         matches!(step.action, Action::Op(Op::Assign | Op::AssignOp | Op::IncDec))

@@ -1,7 +1,7 @@
 //! Finds the steps that can share one fast path.
 //!
-//! In `$c[$i] += $this->a[$i] * 2`, every step but the last only looks at values. Their fast paths *pass* what they find
-//! to the next, in locals, without a slot or a count. Nothing has changed when a guard fails, so the general forms
+//! In `$c[$i] += $this->a[$i] * 2`, every step but the last only looks at values. Their fast paths *pass* what they
+//! find to the next, in locals, without a slot or a count. Nothing has changed when a guard fails, so the general forms
 //! start again from the group's first step.
 
 use phpc_abi::ops::{Op, Operator};

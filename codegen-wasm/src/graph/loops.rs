@@ -11,9 +11,9 @@ use phpc_frontend::ir::{Action, BlockId, Function, Operand, Terminator, Var};
 
 use super::demands::Demands;
 use super::frameless::FramelessFunctions;
-use super::groups::{groups, only_reads};
+use super::groups::{groups, is_numeric, only_reads};
 use super::structure::{Item, reverse_postorder, structure};
-use super::{ENTRY, Graph, Node, Role, Step, liveness};
+use super::{ENTRY, Graph, Node, Role, Step, concatenates, liveness};
 
 const MAX_STEPS: usize = 200;
 
@@ -74,7 +74,7 @@ fn has_fast_path(step: &Step, frameless: &FramelessFunctions) -> bool {
     };
     match &step.action {
         Action::CallFunction(function) => frameless.contains(*function),
-        action @ Action::Op(op) if changes(*op) => !super::concatenates(action, &step.operands),
+        action @ Action::Op(op) if changes(*op) => !concatenates(action, &step.operands),
         action => only_reads(action, step.operands.len()),
     }
 }
@@ -91,7 +91,7 @@ fn is_worth_copying(graph: &Graph, blocks: &[BlockId], frameless: &FramelessFunc
     let is_fast = |block: &BlockId| graph.node(*block).steps.iter().all(|step| has_fast_path(step, frameless));
     let next = |block: BlockId| graph.node(block).successors().filter(|next| blocks.contains(next) && is_fast(next));
     let reached = reverse_postorder(&[header], |block| next(block).collect());
-    let computes = |step: &Step| step.op().is_some_and(|op| super::groups::is_numeric(op) || op == Op::AssignOp);
+    let computes = |step: &Step| step.op().is_some_and(|op| is_numeric(op) || op == Op::AssignOp);
     is_fast(&header)
         && reached.iter().any(|&block| next(block).any(|next| next == header))
         && reached.iter().any(|&block| graph.node(block).steps.iter().any(computes))
@@ -102,8 +102,8 @@ fn is_worth_copying(graph: &Graph, blocks: &[BlockId], frameless: &FramelessFunc
 fn split_into_groups(graph: &mut Graph, first: BlockId) -> Vec<BlockId> {
     let mut blocks = vec![first];
     loop {
-        let (block, rest) = (blocks[blocks.len() - 1], BlockId(graph.nodes.len() as u32));
-        let node = &mut graph.nodes[block.index()];
+        let block = blocks[blocks.len() - 1];
+        let node = graph.node(block);
         let mut length = groups(&node.steps).last().map_or(0, |group| group.steps.len());
         // A place stays with the step that uses it.
         while length < node.steps.len() && node.steps[length - 1].output() == Output::Place {
@@ -112,9 +112,7 @@ fn split_into_groups(graph: &mut Graph, first: BlockId) -> Vec<BlockId> {
         if length == node.steps.len() {
             return blocks;
         }
-        let exit = std::mem::replace(&mut node.exit, Terminator::Jump(rest, Vec::new()));
-        let tail = Node::new(node.steps.split_off(length), exit, node.line, None);
-        blocks.push(graph.add_node(tail));
+        blocks.push(graph.split(block.index(), length));
     }
 }
 
@@ -166,11 +164,7 @@ fn steady_arrays<'a>(steps: impl Iterator<Item = &'a Step>) -> BTreeSet<Var> {
 }
 
 fn retarget(exit: &mut Terminator, targets: &BTreeMap<BlockId, BlockId>) {
-    let change = |block: &mut BlockId| *block = targets.get(block).copied().unwrap_or(*block);
-    match exit {
-        Terminator::Jump(target, _) => change(target),
-        Terminator::Branch { then, otherwise, .. } => [then, otherwise].into_iter().for_each(change),
-        Terminator::Switch { cases, default, .. } => cases.iter_mut().chain([default]).for_each(change),
-        Terminator::Return(_) | Terminator::Unreachable => {}
+    for block in exit.successors_mut() {
+        *block = targets.get(block).copied().unwrap_or(*block);
     }
 }

@@ -6,7 +6,7 @@ use phpc_abi::codec::Text;
 use phpc_abi::decl::{ConstExpr, TypeDecl, keyword};
 use phpc_abi::ops::Op;
 use phpc_abi::types::Tags;
-use phpc_frontend::ir::{Action, Function, Unit};
+use phpc_frontend::ir::{Action, Body, Function, Unit};
 
 pub struct Guesses {
     /// Whether it has anything to do with floats. If not, its arithmetic is taken to be on integers.
@@ -41,12 +41,12 @@ impl Guesses {
 
 fn mentions_floats(function: &Function) -> bool {
     let is_float = |ty: &TypeDecl| ty.keywords != keyword::MIXED && ty.keywords & keyword::FLOAT != 0;
-    let declared = function.signature.params.iter().flat_map(|param| &param.ty).chain(&function.signature.return_type);
-    let blocks = function.body.iter().chain(&function.generator_body).flat_map(|body| &body.blocks);
+    let mut declared =
+        function.signature.params.iter().flat_map(|param| &param.ty).chain(&function.signature.return_type);
     let makes_float = |action: &Action| match action {
         Action::CallBuiltin(name) => matches!(&**name, "sqrt" | "sin" | "cos" | "exp" | "log" | "floor" | "round"),
         action => matches!(action, Action::Op(Op::Div | Op::ToFloat)),
     };
-    { declared }.any(is_float)
-        || blocks.flat_map(|block| &block.instructions).any(|instruction| makes_float(&instruction.action))
+    declared.any(is_float)
+        || function.bodies().flat_map(Body::instructions).any(|instruction| makes_float(&instruction.action))
 }

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use phpc_abi::codec::Text;
 use phpc_abi::decl::{ConstExpr, flag};
 use phpc_abi::ops::{Op, Scope};
-use phpc_frontend::ir::{Action, Function, Instruction, Operand, Unit};
+use phpc_frontend::ir::{Action, Body, Function, Instruction, Operand, Unit};
 
 /// The globals that code other than the top level's can name.
 pub enum ExposedGlobals {
@@ -22,10 +22,8 @@ impl ExposedGlobals {
             return Self::All;
         }
         let mut names: HashSet<Text> = ["argc", "argv"].map(Text::from).into();
-        let bodies = unit.functions.iter().flat_map(|function| function.body.iter().chain(&function.generator_body));
-        for Instruction { action, operands, .. } in
-            bodies.flat_map(|body| &body.blocks).flat_map(|block| &block.instructions)
-        {
+        let bodies = unit.functions.iter().flat_map(Function::bodies);
+        for Instruction { action, operands, .. } in bodies.flat_map(Body::instructions) {
             let name = match action {
                 Action::Op(Op::Include | Op::Globals) => return Self::All,
                 Action::CallBuiltin(name) if names_autoloader(name.as_bytes()) => return Self::All,

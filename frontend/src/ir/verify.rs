@@ -6,6 +6,7 @@ use phpc_abi::types::Tags;
 
 use super::dominators::Dominators;
 use super::{Action, Block, BlockId, Body, Function, Instruction, Operand, Temp, Terminator, Unit};
+use crate::fold;
 
 type Check = Result<(), String>;
 
@@ -19,7 +20,7 @@ macro_rules! ensure {
 
 /// Says which rule is broken first, and where.
 pub fn verify(unit: &Unit) -> Result<(), String> {
-    ensure!(unit.decl.literals.iter().all(|value| crate::fold::tags(value).is_some()), "a literal needs evaluating");
+    ensure!(unit.decl.literals.iter().all(|value| fold::tags(value).is_some()), "a literal needs evaluating");
     for function in &unit.functions {
         verify_function(unit, function).map_err(|problem| format!("in {}: {problem}", unit.name_of(function)))?;
     }

@@ -145,13 +145,12 @@ impl<'a> Lowerer<'a, '_> {
             return Some("#[\\NoDiscard] is not supported for property hooks".to_owned());
         }
         let class = self.class.as_ref().filter(|_| target == Target::Class)?;
-        let is = |flag: u32| class.decl.flags & flag != 0;
         let kind = match attribute {
-            "Deprecated" if is(flag::TRAIT) => return None,
+            "Deprecated" if class.is(flag::TRAIT) => return None,
             "Deprecated" => class.kind(),
-            _ if is(flag::TRAIT | flag::INTERFACE | flag::ENUM) => class.kind(),
-            "Attribute" if is(flag::ABSTRACT) => "abstract class",
-            "AllowDynamicProperties" if is(flag::READONLY_CLASS) => "readonly class",
+            _ if class.is(flag::TRAIT | flag::INTERFACE | flag::ENUM) => class.kind(),
+            "Attribute" if class.is(flag::ABSTRACT) => "abstract class",
+            "AllowDynamicProperties" if class.is(flag::READONLY_CLASS) => "readonly class",
             _ => return None,
         };
         Some(format!("Cannot apply #[\\{attribute}] to {kind} {}", class.label))

@@ -133,38 +133,8 @@ impl Lowerer<'_, '_> {
         if matches!(global.as_str(), "extract" | "compact" | "get_defined_vars") {
             self.function.output.named_scope = true;
         }
-        if let ([only], false) = (&arguments[..], name.fallback)
-            && self.builtins.function(global.as_bytes()).is_some()
-            && let (Some(value), true) = (only.written(), only.is_positional())
-        {
-            if let Some(tags) = tested_tags(&global) {
-                let value = self.expr(value);
-                return self.emit(Op::HasTag, [value, Operand::Immediate(tags.0)]);
-            }
-            if let Some(op) = conversion(&global) {
-                return self.apply(op, value);
-            }
-            if let ("strlen", ExprKind::String(_)) = (global.as_str(), &bare(value).kind)
-                && let Some(ConstExpr::Str(text)) = self.fold(value, Substitute::Constants)
-            {
-                return self.int(text.len() as i64);
-            }
-        }
-        if name.name.eq_ignore_ascii_case("array_key_exists")
-            && self.builtins.function(b"array_key_exists").is_some()
-            && let [key, array] = &arguments[..]
-            && let (Some(key), Some(array), true) = (key.written(), array.written(), key.is_read_late)
-            && let ExprKind::Cast(CastKind::Array, value) = &bare(array).kind
-        {
-            let (key, value) = (self.expr(key), self.expr(value));
-            let array = self.emit(Op::ToArrayForKey, [value, key]);
-            return self.on_line(line, |this| this.emit_action(Action::CallBuiltin(global), vec![key, array]));
-        }
-        if name.name.eq_ignore_ascii_case("sprintf")
-            && self.builtins.function(b"sprintf").is_some()
-            && let Some(text) = self.simple_sprintf(&arguments)
-        {
-            return text;
+        if let Some(value) = self.inline_builtin(name, &arguments, line) {
+            return value;
         }
         if let Some((action, prototype)) = self.known_function(name)
             && arguments.len() <= MAX_LISTED_ARGUMENTS
@@ -176,6 +146,37 @@ impl Lowerer<'_, '_> {
         }
         let callee = self.function_named(name);
         self.call(callee, &arguments, line, is_used)
+    }
+
+    /// Lowers a call that is certain to be of a builtin which PHP too compiles to operations.
+    fn inline_builtin(&mut self, name: &Resolved, arguments: &[Argument], line: u32) -> Option<Operand> {
+        let builtin = name.name.to_ascii_lowercase();
+        self.builtins.function(builtin.as_bytes())?;
+        match (builtin.as_str(), arguments) {
+            ("sprintf", _) => self.simple_sprintf(arguments),
+            ("array_key_exists", [key, array]) if key.is_read_late => {
+                let (key, array) = (key.written()?, array.written()?);
+                let ExprKind::Cast(CastKind::Array, value) = &bare(array).kind else { return None };
+                let (key, value) = (self.expr(key), self.expr(value));
+                let array = self.emit(Op::ToArrayForKey, [value, key]);
+                Some(self.on_line(line, |this| this.emit_action(Action::CallBuiltin(builtin), vec![key, array])))
+            }
+            (_, [only]) if only.is_positional() => self.inline_unary_builtin(&builtin, only.written()?),
+            _ => None,
+        }
+    }
+
+    fn inline_unary_builtin(&mut self, builtin: &str, argument: &Expr) -> Option<Operand> {
+        if let Some(tags) = tested_tags(builtin) {
+            let value = self.expr(argument);
+            return Some(self.emit(Op::HasTag, [value, Operand::Immediate(tags.0)]));
+        }
+        if let ("strlen", ExprKind::String(_)) = (builtin, &bare(argument).kind)
+            && let Some(ConstExpr::Str(text)) = self.fold(argument, Substitute::Constants)
+        {
+            return Some(self.int(text.len() as i64));
+        }
+        conversion(builtin).map(|op| self.apply(op, argument))
     }
 
     fn is_operation(&self, name: &Resolved, arguments: &[Argument]) -> bool {

@@ -10,6 +10,7 @@ use phpc_abi::ops::Op;
 
 use super::Lowerer;
 use super::builder::Merge;
+use super::classes::ClassRef;
 use super::jumps::{Exit, Region, RegionKind};
 use super::paths::Root;
 use crate::ir::{BlockId, Operand, Terminator, Var};
@@ -93,7 +94,7 @@ impl Lowerer<'_, '_> {
             self.at(clause.span);
             for class in clause.types.iter() {
                 let matches = match self.named_class_ref(class) {
-                    super::classes::ClassRef::Named(name) => self.emit(Op::InstanceOfNamed, [exception, name]),
+                    ClassRef::Named(name) => self.emit(Op::InstanceOfNamed, [exception, name]),
                     class => {
                         let class = self.fetch_class(class);
                         self.emit(Op::InstanceOf, [exception, class])

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use phpc_abi::codec::Text;
-use phpc_abi::decl::{TypeDecl, flag, keyword};
+use phpc_abi::decl::{ConstExpr, TypeDecl, flag, keyword};
 use phpc_abi::ops::Op;
 
 use super::Lowerer;
@@ -232,7 +232,7 @@ impl Lowerer<'_, '_> {
     /// `$this->name`.
     pub(super) fn own_property(&mut self, name: Text) -> Path {
         let mut path = Path::from(self.this());
-        path.links.push((Link::Property(self.literal(phpc_abi::decl::ConstExpr::Str(name))), self.line));
+        path.links.push((Link::Property(self.literal(ConstExpr::Str(name))), self.line));
         path
     }
 

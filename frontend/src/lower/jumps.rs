@@ -2,6 +2,7 @@
 
 use phpc_abi::decl::{flag, keyword};
 use phpc_abi::ops::Op;
+use phpc_abi::types::Tags;
 
 use super::Lowerer;
 use super::exceptions::Finally;
@@ -168,7 +169,7 @@ impl Lowerer<'_, '_> {
             _ => !matches!(value, Operand::Var(_)),
         };
         if self.function.regions.iter().any(reads_first) {
-            let may_be_reference = self.tags_of(value).intersects(phpc_abi::types::Tags::REF);
+            let may_be_reference = self.tags_of(value).intersects(Tags::REF);
             value = if may_be_reference && !by_ref { self.emit(Op::Copy, [value]) } else { self.read_now(value) };
         }
         self.take_exit(Exit::Return(value));

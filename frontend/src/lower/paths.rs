@@ -10,7 +10,7 @@ use super::builder::flag_operand;
 use super::classes::ClassRef;
 use crate::diagnostics::Severity;
 use crate::ir::{BlockId, Operand, Var};
-use crate::syntax::{Expr, ExprKind, bare, is_call, is_superglobal, is_variable, variable_name};
+use crate::syntax::{Expr, ExprKind, bare, is_call, is_referenceable, is_superglobal, is_variable, variable_name};
 
 pub const RESPONSE_HEADER: &str = "http_response_header";
 
@@ -327,7 +327,7 @@ impl Lowerer<'_, '_> {
 
     /// A reference to a variable, or else the value of the expression, which a call may give as a reference.
     pub(super) fn reference_or_value(&mut self, expr: &Expr) -> Operand {
-        if !crate::syntax::is_referenceable(expr) {
+        if !is_referenceable(expr) {
             return self.expr(expr);
         }
         let path = self.path(expr, false);

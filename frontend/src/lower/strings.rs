@@ -68,7 +68,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn simple_sprintf(&mut self, arguments: &[Argument]) -> Option<Operand> {
         let (format, values) = arguments.split_first().filter(|_| arguments.iter().all(Argument::is_positional))?;
         let format = self.expr(format.written().filter(|format| matches!(format.kind, ExprKind::String(_)))?);
-        let format = self.literal_value(format).and_then(fold::string)?.to_vec();
+        let format = self.literal_value(format).and_then(fold::string)?;
         let (mut texts, mut conversions, mut bytes) = (vec![Vec::new()], Vec::new(), format.into_iter());
         while let Some(byte) = bytes.next() {
             match if byte == b'%' { bytes.next()? } else { b'%' } {

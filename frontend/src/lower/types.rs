@@ -1,5 +1,6 @@
 //! Declared types.
 
+use phpc_abi::codec::Text;
 use phpc_abi::decl::{ConstExpr, TypeDecl, flag, keyword};
 use phpc_abi::types::Tags;
 
@@ -38,7 +39,7 @@ pub fn describe(ty: &TypeDecl) -> String {
         return "mixed".to_owned();
     }
     let is_alone = ty.classes.len() == 1 && ty.keywords == 0;
-    let intersection = |names: &Vec<phpc_abi::codec::Text>| {
+    let intersection = |names: &Vec<Text>| {
         let joined = names.iter().map(|name| String::from_utf8_lossy(name)).collect::<Vec<_>>().join("&");
         if names.len() > 1 && !is_alone { format!("({joined})") } else { joined }
     };
@@ -118,7 +119,7 @@ impl Lowerer<'_, '_> {
             ty.keywords |= bits;
             return;
         }
-        let is_anonymous = self.class.as_ref().is_some_and(|class| class.decl.flags & flag::ANONYMOUS != 0);
+        let is_anonymous = self.class.as_ref().is_some_and(|class| class.is(flag::ANONYMOUS));
         let meant = ClassKeyword::parse(word).filter(|_| !is_anonymous).and_then(|word| self.class_meant_by(word));
         ty.classes.push(vec![meant.unwrap_or_else(|| word.into())]);
     }

@@ -37,7 +37,7 @@ impl<'a> Code<'a> {
     }
 
     pub fn instructions(&self) -> impl Iterator<Item = &'a Instruction> + use<'a> {
-        self.body.blocks.iter().flat_map(|block| &block.instructions)
+        self.body.instructions()
     }
 
     fn source(&self, operand: Operand) -> Option<&'a Instruction> {
@@ -103,10 +103,10 @@ impl<'a> Flow<'a> {
     const MAX_ROUNDS: usize = 16;
 
     pub fn of(unit: &'a Unit, builtins: &'a Builtins) -> Self {
-        let bodies = unit.functions.iter().flat_map(|function| {
-            let bodies = function.body.iter().chain(&function.generator_body);
-            bodies.map(|body| Code::new(unit, &function.signature, body))
-        });
+        let bodies = unit
+            .functions
+            .iter()
+            .flat_map(|function| function.bodies().map(|body| Code::new(unit, &function.signature, body)));
         let globals = unit.functions.iter().take(1).flat_map(|top| &top.signature.variables).map(|name| &**name);
         let mut flow = Self {
             unit,

@@ -155,10 +155,10 @@ fn is_iterated_by_reference(tokens: &[Token], subject: Span) -> bool {
 
 /// If the token at `index` is in an attribute: the start of the declaration, which is where PHP reports mistakes.
 fn declaration_after_attribute(tokens: &[Token], index: usize) -> Option<&Token> {
-    const OPEN: Kind = Kind(b'[' as u16);
-    const CLOSE: Kind = Kind(b']' as u16);
+    const OPEN: Kind = Kind::of(b'[');
+    const CLOSE: Kind = Kind::of(b']');
     // Statements cannot be part of an attribute but in a closure, whose mistakes are its own.
-    let statement_start = tokens[..index].iter().rposition(|token| token.kind == Kind(b';'.into())).unwrap_or(0);
+    let statement_start = tokens[..index].iter().rposition(|token| token.kind == Kind::of(b';')).unwrap_or(0);
     let mut depth = 0;
     for (position, token) in tokens.iter().enumerate().skip(statement_start) {
         match token.kind {

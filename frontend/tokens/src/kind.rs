@@ -65,7 +65,8 @@ with_kinds!(declare_kinds);
 impl Kind {
     pub(crate) const END: Self = Self(0);
 
-    pub(crate) const fn of(byte: u8) -> Self {
+    /// The kind of a one-character token.
+    pub const fn of(byte: u8) -> Self {
         Self(byte as u16)
     }
 

@@ -4,7 +4,7 @@ use phpc_abi::ops::{self, Op, Operator};
 use phpc_abi::primitives::Primitive;
 use phpc_abi::types::Tags;
 use phpc_frontend::ir::Var;
-use wasm_encoder::ValType::{F64, I64};
+use wasm_encoder::ValType::{F64, I32, I64};
 
 use crate::emit::Emitter;
 use crate::emit::code::{Label, Odds};
@@ -275,7 +275,7 @@ impl Emitter<'_> {
         self.code.op().i64_or().i64_const(32).i64_shr_u().i32_wrap_i64();
         self.code.begin_if(Odds::Unlikely);
         self.push_is_zero_or_minus_one(a);
-        self.code.begin_if_giving(wasm_encoder::ValType::I32);
+        self.code.begin_if_giving(I32);
         self.push_int(outcome);
         self.code.op().i64_const(i64::MIN).i64_eq().else_();
         self.push_int(outcome);

@@ -5,6 +5,7 @@ use phpc_abi::ops::{Access, Op};
 use phpc_abi::primitives::Primitive;
 use phpc_abi::types::Tags;
 use phpc_frontend::ir::Operand;
+use wasm_encoder::ValType::I32;
 
 use super::Passed;
 use super::arithmetic::Sink;
@@ -89,7 +90,7 @@ impl Emitter<'_> {
                 return slot;
             }
         }
-        let slot = self.locals.scratch(wasm_encoder::ValType::I32);
+        let slot = self.locals.scratch(I32);
         let found = (likely == Tags::INT || likely.intersects(Tags::INT) && self.loop_depth > 0).then(|| {
             let (found, other) = (self.code.block(), self.code.block());
             let odds = if likely == Tags::INT { Odds::Unlikely } else { Odds::Even };
@@ -193,7 +194,7 @@ impl Emitter<'_> {
             self.code.branch(found);
             element
         } else {
-            Source::memory(Address::from(self.locals.scratch(wasm_encoder::ValType::I32), 0), Ty::ALL)
+            Source::memory(Address::from(self.locals.scratch(I32), 0), Ty::ALL)
         };
         self.code.end();
         self.push_tag(container);
@@ -341,7 +342,7 @@ impl Emitter<'_> {
     }
 
     fn appended_slot(&mut self, array: u32, line: u32) -> Address {
-        let slot = self.locals.scratch(wasm_encoder::ValType::I32);
+        let slot = self.locals.scratch(I32);
         let found = self.code.block();
         if self.loop_depth > 0 {
             let full = if self.speculating { None } else { Some(self.code.block()) };

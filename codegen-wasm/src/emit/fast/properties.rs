@@ -6,6 +6,7 @@ use phpc_abi::ops::{Access, Input, Op};
 use phpc_abi::primitives::Primitive;
 use phpc_abi::types::Tags;
 use phpc_frontend::ir::Operand;
+use wasm_encoder::ValType::I32;
 
 use super::arithmetic::Sink;
 use crate::emit::Emitter;
@@ -98,7 +99,7 @@ impl Emitter<'_> {
         if !is_sealed {
             self.code.op().local_get(this).i32_load(at(object::CLASS)).i32_load(at(class::PLAIN_MASK)).i32_and();
         }
-        let offset = self.locals.scratch(wasm_encoder::ValType::I32);
+        let offset = self.locals.scratch(I32);
         self.code.op().local_tee(offset);
         self.slow_unless();
         self.code.op().local_get(offset);
@@ -214,14 +215,14 @@ impl Emitter<'_> {
             .is_some_and(|param| param.ty == property.ty && param.flags & flag::VARIADIC == 0);
         let checks = |step: &&Step| step.op() == Some(Op::CheckParam) && step.operands[0] == Operand::Var(var);
         // The entry's blocks come first, and a default value is assigned before the check.
-        let after_check =
+        let mut after_check =
             self.subject.graph().nodes.iter().flat_map(|node| &node.steps).skip_while(|step| !checks(step)).skip(1);
         let changes = |step: &Step| {
             (0..step.operands.len()).any(|index| step.operands[index] == Operand::Var(var) && step.may_write(index))
         };
         let is_private =
             !function.named_scope && function.generator_body.is_none() && !self.state.variable(var).may_be(Tags::REF);
-        is_alike && is_private && !{ after_check }.any(changes)
+        is_alike && is_private && !after_check.any(changes)
     }
 
     pub(super) fn property_update(&mut self, step: &Step) -> Option<()> {

@@ -1,5 +1,7 @@
 //! Prints statements, each on lines of its own.
 
+use phpc_abi::decl::ConstExpr;
+
 use super::Printer;
 use crate::syntax::{Expr, ForStmt, IfStmt, Stmt, StmtKind, SwitchStmt, TryCatchStmt};
 
@@ -40,7 +42,7 @@ impl Printer<'_, '_, '_> {
             }),
             StmtKind::InlineHtml(html) => self.line(";\n", |this| {
                 this.put("echo ");
-                this.constant(&phpc_abi::decl::ConstExpr::Str(html.as_bytes().into()));
+                this.constant(&ConstExpr::Str(html.as_bytes().into()));
             }),
             StmtKind::Return(value) => self.simple("return", *value),
             StmtKind::Break(depth) => self.simple("break", *depth),

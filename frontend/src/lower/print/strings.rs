@@ -47,8 +47,11 @@ impl Printer<'_, '_, '_> {
                 StringPart::Literal(text) => text.iter().for_each(|&byte| self.escaped(byte, quote)),
                 StringPart::Expr(expr) => {
                     let extends_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'[' | 0x7F..);
-                    let needs_braces = variable_name(expr).is_none()
-                        || matches!(parts.get(index + 1), Some(StringPart::Literal(next)) if next.first().is_some_and(extends_name));
+                    let next_byte = match parts.get(index + 1) {
+                        Some(StringPart::Literal(next)) => next.first(),
+                        _ => None,
+                    };
+                    let needs_braces = variable_name(expr).is_none() || next_byte.is_some_and(extends_name);
                     self.put_if(needs_braces, "{");
                     self.expr(expr, 0);
                     self.put_if(needs_braces, "}");
