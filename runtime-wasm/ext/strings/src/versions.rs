@@ -74,7 +74,7 @@ fn version_compare(ctx: &mut Ctx, version1: &[u8], version2: &[u8], operator: Op
         Some(b"<=" | b"le") => order.is_le().into(),
         Some(b">" | b"gt") => order.is_gt().into(),
         Some(b">=" | b"ge") => order.is_ge().into(),
-        Some(b"==" | b"eq") => order.is_eq().into(),
+        Some(b"==" | b"=" | b"eq") => order.is_eq().into(),
         Some(b"!=" | b"<>" | b"ne") => order.is_ne().into(),
         Some(_) => return Err(ctx.argument_value_error(3, "must be a valid comparison operator")),
     })
