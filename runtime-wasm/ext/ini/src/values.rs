@@ -41,10 +41,9 @@ fn is_name(word: &[u8]) -> bool {
         && word.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
-/// One that starts with a zero stays text, as does an integer that is too large.
+/// An integer that is too large stays text, as does a negative fraction.
 fn number_in(word: &[u8]) -> Option<Value> {
-    let text =
-        str::from_utf8(word).ok().filter(|text| !(text.len() > 1 && text.starts_with('0') && !text.contains('.')))?;
+    let text = str::from_utf8(word).ok()?;
     let digits = text.strip_prefix('-').map_or_else(|| text.replacen('.', "", 1), String::from);
     match digits.bytes().all(|byte| byte.is_ascii_digit()) {
         true if text.contains('.') => text.parse().ok().map(Value::Float),
@@ -54,7 +53,11 @@ fn number_in(word: &[u8]) -> Option<Value> {
 }
 
 fn bits_of(operand: &Value) -> i32 {
-    operand.as_str().map(|text| ini::leading_int(text)).or(operand.as_int()).unwrap_or(0) as i32
+    (match operand {
+        Value::Str(text) => ini::leading_int(text),
+        Value::Float(number) => *number as i64,
+        other => other.as_int().unwrap_or(0),
+    }) as i32
 }
 
 impl<'a> Parser<'a> {
@@ -93,7 +96,7 @@ impl<'a> Parser<'a> {
             }
             return Ok(self.raw_value().into());
         }
-        let (start, word) = (self.rest, self.word_ahead(Place::Value));
+        let word = self.word_ahead(Place::Value);
         let value = match keyword(word) {
             Some((value, _)) => {
                 self.take(word.len());
@@ -102,13 +105,7 @@ impl<'a> Parser<'a> {
             }
             None if self.is_cut_off() => return Err(self.fault("end of file", "")),
             None if self.is_at_end_of_value() => Str::new().into(),
-            None => match self.expression()? {
-                Value::Str(text) if self.mode == INI_SCANNER_TYPED => {
-                    let is_one_word = *text == *word && trim_blanks(&start[..start.len() - self.rest.len()]) == word;
-                    number_in(word).filter(|_| is_one_word).unwrap_or(text.into())
-                }
-                other => other,
-            },
+            None => self.expression()?,
         };
         if !self.is_at_end_of_value() {
             return Err(self.unexpected(""));
@@ -174,8 +171,16 @@ impl<'a> Parser<'a> {
                 let number = bits_of(&self.operand()?);
                 Ok(Value::Int(if operator == b'~' { (!number).into() } else { (number == 0).into() }))
             }
-            None => self.text(Place::Value)?.map(Value::Str).ok_or_else(|| self.unexpected("")),
+            None => self.text_or_number(),
         }
+    }
+
+    /// In the typed mode, a number that stands alone is not text.
+    fn text_or_number(&mut self) -> Parsed<Value> {
+        let start = self.rest;
+        let text = self.text(Place::Value)?.ok_or_else(|| self.unexpected(""))?;
+        let source = trim_blanks(&start[..start.len() - self.rest.len()]);
+        Ok((self.mode == INI_SCANNER_TYPED).then(|| number_in(source)).flatten().unwrap_or(text.into()))
     }
 
     /// Of the text in single quotes that comes next, without them.
