@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod casing;
+mod code_points;
 mod conversion;
 mod detection;
 mod entities;
