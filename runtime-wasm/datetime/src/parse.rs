@@ -47,7 +47,7 @@ pub struct Reading {
     pub problems: Problems,
     /// Whether a date with no time of day means its midnight, and not the time of the base.
     starts_day: bool,
-    /// Whether free text has a date or a time of day. Words such as "tomorrow" are neither.
+    /// Whether free text has a date, a time of day or a zone. A word such as "tomorrow" is none of these.
     pub is_absolute: bool,
 }
 

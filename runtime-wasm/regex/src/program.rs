@@ -41,9 +41,9 @@ pub enum Inst {
         behind: bool,
         negated: bool,
     },
-    /// It goes on this many instructions further.
     Possessive {
         run: Run,
+        /// How many instructions further it goes on: two where it has replaced `Greedy`, to pass its `GiveBack`.
         steps: u8,
     },
     Greedy(Run),

@@ -78,7 +78,7 @@ pub fn is_continuation(byte: u8) -> bool {
     byte & 0xc0 == 0x80
 }
 
-/// The character at `at` and the position after it. The text is taken to be valid: if not, so is the answer.
+/// The character at `at` and the position after it. Invalid UTF-8 gives some number, and no panic.
 #[inline]
 pub fn decode(text: &[u8], at: usize, utf: bool) -> Option<(u32, usize)> {
     let lead = *text.get(at)?;

@@ -5,7 +5,7 @@ use phpc_datetime::zone::{LocalType, Rules};
 use phpc_datetime::{Civil, Moment, Zone, calendar, parse};
 
 use crate::settings::{default_zone, time};
-use crate::{quoted, record};
+use crate::{record, until_nul};
 
 fn moment(timestamp: Option<i64>, zone: Zone) -> Moment {
     Moment::new(timestamp.unwrap_or_else(time), 0, zone)
@@ -81,7 +81,7 @@ fn checkdate(month: i64, day: i64, year: i64) -> bool {
 }
 
 fn format_as_in_c(format: &[u8], moment: &Moment) -> Option<Vec<u8>> {
-    phpc_datetime::strftime(moment, quoted(format)).filter(|text| !text.is_empty())
+    phpc_datetime::strftime(moment, until_nul(format)).filter(|text| !text.is_empty())
 }
 
 #[php_function(

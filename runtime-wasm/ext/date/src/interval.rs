@@ -7,7 +7,7 @@ use phpc_core::prelude::*;
 use phpc_datetime::{Interval, Special, parse};
 
 use crate::state::{self, Content, date_class};
-use crate::{DATE_MALFORMED_INTERVAL_STRING_EXCEPTION, parsing, quoted, record};
+use crate::{DATE_MALFORMED_INTERVAL_STRING_EXCEPTION, parsing, record, until_nul};
 
 /// The properties that are whole numbers of a unit.
 const UNITS: [&str; 6] = ["y", "m", "d", "h", "i", "s"];
@@ -135,7 +135,7 @@ fn from_words(text: &Str) -> Result<Object, Str> {
     let reading = parse::free(text);
     match reading.problems.errors.first() {
         Some(error) => Err(text!("Unknown or bad format {}: {}", parsing::locate(text, error), error.message)),
-        None if reading.is_absolute => Err(text!("String '{}' contains non-relative elements", quoted(text))),
+        None if reading.is_absolute => Err(text!("String '{}' contains non-relative elements", until_nul(text))),
         None => Ok(state::wrap(&DATE_INTERVAL, Span::from_words(text, &reading))),
     }
 }
@@ -153,7 +153,7 @@ fn format(ctx: &mut Ctx, interval: &Object, format: &[u8]) -> Result<Vec<u8>> {
 date_class!("class DateInterval {}", date_interval, Span, "static __set_state(array $array): tentative DateInterval", {
     #[php_method("__construct(string $duration)")]
     fn construct(ctx: &mut Ctx, this: &Object, text: &[u8]) -> Result<()> {
-        let mut refuse = |problem| ctx.throw(&DATE_MALFORMED_INTERVAL_STRING_EXCEPTION, text!("{} ({})", problem, quoted(text)));
+        let mut refuse = |problem| ctx.throw(&DATE_MALFORMED_INTERVAL_STRING_EXCEPTION, text!("{} ({})", problem, until_nul(text)));
         let parts = parse::iso_interval(text).ok_or_else(|| refuse("Unknown or bad format"))?;
         let interval = parts.duration.or_else(|| Some(parts.start?.until(&parts.end?)));
         let interval = interval.ok_or_else(|| refuse("Failed to parse interval"))?;

@@ -45,7 +45,7 @@ fn record<const N: usize>(fields: [(&str, Value); N]) -> Array {
     fields.into_iter().map(|(name, value)| (Key::from(name), value)).collect()
 }
 
-/// PHP reads dates only as far as a NUL byte when it quotes them.
-fn quoted(text: &[u8]) -> &[u8] {
+/// What C would see of the text, as in a message that quotes it.
+fn until_nul(text: &[u8]) -> &[u8] {
     text.split(|&byte| byte == 0).next().unwrap_or(text)
 }

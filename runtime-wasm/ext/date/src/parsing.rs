@@ -6,7 +6,7 @@ use phpc_core::prelude::*;
 use phpc_datetime::parse::{self, Problem, Problems};
 use phpc_datetime::{Anchor, Interval, Reading, Special, Zone};
 
-use crate::{quoted, record};
+use crate::{record, until_nul};
 
 static LAST_PROBLEMS: Global<RefCell<Option<Problems>>> = Global::new(RefCell::new(None));
 
@@ -21,7 +21,7 @@ pub fn remember(reading: &Reading) -> Option<&Problem> {
 pub fn locate(text: &[u8], problem: &Problem) -> Str {
     text!(
         "({}) at position {} ({})",
-        quoted(text),
+        until_nul(text),
         problem.position,
         [if problem.byte == 0 { b' ' } else { problem.byte }]
     )

@@ -9,7 +9,7 @@ use phpc_datetime::{Interval, Moment, parse};
 use crate::date_time::{DATE_TIME, DATE_TIME_IMMUTABLE, DATE_TIME_INTERFACE};
 use crate::interval::{DATE_INTERVAL, Span};
 use crate::state::{self, Content, date_class};
-use crate::{DATE_MALFORMED_PERIOD_STRING_EXCEPTION, DATE_MALFORMED_STRING_EXCEPTION, quoted};
+use crate::{DATE_MALFORMED_PERIOD_STRING_EXCEPTION, DATE_MALFORMED_STRING_EXCEPTION, until_nul};
 
 const RECURRENCE_LIMIT: i64 = i32::MAX as i64 - 7;
 
@@ -51,7 +51,7 @@ impl Period {
 
     fn from_iso(ctx: &mut Ctx, class: &'static BuiltinClass, text: &[u8]) -> Result<Self> {
         let parts = parse::iso_interval(text).ok_or_else(|| {
-            ctx.throw(&DATE_MALFORMED_PERIOD_STRING_EXCEPTION, text!("Unknown or bad format ({})", quoted(text)))
+            ctx.throw(&DATE_MALFORMED_PERIOD_STRING_EXCEPTION, text!("Unknown or bad format ({})", until_nul(text)))
         })?;
         let missing = match (parts.start, parts.duration) {
             (None, _) => "a start date",
@@ -61,7 +61,7 @@ impl Period {
                 return Ok(Self { end: parts.end, count: parts.count, ..Self::new(class.class(), start, interval) });
             }
         };
-        Err(malformed(ctx, text!("ISO interval must contain {}, \"{}\" given", missing, quoted(text))))
+        Err(malformed(ctx, text!("ISO interval must contain {}, \"{}\" given", missing, until_nul(text))))
     }
 
     fn from_arguments(ctx: &mut Ctx, arguments: [Option<&Value>; 4]) -> Result<Self> {

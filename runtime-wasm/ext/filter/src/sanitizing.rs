@@ -62,7 +62,7 @@ pub fn url_encoded(_: &mut Ctx, filter: &Filter, text: &Str) -> Filtered {
         if byte.is_ascii_alphanumeric() || b"-._".contains(&byte) {
             out.push(byte)
         } else {
-            out.append(format!("%{byte:02X}"))
+            out.push_bytes(&phpc_url::hex_escape(b'%', byte))
         }
     }
     Ok(Some(out.into()))

@@ -2,8 +2,11 @@
 
 use super::{NO_SUCH_GROUP, Parser, Result, Target, UNCLOSED_GROUP, class::ascii, fail_at};
 use crate::ast::{Condition, Conditional, Look, Node, Verb};
+use crate::unicode;
 
 const MAX_DEPTH: u32 = 250;
+/// What the name of a group may hold beyond ASCII.
+const NAME_CATEGORIES: u32 = unicode::categories(b"l") | unicode::categories(b"nd");
 /// The release of PCRE2 whose behaviour this is, for `(?(VERSION>=…)`.
 const VERSION: (u32, u32) = (10, 47);
 
@@ -133,10 +136,10 @@ impl<'a> Parser<'a> {
         if self.peek().is_some_and(|b| b.is_ascii_digit()) {
             return self.fail_after("subpattern name must start with a non-digit");
         }
-        while let Some((c, next)) = crate::unicode::decode(self.text, self.at, self.utf())
+        while let Some((c, next)) = unicode::decode(self.text, self.at, self.utf())
             && char::from_u32(c).is_some_and(|c| match c {
                 '\0'..='\x7f' => c == '_' || c.is_ascii_alphanumeric(),
-                _ => self.utf() && crate::unicode::category(c.into()) & NAME_CATEGORIES != 0,
+                _ => self.utf() && unicode::category(c.into()) & NAME_CATEGORIES != 0,
             })
         {
             self.at = next;
@@ -353,5 +356,3 @@ impl<'a> Parser<'a> {
         Ok(Node::Verb(verb, mark))
     }
 }
-
-const NAME_CATEGORIES: u32 = crate::unicode::categories(b"l") | crate::unicode::categories(b"nd");
