@@ -20,10 +20,6 @@ pub use verify::verify;
 
 pub(crate) use self::dominators::reverse_postorder;
 
-/// The last bit of a function's `ref_mask`. It is set if that parameter or any later one is by reference, so only the
-/// signature tells which of those are.
-pub const LAST_MASK_BIT: usize = 31;
-
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident $prefix:literal;)*) => {$(
         $(#[$doc])*

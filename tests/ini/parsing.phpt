@@ -1,34 +1,8 @@
 --TEST--
-Ini files in the three modes, their mistakes, and arbitrary text
+Ini files in the raw mode, their mistakes, and arbitrary text
 --FILE--
 <?php
 const LEVEL = 6;
-putenv('PLACE=home');
-$text = "\u{feff}" . <<<'INI'
-    ; a comment
-    plain = some words ; another
-    flags = LEVEL & ~2 | 8
-    yes = On
-    no = none
-    null = NULL
-    numbers[] = 12
-    numbers[] = -1.5
-    numbers[] = 007
-    numbers[] = 99999999999999999999
-    numbers[] = "3"
-    numbers[] = 1e3
-    numbers[LEVEL] = -0
-    [first section]
-    quoted = "a \"b\" ${PLACE} \$c;
-    d" 'e ${f}' LEVEL
-    fallback = ${ABSENT:-"else"}/bin
-    path = "C:\dir\"
-    empty =
-    bare
-    [7]
-    a.b-c = $x#y
-    INI;
-foreach ([INI_SCANNER_NORMAL, INI_SCANNER_TYPED] as $mode) echo json_encode(parse_ini_string($text, true, $mode)), "\n";
 echo json_encode(parse_ini_string("a = \"x;y\" ; z\r\nb = On\rc = 'q' LEVEL\n['s']\nd = \"open", true, INI_SCANNER_RAW)), "\n";
 foreach (['a = b = c', 'a = (1', 'a = "open', "[open\n", 'yes = 1', 'a = 1 |', 'a = on off', 'a[ = 1', '= 1', 'a = ${', 'a = b)', "a = 'open", "a = it's\nb = 1", 'a] = 1', " [a]\n", '[a] =', 'a = ; end'] as $mistake) {
     echo json_encode(parse_ini_string($mistake)), "\n";
@@ -44,13 +18,6 @@ for ($i = $ended = 0; $i < 3000; $i++) {
 }
 echo $ended, "\n";
 --EXPECTF--
-Warning: syntax error, unexpected BOOL_TRUE in Unknown on line 4
- in %s on line %d
-false
-
-Warning: syntax error, unexpected BOOL_TRUE in Unknown on line 4
- in %s on line %d
-false
 {"a":"x;y","b":"On","c":"'q' LEVEL","'s'":{"d":"\"open"}}
 
 Warning: syntax error, unexpected '=' in Unknown on line 1

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use phpc_abi::decl::ConstExpr;
+use phpc_abi::layout::function::LAST_MASK_BIT;
 use phpc_abi::ops::Op;
 use phpc_frontend::builtins::Builtins;
-use phpc_frontend::ir::{Action, Function, LAST_MASK_BIT, Operand, Unit};
+use phpc_frontend::ir::{Action, Function, Operand, Unit};
 
 use super::{Graph, Step};
 

@@ -23,6 +23,16 @@ pub struct HoistedFunction {
     pub prototype: Prototype,
 }
 
+/// PHP takes any literal as an integer.
+fn tick_interval(literal: &ConstExpr) -> u32 {
+    match literal {
+        ConstExpr::Int(number) => u32::try_from(*number).unwrap_or(0),
+        ConstExpr::Float(bits) => f64::from_bits(*bits) as u32,
+        ConstExpr::Str(text) => String::from_utf8_lossy(text).trim().parse::<f64>().map_or(0, |number| number as u32),
+        _ => 0,
+    }
+}
+
 impl Lowerer<'_, '_> {
     /// Numbers the unconditional functions, so that calls before them can be direct, and finds `__halt_compiler`.
     pub(super) fn find_hoisted(&mut self, statements: &[Stmt]) {
@@ -157,14 +167,13 @@ impl Lowerer<'_, '_> {
         let outer_ticks = self.ticks;
         for (directive, value) in declare.directives.iter() {
             let literal = self.fold(value, Substitute::Nothing).filter(|_| is_literal(value));
-            let number = if let Some(ConstExpr::Int(number)) = literal { number } else { 0 };
             match directive.to_ascii_lowercase().as_str() {
                 "encoding" => self.declare_encoding(literal, span),
                 _ if literal.is_none() => {
                     self.report(Severity::Fatal, span, format!("declare({directive}) value must be a literal"))
                 }
-                "strict_types" => self.strict_types |= number == 1,
-                "ticks" => self.ticks = number.try_into().unwrap_or(0),
+                "strict_types" => self.strict_types |= literal == Some(ConstExpr::Int(1)),
+                "ticks" => self.ticks = literal.as_ref().map_or(0, tick_interval),
                 _ => self.report(Severity::CompileWarning, span, format!("Unsupported declare '{directive}'")),
             }
         }

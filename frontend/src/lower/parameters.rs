@@ -2,6 +2,7 @@
 
 use phpc_abi::codec::Lazy;
 use phpc_abi::decl::{ConstExpr, ParamDecl, flag, keyword};
+use phpc_abi::layout::function::LAST_MASK_BIT;
 use phpc_abi::ops::Op;
 
 use super::Lowerer;
@@ -11,7 +12,7 @@ use super::functions::{FunctionSyntax, flag_if};
 use super::paths::RESPONSE_HEADER;
 use super::types::{coerce_default, describe};
 use crate::diagnostics::Severity;
-use crate::ir::{LAST_MASK_BIT, Operand, Var};
+use crate::ir::{Operand, Var};
 use crate::syntax::{Expr, Param, Span, TypeHintKind};
 
 pub fn passing_flags(param: &Param) -> u32 {

@@ -2,6 +2,7 @@
 
 use phpc_abi::decl::ConstExpr;
 use phpc_abi::ops::{Op, Scope};
+use phpc_abi::types::Tags;
 
 use super::Lowerer;
 use super::assignments::binds_references;
@@ -121,7 +122,7 @@ impl Lowerer<'_, '_> {
         self.start(exit);
     }
 
-    /// Unlike other uses by reference, a loop warns of an unset variable and does not create it.
+    /// Unlike other uses by reference, a loop warns of an unset variable, and binds only one that it can go through.
     fn source_by_reference(&mut self, source: &Expr) -> Operand {
         let by_reference = |this: &mut Self| {
             let source = this.reference_or_value(source);
@@ -130,7 +131,12 @@ impl Lowerer<'_, '_> {
         match self.plain_variable(source) {
             Some(variable) => {
                 let is_defined = self.emit(Op::IsDefined, [variable]);
-                self.choose(is_defined, by_reference, |_| variable)
+                let bind_if_iterable = |this: &mut Self| {
+                    let tags = Operand::Immediate((Tags::ARRAY | Tags::OBJECT).0);
+                    let is_iterable = this.emit(Op::HasTag, [variable, tags]);
+                    this.choose(is_iterable, by_reference, |_| variable)
+                };
+                self.choose(is_defined, bind_if_iterable, |_| variable)
             }
             None => by_reference(self),
         }

@@ -93,8 +93,10 @@ pub mod function {
     /// Table index of the uniform entry, `(frame, result slot) -> status`. The entry releases the arguments, and
     /// writes the result slot only when it succeeds.
     pub const ENTRY: u32 = 0;
-    /// Bit `n` is set if argument `n` is taken by reference; bit 31 stands for all from there on.
+    /// Bit `n` is set if argument `n` is taken by reference.
     pub const REF_MASK: u32 = 4;
+    /// It is set if that parameter or any later one is by reference, so only the signature tells which of those are.
+    pub const LAST_MASK_BIT: usize = 31;
     /// The instance's inline caches: `Code::caches` zeroed entries of [`super::CACHE_SIZE`] bytes.
     pub const CACHES: u32 = 8;
     /// The class that `self` means, or zero.

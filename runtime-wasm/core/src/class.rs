@@ -112,7 +112,7 @@ impl ClassInfo {
 
     /// The name as most messages give it, which for an anonymous class ends before the NUL byte.
     pub fn display_name(&self) -> &[u8] {
-        up_to_nul(&self.name)
+        until_nul(&self.name)
     }
 
     #[inline(always)]
@@ -319,10 +319,6 @@ fn kind_of(flags: u32) -> (&'static str, &'static str) {
         flag::ENUM => ("enum", "Enum"),
         _ => ("class", "Class"),
     }
-}
-
-pub(crate) fn up_to_nul(name: &[u8]) -> &[u8] {
-    name.split(|&byte| byte == 0).next().unwrap_or(name)
 }
 
 /// `public`, `protected` or `private`.

@@ -54,7 +54,7 @@ fn key_for(ctx: &mut Ctx, value: &Value, usage: Usage) -> Result<Key> {
 #[cold]
 pub fn warn_undefined_key(ctx: &mut Ctx, key: &Key) -> Result<()> {
     let quote = if matches!(key, Key::Str(_)) { "\"" } else { "" };
-    ctx.warning(text!("Undefined array key {}{}{}", quote, crate::class::up_to_nul(&key.to_str()), quote))
+    ctx.warning(text!("Undefined array key {}{}{}", quote, until_nul(&key.to_str()), quote))
 }
 
 /// `$array[] = $value`.

@@ -62,6 +62,7 @@ pub mod prelude {
     pub use crate::linking::Installed;
     pub(crate) use crate::linking::only_with;
     pub use crate::object::Object;
+    pub use crate::value::text::until_nul;
     pub(crate) use crate::value::{Operand, Operands, Place};
     pub use crate::value::{Ref, Resource, Str, Value};
     pub use crate::{ini_settings, literal, text};

@@ -161,7 +161,7 @@ pub fn describe(ty: &TypeDecl, context: Context) -> Str {
         let mut part = Str::new();
         for name in names {
             part.append(if part.is_empty() { "" } else { "&" });
-            part.append(class::up_to_nul(&resolve_name(name, context.scope)));
+            part.append(until_nul(&resolve_name(name, context.scope)));
         }
         add(&if names.len() > 1 && is_union { text!("({})", part) } else { part });
     }

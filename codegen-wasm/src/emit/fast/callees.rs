@@ -1,11 +1,12 @@
 //! Resolving callees through their caches, and asking how they take their arguments.
 
 use phpc_abi::decl::{ConstExpr, flag};
+use phpc_abi::layout::function::LAST_MASK_BIT;
 use phpc_abi::layout::{callee, frame, function, object, value};
 use phpc_abi::ops::Op;
 use phpc_abi::primitives::Primitive;
 use phpc_abi::types::{Tag, Tags};
-use phpc_frontend::ir::{LAST_MASK_BIT, Operand};
+use phpc_frontend::ir::Operand;
 
 use super::Passed;
 use super::results::Destination;

@@ -1,8 +1,9 @@
 //! Calls that write the callee's frame themselves.
 
+use phpc_abi::layout::function::LAST_MASK_BIT;
 use phpc_abi::layout::{callee, frame, function};
 use phpc_abi::types::Tags;
-use phpc_frontend::ir::{Action, FunctionId, LAST_MASK_BIT, Operand};
+use phpc_frontend::ir::{Action, FunctionId, Operand};
 use wasm_encoder::ValType::I32;
 
 use super::Passed;

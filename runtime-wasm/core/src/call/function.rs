@@ -6,6 +6,7 @@ use std::mem::offset_of;
 use phpc_abi::codec::{Codec, Lazy, Text};
 use phpc_abi::decl::{FunctionDecl, Signature, flag};
 use phpc_abi::layout;
+use phpc_abi::layout::function::LAST_MASK_BIT;
 
 use crate::prelude::*;
 use crate::unit::Unit;
@@ -238,7 +239,8 @@ impl Function {
 
     #[inline(always)]
     pub fn takes_reference(&self, position: usize) -> bool {
-        self.ref_mask >> position.min(31) & 1 != 0 && (position < 31 || self.parameter_is(position, flag::BY_REF))
+        self.ref_mask >> position.min(LAST_MASK_BIT) & 1 != 0
+            && (position < LAST_MASK_BIT || self.parameter_is(position, flag::BY_REF))
     }
 
     /// Whether the parameter that takes this argument has one of these flags.

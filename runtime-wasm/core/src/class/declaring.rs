@@ -8,7 +8,7 @@ use phpc_abi::decl::{ClassDecl, flag};
 use super::ahead::Linked;
 use super::inheritance::{Checker, take_uncaught};
 use super::linking::{Draft, allocate};
-use super::{Origin, enums, kind_of, registry, traits, up_to_nul};
+use super::{Origin, enums, kind_of, registry, traits};
 use crate::prelude::*;
 use crate::unit::Unit;
 
@@ -168,10 +168,10 @@ fn load_supertypes(ctx: &mut Ctx, site: Site, decl: &ClassDecl) -> Result<Supert
     for name in &decl.traits {
         let used = load(ctx, name, "Trait")?;
         if !used.is_trait() {
-            return Err(ctx.error(text!("{} cannot use {} - it is not a trait", up_to_nul(&decl.name), used.name())));
+            return Err(ctx.error(text!("{} cannot use {} - it is not a trait", until_nul(&decl.name), used.name())));
         }
         if used.has(flag::DEPRECATED) {
-            let subject = text!("Trait {} used by {}", used.name(), up_to_nul(&decl.name));
+            let subject = text!("Trait {} used by {}", used.name(), until_nul(&decl.name));
             ctx.warn_deprecated(subject, used.decl.notes.as_ref(), used.unit(), Some(used))?;
         }
         if !traits.contains(&used) {

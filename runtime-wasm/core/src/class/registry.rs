@@ -82,6 +82,6 @@ impl Ctx {
     }
 
     pub(super) fn require_kind(&mut self, name: &Str, kind: &str) -> Result<Class> {
-        self.load_class(name)?.ok_or_else(|| self.error(text!("{} \"{}\" not found", kind, super::up_to_nul(name))))
+        self.load_class(name)?.ok_or_else(|| self.error(text!("{} \"{}\" not found", kind, until_nul(name))))
     }
 }

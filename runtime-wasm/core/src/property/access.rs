@@ -30,7 +30,7 @@ impl Object {
 
 #[cold]
 fn warn_undefined(ctx: &mut Ctx, class: Class, name: &Str) -> Result<()> {
-    ctx.warning(text!("Undefined property: {}::${}", class.display_name(), crate::class::up_to_nul(name)))
+    ctx.warning(text!("Undefined property: {}::${}", class.display_name(), until_nul(name)))
 }
 
 /// Whether a missing property is sought in a lazy object's real state. One that was skipped or unset is not.

@@ -301,7 +301,7 @@ pub fn include(ctx: &mut Ctx, source: &Str, inclusion: Inclusion) -> Result<Valu
         _ if source.contains(&0) => Opened::Failed,
         _ => preparing(ctx, inclusion, |ctx| open(ctx, source, inclusion))?,
     };
-    let (name, search_path) = (crate::class::up_to_nul(source), INCLUDE_PATH.text());
+    let (name, search_path) = (until_nul(source), INCLUDE_PATH.text());
     match opened {
         Opened::Unit(unit) if ctx.frame().previous().is_none() => run(ctx, unit, scope::globals(), None),
         Opened::Unit(unit) if ctx.frame().function().is_builtin() => run(ctx, unit, &Scope::default(), Some(inclusion)),

@@ -18,6 +18,11 @@ macro_rules! text {
     }};
 }
 
+/// What C would see of the bytes.
+pub fn until_nul(bytes: &[u8]) -> &[u8] {
+    bytes.split(|&byte| byte == 0).next().unwrap_or(bytes)
+}
+
 /// What [`text!`] can print.
 pub trait Piece {
     fn append_to(&self, out: &mut Str);

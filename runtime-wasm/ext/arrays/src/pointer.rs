@@ -1,6 +1,5 @@
 //! An array's internal pointer, and its first and last elements.
 
-use phpc_core::object::Purpose;
 use phpc_core::prelude::*;
 
 /// Where the pointer goes, from where it is. `None` is past the end.
@@ -10,18 +9,16 @@ fn element_at(array: &Array, position: Option<usize>) -> Value {
     position.and_then(|position| array.value_at(position)).map_or(Value::Bool(false), Value::to_plain)
 }
 
-/// The public properties, with the internal pointer where the object's is.
+/// The properties of any visibility, with the internal pointer where the object's is.
 fn properties_of(ctx: &mut Ctx, object: &Object) -> Result<Array> {
     ctx.builtin_deprecated(text!("Calling {}() on an object is deprecated", ctx.builtin_name()))?;
-    phpc_core::object::lazy::initialize(ctx, object)?;
-    let all = ctx.properties(object, Purpose::ArrayCast)?;
-    let is_public = |key: &Key| !matches!(key, Key::Str(name) if name.starts_with(b"\0"));
-    let mut public = Array::with_hash_capacity(all.len());
-    all.iter().filter(|(key, _)| is_public(key)).for_each(|(key, value)| public.set(&key, value.clone()));
-    let position = public.seek(object.pointer().get() as usize);
-    public.set_pointer(position);
+    let stored = phpc_core::object::lazy::initialize(ctx, object)?.stored_properties();
+    let mut properties = Array::with_hash_capacity(stored.len());
+    stored.iter().for_each(|(key, value)| properties.set(&key, value.clone()));
+    let position = properties.seek(object.pointer().get() as usize);
+    properties.set_pointer(position);
     point_to(object, position);
-    Ok(public)
+    Ok(properties)
 }
 
 /// Past the end, the pointer stays there even if a declared property is given a value later.
@@ -40,6 +37,10 @@ fn advance(ctx: &mut Ctx, variable: &Ref, step: Move) -> Result<Value> {
         Ok(element_at(&properties, position))
     }
     let Value::Array(array) = variable.value_mut(ctx) else { return in_object(ctx, variable, step) };
+    if array.pointer().is_none() && !array.is_empty() {
+        // PHP always separates here. That shows only in a pointer past the end, which a copy has at the start.
+        array.separate();
+    }
     let position = step(array, array.pointer());
     array.set_pointer(position);
     Ok(element_at(array, position))

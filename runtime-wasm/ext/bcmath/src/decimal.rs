@@ -30,7 +30,7 @@ impl From<i64> for Decimal {
 impl Decimal {
     /// As C reads it, the text ends at a NUL byte.
     pub fn parse(text: &[u8]) -> Option<Self> {
-        let (sign, unsigned) = match text.split(|&byte| byte == 0).next()? {
+        let (sign, unsigned) = match until_nul(text) {
             [b'-', rest @ ..] => (Sign::Minus, rest),
             [b'+', rest @ ..] | rest => (Sign::Plus, rest),
         };

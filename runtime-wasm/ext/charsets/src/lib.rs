@@ -75,7 +75,7 @@ impl Encoding {
 
     /// By its name, its MIME name or an alias, in any letter case.
     pub fn named(name: &[u8]) -> Option<&'static Self> {
-        let name = name.split(|&byte| byte == 0).next()?;
+        let name = phpc_core::prelude::until_nul(name);
         let is = |candidate: &str| !name.is_empty() && candidate.as_bytes().eq_ignore_ascii_case(name);
         let by = |matches: &dyn Fn(&Self) -> bool| Self::all().find(|encoding| matches(encoding));
         by(&|it| is(it.name)).or_else(|| by(&|it| is(it.mime_name))).or_else(|| by(&|it| it.aliases().any(is)))

@@ -130,8 +130,8 @@ impl Native for State {
             if test.is_some() && getter.is_some() { Some(Value::Null) } else { elements::find(ctx, object, key)? };
         Ok(Some(match (stored, getter) {
             (None, _) => false,
-            (_, Some(getter)) => ctx.call_on(getter, object, arguments)?.to_bool(),
-            (Some(value), None) if truthy => value.to_bool(),
+            (_, Some(getter)) => ctx.call_on(getter, object, arguments)?.cast_to_bool(ctx)?,
+            (Some(value), None) if truthy => value.cast_to_bool(ctx)?,
             (Some(value), None) => value.is_set(),
         }))
     }

@@ -4,8 +4,8 @@ use phpc_core::prelude::*;
 use phpc_datetime::zone::{LocalType, Rules};
 use phpc_datetime::{Civil, Moment, Zone, calendar, parse};
 
+use crate::record;
 use crate::settings::{default_zone, time};
-use crate::{record, until_nul};
 
 fn moment(timestamp: Option<i64>, zone: Zone) -> Moment {
     Moment::new(timestamp.unwrap_or_else(time), 0, zone)

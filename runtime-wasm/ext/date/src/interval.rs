@@ -7,7 +7,7 @@ use phpc_core::prelude::*;
 use phpc_datetime::{Interval, Special, parse};
 
 use crate::state::{self, Content, date_class};
-use crate::{DATE_MALFORMED_INTERVAL_STRING_EXCEPTION, parsing, record, until_nul};
+use crate::{DATE_MALFORMED_INTERVAL_STRING_EXCEPTION, parsing, record};
 
 /// The properties that are whole numbers of a unit.
 const UNITS: [&str; 6] = ["y", "m", "d", "h", "i", "s"];

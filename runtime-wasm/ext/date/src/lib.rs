@@ -44,8 +44,3 @@ fn complain(ctx: &mut Ctx, class: &'static BuiltinClass, message: Str) -> Result
 fn record<const N: usize>(fields: [(&str, Value); N]) -> Array {
     fields.into_iter().map(|(name, value)| (Key::from(name), value)).collect()
 }
-
-/// What C would see of the text, as in a message that quotes it.
-fn until_nul(text: &[u8]) -> &[u8] {
-    text.split(|&byte| byte == 0).next().unwrap_or(text)
-}

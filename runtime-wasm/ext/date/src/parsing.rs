@@ -6,7 +6,7 @@ use phpc_core::prelude::*;
 use phpc_datetime::parse::{self, Problem, Problems};
 use phpc_datetime::{Anchor, Interval, Reading, Special, Zone};
 
-use crate::{record, until_nul};
+use crate::record;
 
 static LAST_PROBLEMS: Global<RefCell<Option<Problems>>> = Global::new(RefCell::new(None));
 

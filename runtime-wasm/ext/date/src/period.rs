@@ -9,7 +9,7 @@ use phpc_datetime::{Interval, Moment, parse};
 use crate::date_time::{DATE_TIME, DATE_TIME_IMMUTABLE, DATE_TIME_INTERFACE};
 use crate::interval::{DATE_INTERVAL, Span};
 use crate::state::{self, Content, date_class};
-use crate::{DATE_MALFORMED_PERIOD_STRING_EXCEPTION, DATE_MALFORMED_STRING_EXCEPTION, until_nul};
+use crate::{DATE_MALFORMED_PERIOD_STRING_EXCEPTION, DATE_MALFORMED_STRING_EXCEPTION};
 
 const RECURRENCE_LIMIT: i64 = i32::MAX as i64 - 7;
 

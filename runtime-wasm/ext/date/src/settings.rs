@@ -60,7 +60,7 @@ fn date_default_timezone_set(ctx: &mut Ctx, name: &[u8]) -> Result<bool> {
     let rules = Rules::find(name);
     match rules {
         Some(_) => CHOSEN.set(rules),
-        None => ctx.builtin_notice(text!("Timezone ID '{}' is invalid", crate::until_nul(name)))?,
+        None => ctx.builtin_notice(text!("Timezone ID '{}' is invalid", until_nul(name)))?,
     }
     Ok(rules.is_some())
 }

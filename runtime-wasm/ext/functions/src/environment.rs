@@ -31,6 +31,7 @@ fn putenv(ctx: &mut Ctx, assignment: &[u8]) -> Result<bool> {
     if matches!(assignment, [] | [b'=', ..]) {
         return Err(ctx.argument_value_error(1, "must have a valid syntax"));
     }
+    let assignment = until_nul(assignment);
     match split(assignment) {
         Some((name, value)) => variables().set(&name, value),
         None => drop(variables().remove(&assignment.into())),

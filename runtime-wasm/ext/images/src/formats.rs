@@ -1,7 +1,6 @@
 //! Telling formats apart, and the headers of the simple ones.
 
 use phpc_core::prelude::*;
-use phpc_strings::until_nul;
 use phpc_zlib::{Decompressor, ZLIB};
 
 use crate::input::Input;

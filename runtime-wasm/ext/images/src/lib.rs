@@ -74,7 +74,7 @@ impl Survey {
     fn of(bytes: &[u8], name: &[u8], keeps_segments: bool) -> Self {
         let (input, mut segments) = (Input::new(bytes), Array::new());
         let kind = formats::recognize(&input).unwrap_or_else(|| {
-            let name = phpc_strings::until_nul(name);
+            let name = until_nul(name);
             input.complain(Complaint::Notice(text!("Error reading from {}!", name)));
             IMAGETYPE_UNKNOWN
         });

@@ -89,7 +89,7 @@ fn parse(ctx: &mut Ctx, text: &[u8], source: &[u8], keeps_sections: bool, mode: 
     "parse_ini_string(string $ini_string, bool $process_sections = false, int $scanner_mode = INI_SCANNER_NORMAL): array|false"
 )]
 fn parse_ini_string(ctx: &mut Ctx, text: &[u8], keeps_sections: bool, mode: i64) -> Result<Option<Array>> {
-    parse(ctx, text.split(|&byte| byte == 0).next().unwrap_or_default(), b"Unknown", keeps_sections, mode)
+    parse(ctx, until_nul(text), b"Unknown", keeps_sections, mode)
 }
 
 #[php_function(

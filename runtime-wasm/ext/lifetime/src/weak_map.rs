@@ -120,7 +120,8 @@ impl Native for Map {
     fn dim_is_set(&self, ctx: &mut Ctx, _: &Object, key: &Value, truthy: bool) -> Result<Option<bool>> {
         let (id, presence) =
             (key_object(ctx, Some(key))?.id(), if truthy { Presence::Truthy } else { Presence::NotNull });
-        Ok(Some(self.values().borrow().get_int(id.into()).is_some_and(|value| presence.holds_for(value))))
+        let value = self.values().borrow().get_int(id.into()).map(Value::to_plain);
+        value.map_or(Ok(false), |value| presence.test(ctx, &value)).map(Some)
     }
 
     fn dim_unset(&self, ctx: &mut Ctx, _: &Object, key: &Value) -> Result<Option<()>> {

@@ -2,7 +2,6 @@
 
 use phpc_core::convert::numeric::is_space;
 use phpc_core::prelude::*;
-use phpc_strings::until_nul;
 
 /// PHP reads a number through a buffer that holds this many bytes.
 const MAX_NUMBER_LENGTH: usize = 63;

@@ -86,7 +86,7 @@ impl<'a> Unpacker<'a> {
             b'A' => {
                 bytes[..bytes.iter().rposition(|byte| !b"\0 \t\r\n".contains(byte)).map_or(0, |last| last + 1)].into()
             }
-            b'Z' => phpc_strings::until_nul(bytes).into(),
+            b'Z' => until_nul(bytes).into(),
             _ => {
                 let nibbles = bytes
                     .iter()

@@ -56,7 +56,7 @@ pub fn through_shell(command: &Str) -> Vec<Str> {
 
 /// A text as the host takes it in a list. It ends at its first zero byte, or the rest would pass for another text.
 fn terminated(text: &[u8]) -> impl Iterator<Item = u8> {
-    text.iter().copied().take_while(|&byte| byte != 0).chain([0])
+    until_nul(text).iter().copied().chain([0])
 }
 
 pub fn environment_of(ctx: &mut Ctx, variables: &Array) -> Result<Vec<u8>> {

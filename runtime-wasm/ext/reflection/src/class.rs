@@ -14,8 +14,7 @@ pub use self::members::missing_property;
 use crate::attribute::Annotated;
 use crate::subject::{self, BEHAVIOR};
 use crate::{
-    REFLECTION_EXCEPTION, REFLECTOR, arguments_of, class_constant, describe, enums, extension, method, passes, refuse,
-    split_name,
+    REFLECTION_EXCEPTION, REFLECTOR, class_constant, describe, enums, extension, method, passes, refuse, split_name,
 };
 
 #[derive(Clone)]
@@ -290,7 +289,7 @@ mod reflection_class {
 
     #[php_method("newInstance(mixed ...$args): tentative object")]
     fn new_instance(ctx: &mut Ctx, view: ClassView, arguments: Rest) -> Result<Object> {
-        view.construct(ctx, arguments_of(arguments))
+        view.construct(ctx, arguments.to_array())
     }
 
     #[php_method("newInstanceWithoutConstructor(): tentative object")]

@@ -89,10 +89,3 @@ fn doc_comment(notes: Option<&Lazy<Notes>>) -> Option<Str> {
 fn passes(filter: Option<i64>, modifiers: u32) -> bool {
     filter.is_none_or(|filter| filter & i64::from(modifiers) != 0)
 }
-
-/// An array as a call's arguments: named ones keep their names.
-fn arguments_of(rest: Rest) -> Array {
-    let mut all: Array = rest.positional.iter().cloned().collect();
-    rest.named.into_iter().flatten().for_each(|(name, value)| all.set(&name, value.clone()));
-    all
-}

@@ -7,7 +7,7 @@ use phpc_core::closure::{CLOSURE, Closure};
 use phpc_core::prelude::*;
 
 use crate::function::{FunctionView, REFLECTION_FUNCTION_ABSTRACT, stand_in};
-use crate::{arguments_of, class, describe, refuse, subject};
+use crate::{class, describe, refuse, subject};
 
 pub const MODIFIERS: u32 = flag::PUBLIC | flag::PROTECTED | flag::PRIVATE | flag::STATIC | flag::ABSTRACT | flag::FINAL;
 
@@ -215,7 +215,7 @@ mod reflection_method {
 
     #[php_method("invoke(?object $object, mixed ...$args): tentative mixed", guard = refuse_abstract)]
     fn invoke(ctx: &mut Ctx, view: FunctionView, object: Option<&Object>, arguments: Rest) -> Result<Value> {
-        view.invoke(ctx, object, arguments_of(arguments))
+        view.invoke(ctx, object, arguments.to_array())
     }
 
     #[php_method("invokeArgs(?object $object, array $args): tentative mixed", guard = refuse_abstract)]

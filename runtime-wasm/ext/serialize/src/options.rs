@@ -43,7 +43,7 @@ fn class_name(ctx: &mut Ctx, name: &Value) -> Result<Str> {
     if !is_class_name(&name) {
         return Err(ctx.value_error(text!(
             "unserialize(): Option \"allowed_classes\" must be an array of class names, \"{}\" given",
-            name.split(|&byte| byte == 0).next().unwrap_or_default()
+            until_nul(&name)
         )));
     }
     Ok(name.to_lowercase())

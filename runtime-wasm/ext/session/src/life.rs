@@ -323,7 +323,7 @@ fn session_regenerate_id(ctx: &mut Ctx, deletes_old: bool) -> Result<bool> {
 
 #[php_function("session_id(?string $id = null): string|false")]
 fn session_id(ctx: &mut Ctx, id: Option<Str>) -> Result<Option<Str>> {
-    let old = current_id().split(|&byte| byte == 0).next().map(Str::from);
+    let old = Some(Str::from(until_nul(&current_id())));
     if let Some(id) = id {
         if !is_inactive(ctx, "ID")? || USE_COOKIES.flag() && !has_time(ctx, "Session ID cannot be changed")? {
             return Ok(None);

@@ -128,7 +128,7 @@ fn check_name(ctx: &mut Ctx, name: &Str) -> Result<bool> {
     let is_bad = name.is_empty()
         || name.iter().any(|byte| b"\0=,;.[ \t\r\n\x0b\x0c".contains(byte))
         || numeric::parse(name).is_some();
-    let shown = name.split(|&byte| byte == 0).next().unwrap_or_default();
+    let shown = until_nul(name);
     Ok(is_in_time(ctx, name)? && (!is_bad || refuse(ctx, text!("session.name \"{}\" {}", shown, RULE))?))
 }
 

@@ -47,6 +47,6 @@ pub mod open {
 
 /// The text as it goes between single quotes. As in C, it ends at its first zero byte.
 pub fn escape(text: &[u8]) -> phpc_core::Str {
-    let bytes = text.iter().copied().take_while(|&byte| byte != 0);
+    let bytes = phpc_core::prelude::until_nul(text).iter().copied();
     bytes.flat_map(|byte| std::iter::repeat_n(byte, 1 + usize::from(byte == b'\''))).collect()
 }

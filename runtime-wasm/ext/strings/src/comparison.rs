@@ -45,7 +45,7 @@ fn strncasecmp(ctx: &mut Ctx, string1: &[u8], string2: &[u8], length: i64) -> Re
 
 #[php_function("strcoll(string $string1, string $string2): int")]
 fn strcoll(string1: &[u8], string2: &[u8]) -> i64 {
-    let terminated = |string: &[u8]| [crate::until_nul(string), b"\0"].concat();
+    let terminated = |string: &[u8]| [until_nul(string), b"\0"].concat();
     strcmp(&terminated(string1), &terminated(string2))
 }
 

@@ -30,9 +30,5 @@ mod versions;
 pub use characters::to_hex;
 pub use comparison::{equal_in_constant_time, natural_compare};
 pub use escaping::addslashes;
+pub use locale::is_locale_utf8;
 pub use paths::{base_name, directory_name};
-
-/// What C would see of the bytes.
-pub fn until_nul(bytes: &[u8]) -> &[u8] {
-    scan::split(bytes, |lanes| lanes.is(0)).0
-}

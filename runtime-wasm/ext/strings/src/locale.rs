@@ -1,4 +1,4 @@
-//! Locales. There are two, `C` and `C.UTF-8`, and they differ only in name.
+//! Locales. There are two, `C` and `C.UTF-8`, and they differ in little but their names.
 
 use std::cell::RefCell;
 
@@ -37,6 +37,10 @@ static CURRENT: Global<RefCell<[&str; 12]>> = Global::new(RefCell::new({
     locales[LC_CTYPE as usize] = "C.UTF-8";
     locales
 }));
+
+pub fn is_locale_utf8() -> bool {
+    CURRENT.borrow_mut()[LC_CTYPE as usize] != "C"
+}
 
 fn known_locale(name: &[u8]) -> Option<&'static str> {
     match name {
@@ -119,7 +123,7 @@ fn localeconv() -> Array {
 #[php_function("nl_langinfo(int $item): string|false")]
 fn nl_langinfo(ctx: &mut Ctx, item: i64) -> Result<Option<&'static [u8]>> {
     if item == CODESET {
-        return Ok(Some(if CURRENT.borrow_mut()[0] == "C" { b"ANSI_X3.4-1968" } else { b"UTF-8" }));
+        return Ok(Some(if is_locale_utf8() { b"UTF-8" } else { b"ANSI_X3.4-1968" }));
     }
     let found = ITEMS.iter().find(|(number, _)| *number == item);
     if found.is_none() {

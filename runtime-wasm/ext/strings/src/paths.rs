@@ -50,7 +50,7 @@ fn dirname(ctx: &mut Ctx, mut path: &[u8], levels: i64) -> Result<Str> {
 fn pathinfo(path: &[u8], flags: i64) -> Value {
     let name = base_name(path);
     let dot = memchr::memrchr(b'.', name);
-    let directory = Some(crate::until_nul(directory_name(path))).filter(|directory| !directory.is_empty());
+    let directory = Some(until_nul(directory_name(path))).filter(|directory| !directory.is_empty());
     let parts = [
         (PATHINFO_DIRNAME, literal!("dirname"), directory),
         (PATHINFO_BASENAME, literal!("basename"), Some(name)),

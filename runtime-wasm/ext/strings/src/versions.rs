@@ -66,7 +66,7 @@ fn compare(left: &[u8], right: &[u8]) -> Ordering {
 
 #[php_function("version_compare(string $version1, string $version2, ?string $operator = null): int|bool")]
 fn version_compare(ctx: &mut Ctx, version1: &[u8], version2: &[u8], operator: Option<&[u8]>) -> Result<Value> {
-    let [left, right] = [version1, version2].map(crate::until_nul);
+    let [left, right] = [version1, version2].map(until_nul);
     let order = compare(left, right);
     Ok(match operator {
         None => (order as i64).into(),

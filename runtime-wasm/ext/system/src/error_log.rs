@@ -44,7 +44,7 @@ fn error_log(
     destination: Option<&[u8]>,
     headers: Option<&[u8]>,
 ) -> Result<bool> {
-    let line = message.split(|&byte| byte == 0).next().unwrap_or_default();
+    let line = until_nul(message);
     match (kind, destination.unwrap_or_default()) {
         (1, to) => {
             let headers = headers.unwrap_or_default().into();

@@ -32,7 +32,7 @@ struct Parser<'a> {
     strptime(string $timestamp, string $format): array|false"
 )]
 fn strptime(timestamp: &[u8], format: &[u8]) -> Option<Array> {
-    let [rest, format] = [timestamp, format].map(|text| text.split(|&byte| byte == 0).next().unwrap_or(text));
+    let [rest, format] = [timestamp, format].map(until_nul);
     let mut parser = Parser { rest, ..Parser::default() };
     parser.follow(format)?;
     parser.complete();
