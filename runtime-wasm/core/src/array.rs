@@ -80,6 +80,15 @@ impl Array {
         self.table_mut();
     }
 
+    /// For where PHP copies an array although nothing changes. That shows only in a table that a loop by reference is
+    /// going through, since the loop binds the elements for all who share it.
+    #[inline(always)]
+    pub fn separate_from_loops(&mut self) {
+        if self.table().has_cursors() {
+            self.separate();
+        }
+    }
+
     #[inline(always)]
     pub fn is_shared(&self) -> bool {
         self.table().refs.get() > 1
@@ -232,6 +241,7 @@ impl Array {
     }
 
     pub fn remove(&mut self, key: &Key) -> Option<Value> {
+        self.separate_from_loops();
         let position = self.position_of(key)?;
         Some(self.table_mut().remove_at(position))
     }
@@ -317,6 +327,7 @@ impl Array {
     }
 
     pub fn set_pointer(&mut self, position: Option<usize>) {
+        self.separate_from_loops();
         if position != self.pointer() {
             let table = self.table_mut();
             table.pointer = position.unwrap_or(table.end());

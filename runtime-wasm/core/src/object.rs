@@ -156,7 +156,10 @@ impl Object {
     }
 
     /// `(object) $array`.
-    pub fn from_array(properties: Array) -> Self {
+    pub fn from_array(mut properties: Array) -> Self {
+        if properties.as_slice().is_some() {
+            properties.separate_from_loops();
+        }
         let object = Self::new_std();
         object.replace_dynamic(Some(properties));
         object

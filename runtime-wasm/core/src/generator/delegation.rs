@@ -126,7 +126,7 @@ impl Generator {
                 self.is_newly_delegating.set(true);
                 Delegate::Generator(object)
             }
-            Value::Object(object) if object.is_a(&TRAVERSABLE) => {
+            Value::Object(object) if object.can_be_unpacked() => {
                 let mut iterator = object::iterate(ctx, &object, false)?;
                 iterator.rewind(ctx)?;
                 Delegate::Iterator { iterator, is_started: false }

@@ -36,6 +36,13 @@ pub fn iterate(ctx: &mut Ctx, object: &Object, by_ref: bool) -> Result<Box<dyn O
     }
 }
 
+impl Object {
+    /// Whether `...` and `yield from` take it. In PHP a class with hooks has an iterator, although it is not `Traversable`.
+    pub(crate) fn can_be_unpacked(&self) -> bool {
+        self.is_a(&TRAVERSABLE) || self.class().has_hooks()
+    }
+}
+
 /// A loop that calls the methods of an `Iterator`.
 pub fn iterate_methods(object: &Object) -> Box<dyn ObjectIterator> {
     Box::new(Methods(object.clone().into()))

@@ -142,6 +142,7 @@ pub fn power(base: Number, exponent: Number) -> Number {
 }
 
 fn add_missing(target: &mut Array, source: &Array) {
+    target.separate_from_loops();
     for (key, value) in source {
         if !target.contains_key(&key) {
             target.set(&key, value.copy_element());

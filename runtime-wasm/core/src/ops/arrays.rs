@@ -63,7 +63,7 @@ pub fn array_spread(ctx: &mut Ctx, array: Operand, source: Operand) -> Result<Va
     };
     match source.read(ctx)? {
         Value::Array(source) => source.iter().try_for_each(|(key, value)| add(ctx, key, value.copy_element()))?,
-        Value::Object(object) if object.is_a(&TRAVERSABLE) => {
+        Value::Object(object) if object.can_be_unpacked() => {
             ctx.iterate(&Value::Object(object), |ctx, key, value| {
                 match key {
                     Value::Int(index) => add(ctx, index.into(), value)?,

@@ -227,7 +227,7 @@ pub fn spread_arguments(ctx: &mut Ctx, callee: &Callable, arguments: Operand, so
         return Ok(gathered.arguments.into());
     }
     match source.read(ctx)? {
-        Value::Object(object) if object.is_a(&TRAVERSABLE) => gathered.spread_traversable(ctx, &object)?,
+        Value::Object(object) if object.can_be_unpacked() => gathered.spread_traversable(ctx, &object)?,
         other => {
             return Err(
                 ctx.type_error(text!("Only arrays and Traversables can be unpacked, {} given", other.type_name()))

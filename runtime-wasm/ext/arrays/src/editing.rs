@@ -9,6 +9,7 @@ use crate::reshaping::span;
 #[php_function("array_push(array &$array, mixed ...$values): int")]
 fn array_push(ctx: &mut Ctx, variable: &Ref, values: &[Value]) -> Result<usize> {
     let array = array_in(ctx, variable);
+    array.separate_from_loops();
     if values.iter().all(|value| array.try_push(value.clone())) { Ok(array.len()) } else { Err(keys_exhausted(ctx)) }
 }
 

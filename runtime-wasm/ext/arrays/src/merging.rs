@@ -17,7 +17,11 @@ fn array_merge(values: &[Value]) -> Array {
         // PHP keeps the internal pointer only where there are two arrays.
         && (values.len() == 2 || whole.pointer() == whole.seek(0))
     {
-        return whole.clone();
+        let mut whole = whole.clone();
+        if values.len() != 2 {
+            whole.separate_from_loops();
+        }
+        return whole;
     }
     let mut merged = Array::with_capacity(length);
     for array in arrays(values) {
@@ -69,12 +73,14 @@ fn merge_into(ctx: &mut Ctx, target: &mut Array, source: &Array) -> Result<()> {
 
 #[php_function("array_replace(array $array, array ...$replacements): array")]
 fn array_replace(mut array: Array, replacements: &[Value]) -> Array {
+    array.separate_from_loops();
     arrays(replacements).flatten().for_each(|(key, value)| array.set(&key, value.copy_element()));
     array
 }
 
 #[php_function("array_replace_recursive(array $array, array ...$replacements): array")]
 fn array_replace_recursive(ctx: &mut Ctx, mut array: Array, replacements: &[Value]) -> Result<Array> {
+    array.separate_from_loops();
     arrays(replacements).try_for_each(|source| replace_in(ctx, &mut array, source))?;
     Ok(array)
 }

@@ -266,6 +266,7 @@ fn array_unique(ctx: &mut Ctx, array: &Array, flags: i64) -> Result<Array> {
     let mut compare = |left: usize, right: usize| compare(ctx, &elements[left].1, &elements[right].1);
     let order = hybrid::order(elements.len(), false, &mut compare)?;
     let (mut kept, mut first) = (array.clone(), order[0] as usize);
+    kept.separate_from_loops();
     for index in order[1..].iter().map(|&index| index as usize) {
         if compare(first, index)? == 0 {
             kept.remove(&elements[first.max(index)].0);
