@@ -189,8 +189,10 @@ impl Lowerer<'_, '_> {
     /// Whether the expression is a call for which PHP certainly makes no frame.
     pub(super) fn is_operation_call(&self, expr: &Expr) -> bool {
         let ExprKind::FunctionCall(call) = &bare(expr).kind else { return false };
-        (self.function_name(call.name))
-            .is_some_and(|name| !name.fallback && self.is_operation(&name, &Argument::list(&call.args)))
+        let Some(name) = self.function_name(call.name).filter(|name| !name.fallback) else { return false };
+        let arguments = Argument::list(&call.args);
+        self.is_operation(&name, &arguments)
+            || name.name.eq_ignore_ascii_case("sprintf") && self.simple_format(&arguments).is_some()
     }
 
     fn known_function(&self, name: &Resolved) -> Option<(Action, Prototype)> {

@@ -168,9 +168,17 @@ impl Lowerer<'_, '_> {
         match operand {
             Operand::Var(_) => 3,
             _ if self.literal_value(operand).is_some() => 0,
-            _ if self.is_operation_call(expr) => 1,
-            _ if is_call(expr) || matches!(bare(expr).kind, ExprKind::New(_)) => 2,
-            _ => 1,
+            _ => 1 + u8::from(self.is_like_call(expr)),
+        }
+    }
+
+    /// Whether PHP keeps the value in the kind of slot that can hold a reference.
+    fn is_like_call(&self, expr: &Expr) -> bool {
+        match &bare(expr).kind {
+            ExprKind::ErrorSuppress(inner) => self.is_like_call(inner),
+            ExprKind::Assign(assignment) => assignment.by_ref,
+            ExprKind::New(_) | ExprKind::Include(..) | ExprKind::Eval(_) | ExprKind::ShellExec(_) => true,
+            _ => is_call(expr) && !self.is_operation_call(expr),
         }
     }
 

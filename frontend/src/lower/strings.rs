@@ -6,6 +6,7 @@ use phpc_abi::types::Tags;
 
 use super::Lowerer;
 use super::arguments::{Argument, ArgumentValue};
+use super::constants::Substitute;
 use crate::diagnostics::Severity;
 use crate::fold;
 use crate::ir::Operand;
@@ -64,11 +65,12 @@ impl Lowerer<'_, '_> {
         self.finish_rope(rope)
     }
 
-    /// `sprintf` with a constant format of only `%s`, `%d` and `%%`, which PHP too compiles as an interpolation.
-    pub(super) fn simple_sprintf(&mut self, arguments: &[Argument]) -> Option<Operand> {
+    /// For the arguments of a `sprintf` whose format is constant and has only `%s`, `%d` and `%%`: its texts, and the
+    /// conversions between them.
+    pub(super) fn simple_format(&self, arguments: &[Argument]) -> Option<(Vec<Vec<u8>>, Vec<u8>)> {
         let (format, values) = arguments.split_first().filter(|_| arguments.iter().all(Argument::is_positional))?;
-        let format = self.expr(format.written().filter(|format| matches!(format.kind, ExprKind::String(_)))?);
-        let format = self.literal_value(format).and_then(fold::string)?;
+        let format = format.written().filter(|format| matches!(format.kind, ExprKind::String(_)))?;
+        let format = fold::string(&self.fold(format, Substitute::Nothing)?)?;
         let (mut texts, mut conversions, mut bytes) = (vec![Vec::new()], Vec::new(), format.into_iter());
         while let Some(byte) = bytes.next() {
             match if byte == b'%' { bytes.next()? } else { b'%' } {
@@ -80,16 +82,19 @@ impl Lowerer<'_, '_> {
                 _ => return None,
             }
         }
-        if conversions.len() != values.len() {
-            return None;
-        }
+        (conversions.len() == values.len()).then_some((texts, conversions))
+    }
+
+    /// PHP too compiles such a call as an interpolation.
+    pub(super) fn simple_sprintf(&mut self, arguments: &[Argument]) -> Option<Operand> {
+        let (mut texts, conversions) = self.simple_format(arguments)?;
         let line = self.line;
         // Unlike the arguments of a call, variables are read after all has been evaluated.
         let evaluate = |argument: &Argument| match argument.value {
             ArgumentValue::Written(expr) => self.expr(expr),
             ArgumentValue::Evaluated(operand) => operand,
         };
-        let values: Vec<_> = values.iter().map(evaluate).collect();
+        let values: Vec<_> = arguments[1..].iter().map(evaluate).collect();
         self.line = line;
         let mut rope = Rope { tail: texts.remove(0), ..Rope::default() };
         for ((value, conversion), text) in values.into_iter().zip(conversions).zip(texts) {
