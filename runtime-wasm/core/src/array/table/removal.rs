@@ -77,21 +77,24 @@ impl Table {
     }
 
     /// Where `array_splice` leaves a loop by reference that was to go on at `at`. PHP moves the loop on passing its
-    /// element, so one that is moved forward is met and moved again.
+    /// element, so one that is moved forward is met and moved again. In a hash, one within the cut is not moved.
     pub fn after_splice(&self, mut at: usize, cut: Range<usize>, inserted: usize) -> usize {
         let positions = std::iter::successors(self.seek(self.first), |position| self.seek(position + 1));
-        if cut.end == self.count && !cut.is_empty() {
-            let kept_end = positions.clone().take(cut.start).last().map_or(0, |last| last + 1);
-            if at >= kept_end {
-                return if at == kept_end && cut.len() == 1 { cut.end } else { kept_end };
-            }
-        }
+        let mut kept_end = 0;
         for (ordinal, position) in positions.enumerate() {
+            let was_met = position == at;
+            if ordinal < cut.start {
+                kept_end = position + 1;
+            } else if ordinal + 1 == self.count && cut.contains(&ordinal) {
+                // Removing the last element draws the loop back to the new end.
+                at = at.min(kept_end);
+            }
             match ordinal {
-                _ if position != at => {}
+                _ if !was_met || position != at => {}
                 _ if ordinal < cut.start => at = ordinal,
-                _ if ordinal < cut.end => at = self.seek(position + 1).unwrap_or(self.end()),
-                _ => at = ordinal - cut.len() + inserted,
+                _ if ordinal >= cut.end => at = ordinal - cut.len() + inserted,
+                _ if self.is_packed() => at = cut.end,
+                _ => {}
             }
         }
         at
