@@ -154,6 +154,7 @@ impl Lowerer<'_, '_> {
             None => self.null(),
         };
         if expr.is_some() {
+            self.convert_returned_object(value);
             value = self.check_return(value);
         } else {
             self.at(span);
@@ -173,6 +174,33 @@ impl Lowerer<'_, '_> {
             value = if may_be_reference && !by_ref { self.emit(Op::Copy, [value]) } else { self.read_now(value) };
         }
         self.take_exit(Exit::Return(value));
+    }
+
+    /// Where a variable's object can be returned only as a string, PHP converts it in the variable, which frees it.
+    fn convert_returned_object(&mut self, variable: Operand) {
+        let takes_objects = keyword::OBJECT | keyword::CALLABLE | keyword::ITERABLE | keyword::STATIC;
+        let converts = self.function.output.signature.return_type.as_ref().is_some_and(|ty| {
+            ty.keywords & (keyword::STRING | takes_objects) == keyword::STRING && ty.classes.is_empty()
+        });
+        // Before a `finally`, it is a copy that is returned.
+        let is_copied = self.function.regions.iter().any(|region| matches!(region.kind, RegionKind::Guarded(_)));
+        let is_variable = matches!(variable, Operand::Var(_));
+        if !converts || is_copied || !is_variable || self.strict_types || self.function.is(flag::GENERATOR) {
+            return;
+        }
+        let (convert, done) = (self.new_block(), self.new_block());
+        let is_defined = self.emit(Op::IsDefined, [variable]);
+        let undefined = self.when(is_defined);
+        let is_object = self.emit(Op::HasTag, [variable, Operand::Immediate(Tags::OBJECT.0)]);
+        self.branch(is_object, convert, done);
+        self.start(convert);
+        let text = self.check_return(variable);
+        // Whatever shares a reference with the variable keeps the object.
+        self.emit(Op::Unset, [variable]);
+        self.emit(Op::Assign, [variable, text]);
+        self.jump(done);
+        self.start(undefined);
+        self.start(done);
     }
 
     fn check_bare_return(&mut self, span: Span) {
