@@ -166,7 +166,9 @@ impl Subject<'_> {
             Op::IterStart if is(0, Tags::ARRAY) => (types[0], true),
             Op::IterStart => (Ty::of(Tags::ALL.without(Tags::REF)), false),
             Op::IterNext => (Ty::BOOL, is(0, Tags::ARRAY)),
-            Op::IterValue if !types[0].may_be(Tags::REF) => (Ty::ANY, is(0, Tags::ARRAY)),
+            Op::IterValue if !types[0].may_be(Tags::REF) => {
+                (if step.immediate(1) == 0 { Ty::ANY } else { Ty::ANY.rarely(Tags::REF) }, is(0, Tags::ARRAY))
+            }
             Op::IterKey if is(0, Tags::ARRAY) => (Ty::of(Tags::KEY), true),
             Op::CheckReturn if step.operands[0] == Operand::Absent => (Ty::NEVER, false),
             Op::CheckReturn if self.function().decl.flags & flag::BY_REF == 0 => {

@@ -10,7 +10,9 @@ use super::constants::Substitute;
 use super::paths::{Path, Root};
 use crate::fold;
 use crate::ir::{BlockId, Operand, Terminator};
-use crate::syntax::{Expr, ExprKind, ForStmt, ForeachStmt, IfStmt, Span, StaticVar, Stmt, StmtKind, variable_name};
+use crate::syntax::{
+    Expr, ExprKind, ForStmt, ForeachStmt, IfStmt, Span, StaticVar, Stmt, StmtKind, bare, variable_name,
+};
 
 impl Lowerer<'_, '_> {
     pub(super) fn statements(&mut self, statements: &[Stmt]) {
@@ -153,7 +155,8 @@ impl Lowerer<'_, '_> {
         self.start(header);
         let has_next = self.emit(Op::IterNext, [iterator]);
         let exit = self.when(has_next);
-        let value = self.emit(Op::IterValue, [iterator]);
+        let is_pattern = matches!(bare(&repeat.value).kind, ExprKind::Array(_));
+        let value = self.emit(Op::IterValue, [iterator, Operand::Immediate(is_pattern.into())]);
         let key = repeat.key.as_ref().map(|target| (target, self.emit(Op::IterKey, [iterator])));
         self.store(&repeat.value, value, repeat.by_ref);
         if let Some((target, key)) = key {

@@ -169,7 +169,7 @@ impl Lowerer<'_, '_> {
         self.start(header);
         let has_next = self.emit(Op::IterNext, [iterator]);
         let exhausted = self.when(has_next);
-        let index = self.emit(Op::IterValue, [iterator]);
+        let index = self.emit(Op::IterValue, [iterator, Operand::Immediate(0)]);
         let case = self.emit(Op::IterKey, [iterator]);
         let matches = self.emit(Op::Equal, [subject, case]);
         self.branch(matches, found, header);

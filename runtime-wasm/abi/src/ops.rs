@@ -251,7 +251,8 @@ macro_rules! with_ops {
             IterStartByRef iter_start_by_ref(source: Value) -> Iterator [];
             IterNext iter_next(iterator: Iterator) -> Bool [];
             /// A reference if the loop is by reference, and otherwise never one.
-            IterValue iter_value(iterator: Iterator) -> Value(ANY_OR_REF) [];
+            /// For a pattern, an array's element stays a reference if it is a shared one, which a target may write to.
+            IterValue iter_value(iterator: Iterator, is_for_pattern: Immediate) -> Value(ANY_OR_REF) [];
             IterKey iter_key(iterator: Iterator) -> Value(ANY) [];
             /// Does nothing but keep the iterator alive until here.
             IterEnd iter_end(iterator: Iterator) -> Nothing [pure];

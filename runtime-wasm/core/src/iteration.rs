@@ -131,9 +131,12 @@ pub fn iter_next(ctx: &mut Ctx, iter: &mut Iter) -> Result<bool> {
     })
 }
 
-pub fn iter_value(ctx: &mut Ctx, iter: &mut Iter) -> Result<Value> {
+pub fn iter_value(ctx: &mut Ctx, iter: &mut Iter, is_for_pattern: u32) -> Result<Value> {
     match iter.value() {
-        Value::Array(array) => Ok(array.table().value_at(iter.position - 1).get().to_plain()),
+        Value::Array(array) => {
+            let element = array.table().value_at(iter.position - 1).get();
+            Ok(if is_for_pattern == 0 { element.to_plain() } else { element.copy_element() })
+        }
         _ if let Some(generator) = iter.generator() => generator.current(ctx),
         _ => iter.with_iterator(|iterator| iterator.current(ctx)),
     }
