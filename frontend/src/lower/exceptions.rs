@@ -14,7 +14,7 @@ use super::classes::ClassRef;
 use super::jumps::{Exit, Region, RegionKind};
 use super::paths::Root;
 use crate::ir::{BlockId, Operand, Terminator, Var};
-use crate::syntax::{CatchClause, Span, Stmt, TryCatchStmt};
+use crate::syntax::{CatchClause, Span, Stmt, TryCatchStmt, is_superglobal};
 
 pub struct Finally {
     entry: Merge,
@@ -106,9 +106,10 @@ impl Lowerer<'_, '_> {
             }
             self.jump(next_clause);
             self.start(caught);
-            match clause.var {
-                Some(variable) => {
-                    let variable = self.variable_path(variable.or_error());
+            // PHP gives the name of a superglobal a local variable here, which no other code can name.
+            match clause.var.map(|variable| variable.or_error()).filter(|name| !is_superglobal(name)) {
+                Some(name) => {
+                    let variable = self.variable_path(name);
                     if let Root::Direct(target) = variable.root {
                         self.emit(Op::CheckCaught, [target, exception]);
                     }
