@@ -146,8 +146,8 @@ pub mod generator {
     pub const STOPPED_AT_YIELD: u8 = 2;
     /// A byte, which is set while it is being destroyed.
     pub const IS_CLOSING: u32 = 9;
-    /// In 64 bits.
-    pub const NEXT_KEY: u32 = 16;
+    /// In 64 bits: the largest integer key so far, or -1.
+    pub const LARGEST_KEY: u32 = 16;
     /// Slots. The last two are `Undef` unless the generator is being resumed with something.
     pub const VALUE: u32 = 40;
     pub const KEY: u32 = 56;

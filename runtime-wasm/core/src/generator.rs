@@ -78,7 +78,7 @@ pub struct Generator {
     is_closing: Cell<bool>,
     /// The object's id, which names the generator to its compiled code.
     handle: Cell<u32>,
-    next_key: Cell<i64>,
+    largest_key: Cell<i64>,
     // These are released in PHP's order.
     closure: Held,
     value: Held,
@@ -104,7 +104,7 @@ const _: () = {
     assert!(size_of::<Prefix>() - offset_of!(Prefix, generator) == BEFORE_FRAME as usize);
     assert!(offset_of!(Generator, stop) == STOP as usize && Stop::Yield as u8 == STOPPED_AT_YIELD);
     assert!(offset_of!(Generator, is_closing) == IS_CLOSING as usize);
-    assert!(offset_of!(Generator, next_key) == NEXT_KEY as usize);
+    assert!(offset_of!(Generator, largest_key) == LARGEST_KEY as usize);
     assert!(offset_of!(Generator, value) == VALUE as usize && offset_of!(Generator, key) == KEY as usize);
     assert!(offset_of!(Generator, sent) == SENT as usize && offset_of!(Generator, thrown) == THROWN as usize);
 };
@@ -153,7 +153,7 @@ impl Generator {
             result: Held::new(),
             this: holding(frame.this()),
             closure: holding(frame.closure()),
-            next_key: Cell::new(0),
+            largest_key: Cell::new(-1),
             is_at_first_yield: Cell::new(false),
             is_closing: Cell::new(false),
             is_newly_delegating: Cell::new(false),
@@ -203,10 +203,12 @@ impl Generator {
         if self.is_closing.get() {
             return Err(ctx.error("Cannot yield from finally in a force-closed generator"));
         }
-        let key = key.unwrap_or(Value::Int(self.next_key.get()));
-        if let Value::Int(key) = key {
-            self.next_key.set(self.next_key.get().max(key.wrapping_add(1)));
+        match key {
+            None => self.largest_key.update(|largest| largest.wrapping_add(1)),
+            Some(Value::Int(key)) => self.largest_key.update(|largest| largest.max(key)),
+            Some(_) => {}
         }
+        let key = key.unwrap_or(Value::Int(self.largest_key.get()));
         self.value.set(value);
         self.key.set(key);
         if crate::object::destructors_due() {

@@ -23,8 +23,15 @@ impl Emitter<'_> {
         let state = self.running_generator();
         let [old_key, old_value] =
             [generator::KEY, generator::VALUE].map(|field| Source::memory(state.plus(field), Ty::ALL));
-        let next_key = Source::memory(state.plus(generator::NEXT_KEY - value::PAYLOAD), Ty::INT);
-        let key = if step.operands[0] == Operand::Absent { next_key } else { self.peek(step.operands[0]) };
+        let largest = Source::memory(state.plus(generator::LARGEST_KEY - value::PAYLOAD), Ty::INT);
+        let is_counted = step.operands[0] == Operand::Absent;
+        let key = if is_counted {
+            self.push_int(largest);
+            self.code.op().i64_const(1).i64_add();
+            self.keep(Tags::INT)
+        } else {
+            self.peek(step.operands[0])
+        };
         let key = self.expect(key, Tags::INT)?;
         let (key, value) = (self.hold(key), self.value(step.operands[1])?);
         let value = self.storable(step, 1, value);
@@ -36,12 +43,13 @@ impl Emitter<'_> {
         self.store_operand(step, 1, old_value.address()?, value);
         self.store(old_key.address()?, key);
         self.set_line(step.line);
-        self.push_int(key);
-        self.code.op().i64_const(1).i64_add();
-        let (after, next_key) = (self.keep(Tags::INT), self.hold(next_key));
         self.push_base(state);
-        [after, next_key, after, next_key].into_iter().for_each(|number| self.push_int(number));
-        self.code.op().i64_gt_s().select().i64_store(at(generator::NEXT_KEY));
+        self.push_int(key);
+        if !is_counted {
+            [largest, key, largest].into_iter().for_each(|number| self.push_int(number));
+            self.code.op().i64_gt_s().select();
+        }
+        self.code.op().i64_store(at(generator::LARGEST_KEY));
         self.push_base(state);
         self.code.op().i32_const(generator::STOPPED_AT_YIELD.into()).i32_store8(at(generator::STOP));
         Some(())
