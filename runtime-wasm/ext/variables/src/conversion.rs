@@ -26,20 +26,32 @@ fn intval(ctx: &mut Ctx, value: &Value, base: i64) -> Result<i64> {
     }
 }
 
+fn split_sign(text: &[u8]) -> (Option<i64>, &[u8]) {
+    match &text[text.iter().take_while(|byte| numeric::is_space(byte)).count()..] {
+        [b'-', rest @ ..] => (Some(-1), rest),
+        [b'+', rest @ ..] => (Some(1), rest),
+        rest => (None, rest),
+    }
+}
+
 /// As C's `strtol`, with the prefix `0b` too. Base 0 goes by the prefix.
 fn parse_in_base(text: &[u8], base: i32) -> i64 {
-    let (sign, text) = match &text[text.iter().take_while(|byte| numeric::is_space(byte)).count()..] {
-        [b'-', rest @ ..] => (-1, rest),
-        [b'+', rest @ ..] | rest => (1, rest),
-    };
+    let (mut sign, text) = split_sign(text);
     let (base, digits) = match (base, text) {
         (0 | 16, [b'0', b'x' | b'X', digits @ ..]) => (16, digits),
+        // PHP cuts this prefix out before it calls `strtol`, so the sign may follow it.
+        (0 | 2, [b'0', b'b' | b'B', rest @ ..]) if sign.is_none() => {
+            let digits;
+            (sign, digits) = split_sign(rest);
+            (2, digits)
+        }
         (0 | 2, [b'0', b'b' | b'B', digits @ ..]) => (2, digits),
         (0 | 8, [b'0', digits @ ..]) => (8, digits),
         (0, _) => (10, text),
         (2..=36, _) => (base as u32, text),
         _ => return 0,
     };
+    let sign = sign.unwrap_or(1);
     let digits = digits.iter().map_while(|&digit| char::from(digit).to_digit(base));
     digits.fold(0, |number: i64, digit| number.saturating_mul(base.into()).saturating_add(sign * i64::from(digit)))
 }
