@@ -167,7 +167,10 @@ pub fn compile(unit: &Unit, builtins: &Builtins, options: Options) -> ProgramMod
     };
     let data = memory_image(&builder, &decl.to_bytes());
     let wasm = encode(&builder, bodies, &defined.numbers, table_size, &data, &origins);
-    ProgramModule { wasm, memory_size: data.len() as u32, table_size, origins }
+    let is_all_long = (context.functions.iter())
+        .flat_map(|function| function.body.iter().chain(&function.generator_body))
+        .all(|body| body.graph.is_long());
+    ProgramModule { wasm, memory_size: data.len() as u32, table_size, origins, is_all_long }
 }
 
 /// What stands in for a unit with a function that is past the limits even in parts.

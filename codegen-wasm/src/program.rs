@@ -18,6 +18,8 @@ pub struct ProgramModule {
     pub table_size: u32,
     /// One for each function that the module defines, in order.
     pub origins: Vec<FunctionOrigin>,
+    /// Whether each function was too long to optimise. Such code only calls the runtime, however well it is compiled.
+    pub is_all_long: bool,
 }
 
 /// The PHP function that a Wasm function came from.

@@ -10,8 +10,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use phpc_codegen_wasm::Options;
-use phpc_engine::{Engine, Module, Unit};
+use phpc_codegen_wasm::{Options, ProgramModule};
+use phpc_engine::{Effort, Engine, Module, Unit};
 use phpc_frontend::{Dialect, Source, SourceKind};
 
 use self::prefetch::Prefetch;
@@ -48,12 +48,14 @@ struct Compiled {
     wasm: Vec<u8>,
     memory_size: u32,
     table_size: u32,
+    is_all_long: bool,
     path: String,
 }
 
 impl Compiled {
     fn into_entry(self, engine: &Engine) -> Result<Vec<u8>> {
-        let native = engine.precompile(&self.wasm);
+        let compiler = if self.is_all_long { &engine.with_effort(Effort::Quick)? } else { engine };
+        let native = compiler.precompile(&self.wasm);
         let native = native.with_context(|| format!("internal compiler error: no native code for {}", self.path))?;
         Ok(entry::encode(native, self.memory_size, self.table_size))
     }
@@ -152,7 +154,8 @@ impl Loader {
             Form::Replacement => phpc_link::resumable_unit(&module.wasm, true)?,
         };
         let path = String::from_utf8_lossy(&script.path).into_owned();
-        Ok(Compiled { wasm, memory_size: module.memory_size, table_size: module.table_size, path })
+        let ProgramModule { memory_size, table_size, is_all_long, .. } = module;
+        Ok(Compiled { wasm, memory_size, table_size, is_all_long, path })
     }
 }
 

@@ -69,12 +69,13 @@ impl Script {
         let entry = key.read(|| {
             let module = compiler::generate(&compiler::lower(&Source::file(&self.code, &self.path))?, options)?;
             let origins: Vec<_> = module.origins.iter().map(|origin| (&origin.name, origin.line)).collect();
-            Ok([serde_json::to_vec(&(module.memory_size, module.table_size, origins))?, module.wasm].concat())
+            let head = (module.memory_size, module.table_size, origins, module.is_all_long);
+            Ok([serde_json::to_vec(&head)?, module.wasm].concat())
         })?;
-        let mut head = serde_json::Deserializer::from_slice(&entry).into_iter::<(u32, u32, Vec<(String, u32)>)>();
-        let (memory_size, table_size, origins) = head.next().context("an empty entry in the cache")??;
+        let mut head = serde_json::Deserializer::from_slice(&entry).into_iter::<(u32, u32, Vec<(String, u32)>, bool)>();
+        let (memory_size, table_size, origins, is_all_long) = head.next().context("an empty entry in the cache")??;
         let origins = origins.into_iter().map(|(name, line)| FunctionOrigin { name, line }).collect();
-        Ok(ProgramModule { wasm: entry[head.byte_offset()..].to_vec(), memory_size, table_size, origins })
+        Ok(ProgramModule { wasm: entry[head.byte_offset()..].to_vec(), memory_size, table_size, origins, is_all_long })
     }
 }
 
